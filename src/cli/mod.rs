@@ -1,0 +1,111 @@
+//! Arguments in, messages out.
+
+mod build;
+mod check;
+mod compare;
+mod diff;
+mod dump;
+mod export;
+mod extract;
+mod list;
+mod play;
+mod shell;
+mod trace;
+mod tune;
+
+use std::fmt::Display;
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::Result;
+use crate::error::printable;
+
+/// Plays the intros and interludes of the DOS game TFX (1993).
+#[derive(Parser)]
+#[command(name = "retrace", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a presentation in a window
+    Play(play::Args),
+    /// Print one CSV row for each retrace of a presentation
+    Trace(trace::Args),
+    /// Play a tune, or write it as WAV, MIDI or a driver log
+    Tune(tune::Args),
+    /// Write a presentation as video, sound, pictures or subtitles
+    Export(export::Args),
+    /// Compare a presentation with a capture of the original
+    Compare(compare::Args),
+    /// List a game's presentations or resources
+    List(list::Args),
+    /// Decode and play everything in a game, and report what is wrong
+    Check(check::Args),
+    /// Write the pictures and other resources of a game or file
+    Extract(extract::Args),
+    /// Print a graph as script text
+    Dump(dump::Args),
+    /// Compile script text, pictures and tunes into a game folder
+    Build(build::Args),
+    /// Show how two graphs differ
+    Diff(diff::Args),
+    /// Print shell completions or the man page
+    Shell(shell::Args),
+}
+
+/// How a command that ran to its end came out.
+enum Outcome {
+    Success,
+    /// It found differences or faults.
+    Findings,
+}
+
+/// Runs the `retrace` program on the process's arguments.
+pub fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(Outcome::Success) => ExitCode::SUCCESS,
+        Ok(Outcome::Findings) => ExitCode::from(1),
+        Err(error) if error.is_closed_pipe() => ExitCode::SUCCESS,
+        Err(error) => {
+            tell("error", error);
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(cli: Cli) -> Result<Outcome> {
+    match cli.command {
+        Command::Play(args) => play::run(args),
+        Command::Trace(args) => trace::run(args),
+        Command::Tune(args) => tune::run(args),
+        Command::Export(args) => export::run(args),
+        Command::Compare(args) => compare::run(args),
+        Command::List(args) => list::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Extract(args) => extract::run(args),
+        Command::Dump(args) => dump::run(args),
+        Command::Build(args) => build::run(args),
+        Command::Diff(args) => diff::run(args),
+        Command::Shell(args) => shell::run(args),
+    }
+}
+
+/// Reports something that went wrong without stopping the command.
+pub(crate) fn warn(message: impl Display) {
+    tell("warning", message);
+}
+
+/// Reports something that the user should know.
+pub(crate) fn note(message: impl Display) {
+    tell("note", message);
+}
+
+fn tell(label: &str, message: impl Display) {
+    // With standard error closed there is nobody left to tell.
+    let _ = writeln!(std::io::stderr(), "{label}: {}", printable(&message.to_string()));
+}

@@ -1,0 +1,1 @@
+//! Playback against a capture.

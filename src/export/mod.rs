@@ -1,0 +1,3 @@
+//! Playback as files.
+
+pub(crate) mod extract;

@@ -1,0 +1,1 @@
+//! Battle Isle and History Line.

@@ -1,0 +1,1 @@
+//! IFF pictures.

@@ -1,0 +1,1 @@
+//! Recognising a resource by its content.

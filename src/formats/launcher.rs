@@ -1,0 +1,1 @@
+//! Driver data and tune lists in the launcher.

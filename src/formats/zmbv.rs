@@ -1,0 +1,1 @@
+//! ZMBV video.

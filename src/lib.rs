@@ -1,0 +1,18 @@
+//! An exact player for the intros and interludes of the DOS game *TFX* (1993).
+
+mod analysis;
+mod cli;
+mod compare;
+mod error;
+mod export;
+pub mod formats;
+mod game;
+mod media;
+#[cfg(feature = "player")]
+mod player;
+pub mod script;
+pub mod sound;
+
+#[doc(hidden)]
+pub use cli::main;
+pub use error::{Error, Result};

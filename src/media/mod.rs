@@ -1,0 +1,1 @@
+//! Files and games as decoded items.

@@ -1,0 +1,7 @@
+//! All that touches a device.
+
+pub(crate) mod audio;
+pub(crate) mod browser;
+pub(crate) mod comparison;
+pub(crate) mod library;
+pub(crate) mod preferences;

@@ -1,0 +1,17 @@
+//! Tests of the library and the program from outside, as one binary so that it links once.
+
+mod battle_isle;
+mod check;
+mod compare;
+mod demo;
+mod export;
+mod formats;
+mod media;
+mod music;
+mod script;
+mod sources;
+mod sturdiness;
+mod support;
+mod timeline;
+mod trace;
+mod window;
