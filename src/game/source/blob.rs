@@ -1,0 +1,161 @@
+//! A file's bytes, wherever they lie, read only as they are needed.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::{Error, Result};
+
+/// The most that one read may return, so that no file's own claim of size can exhaust memory.
+pub(super) const MAX_READ: u64 = 256 << 20;
+
+/// Bytes that any thread can read at any offset.
+pub(super) trait Store: Send + Sync {
+    /// Fills `buffer`. The range lies within the length that the blob was given.
+    fn fill(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()>;
+}
+
+impl Store for Vec<u8> {
+    fn fill(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        buffer.copy_from_slice(&self[offset as usize..][..buffer.len()]);
+        Ok(())
+    }
+}
+
+impl Store for Mutex<File> {
+    fn fill(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        let mut file = self.lock().unwrap_or_else(PoisonError::into_inner);
+        file.seek(SeekFrom::Start(offset))?;
+        file.read_exact(buffer)
+    }
+}
+
+/// A range of another blob.
+struct Window {
+    whole: Blob,
+    start: u64,
+}
+
+impl Store for Window {
+    fn fill(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        self.whole.fill(self.start.saturating_add(offset), buffer)
+    }
+}
+
+/// A named file in a folder, a disc image, a zip or memory. Clones share the bytes.
+#[derive(Clone)]
+pub(crate) struct Blob {
+    name: Arc<str>,
+    len: u64,
+    store: Arc<dyn Store>,
+}
+
+impl Blob {
+    pub(super) fn new(name: &str, len: u64, store: impl Store + 'static) -> Self {
+        Self { name: name.into(), len, store: Arc::new(store) }
+    }
+
+    pub(crate) fn from_bytes(name: &str, bytes: Vec<u8>) -> Self {
+        Self::new(name, bytes.len() as u64, bytes)
+    }
+
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        let failed = |cause| Error::in_file(&name, cause);
+        let metadata = path.metadata().map_err(failed)?;
+        // Opening a pipe would wait for its other end.
+        if !metadata.is_file() {
+            return Err(Error::in_file(name, "not an ordinary file"));
+        }
+        Ok(Self::new(&name, metadata.len(), Mutex::new(File::open(path).map_err(failed)?)))
+    }
+
+    /// The path to show in messages, through any zip and image: `TFX.zip/TFX.bin/DID.DAT`.
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        self.len
+    }
+
+    /// A range as a file of its own. If it passes the end, that shows when the missing part is read.
+    pub(super) fn slice(&self, name: &str, start: u64, len: u64) -> Self {
+        Self::new(name, len, Window { whole: self.clone(), start })
+    }
+
+    /// Exactly `len` bytes.
+    pub(crate) fn read_at(&self, offset: u64, len: usize) -> Result<Vec<u8>> {
+        let failed = |cause| Error::in_file(&self.name, cause);
+        self.check_range(offset, len).map_err(failed)?;
+        if len as u64 > MAX_READ {
+            return Err(Error::in_file(
+                &self.name,
+                format_args!("larger than the limit of {} MiB", MAX_READ >> 20),
+            ));
+        }
+        let mut bytes = vec![0; len];
+        self.store.fill(offset, &mut bytes).map_err(failed)?;
+        Ok(bytes)
+    }
+
+    pub(crate) fn read_all(&self) -> Result<Vec<u8>> {
+        self.read_at(0, usize::try_from(self.len).unwrap_or(usize::MAX))
+    }
+
+    /// An unbuffered stream over the bytes.
+    pub(crate) fn reader(&self) -> impl Read + Seek + Send + Sync + use<> {
+        BlobReader { blob: self.clone(), position: 0 }
+    }
+
+    pub(super) fn fill(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        self.check_range(offset, buffer.len())?;
+        self.store.fill(offset, buffer)
+    }
+
+    fn check_range(&self, offset: u64, len: usize) -> io::Result<()> {
+        let end = offset.saturating_add(len as u64);
+        if end <= self.len {
+            return Ok(());
+        }
+        let cause =
+            format!("{} is cut short: it has {} bytes where {end} are needed", self.name, self.len);
+        Err(io::Error::new(io::ErrorKind::UnexpectedEof, cause))
+    }
+}
+
+impl fmt::Debug for Blob {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({} bytes)", self.name, self.len)
+    }
+}
+
+struct BlobReader {
+    blob: Blob,
+    position: u64,
+}
+
+impl Read for BlobReader {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.blob.len.saturating_sub(self.position).min(buffer.len() as u64) as usize;
+        if count > 0 {
+            self.blob.fill(self.position, &mut buffer[..count])?;
+            self.position += count as u64;
+        }
+        Ok(count)
+    }
+}
+
+impl Seek for BlobReader {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let position = match to {
+            SeekFrom::Start(offset) => Some(offset),
+            SeekFrom::End(offset) => self.blob.len.checked_add_signed(offset),
+            SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
+        };
+        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.position)
+    }
+}

@@ -1,0 +1,223 @@
+//! A folder on disk, or inside a zip, a disc image or memory, in which names match as under DOS.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::Blob;
+use crate::{Error, Result};
+
+/// Folders deeper than this inside a game or an image are not looked at.
+const MAX_DEPTH: usize = 64;
+/// The most folders that one walk visits, which also ends a circle of links.
+const MAX_FOLDERS: usize = 2_000;
+
+#[derive(Clone, Debug)]
+pub(super) enum Folder {
+    Host(PathBuf),
+    Packed(Arc<Tree>),
+}
+
+/// A folder of a container whose whole listing is known.
+#[derive(Debug, Default)]
+pub(super) struct Tree {
+    label: String,
+    files: BTreeMap<String, Blob>,
+    folders: BTreeMap<String, Arc<Tree>>,
+}
+
+/// The names in a folder, sorted.
+#[derive(Default)]
+pub(super) struct Listing {
+    pub(super) files: Vec<String>,
+    pub(super) folders: Vec<String>,
+}
+
+impl Listing {
+    pub(super) fn has_file(&self, name: &str) -> bool {
+        matching(&self.files, name).is_some()
+    }
+}
+
+impl Folder {
+    /// Arranges files by their paths. Those whose paths would lead outside are left out.
+    pub(super) fn packed(label: &str, files: impl IntoIterator<Item = (String, Blob)>) -> Self {
+        let mut root = Tree { label: label.into(), ..Tree::default() };
+        for (path, blob) in files {
+            if let Some(parts) = components(&path).filter(|parts| parts.len() <= MAX_DEPTH) {
+                root.insert(&parts, blob);
+            }
+        }
+        Self::Packed(Arc::new(root))
+    }
+
+    /// The folder that holds `file`.
+    pub(super) fn around(file: &Path) -> Self {
+        Self::Host(
+            file.parent()
+                .filter(|parent| !parent.as_os_str().is_empty())
+                .unwrap_or(Path::new("."))
+                .into(),
+        )
+    }
+
+    pub(super) fn label(&self) -> String {
+        match self {
+            Self::Host(path) => path.display().to_string(),
+            Self::Packed(tree) => tree.label.clone(),
+        }
+    }
+
+    pub(super) fn list(&self) -> Result<Listing> {
+        match self {
+            Self::Host(path) => {
+                list_host(path).map_err(|cause| Error::in_file(path.display(), cause))
+            }
+            Self::Packed(tree) => Ok(Listing {
+                files: tree.files.keys().cloned().collect(),
+                folders: tree.folders.keys().cloned().collect(),
+            }),
+        }
+    }
+
+    /// Opens a file by the very name that the listing gives.
+    pub(super) fn open(&self, name: &str) -> Result<Blob> {
+        match self {
+            Self::Host(path) => Blob::open(&path.join(name)),
+            Self::Packed(tree) => {
+                tree.files.get(name).cloned().ok_or_else(|| Error::in_file(name, "no such file"))
+            }
+        }
+    }
+
+    /// Enters a folder by the very name that the listing gives.
+    pub(super) fn enter(&self, name: &str) -> Self {
+        match self {
+            Self::Host(path) => Self::Host(path.join(name)),
+            Self::Packed(tree) => Self::Packed(tree.folders.get(name).cloned().unwrap_or_default()),
+        }
+    }
+
+    /// Finds a file by a relative path in any case. Only listed names are followed, so no path leads outside.
+    pub(super) fn find(&self, path: &str) -> Result<Option<Blob>> {
+        let parts = components(path).unwrap_or_default();
+        let Some((file, folders)) = parts.split_last() else { return Ok(None) };
+        let mut folder = self.clone();
+        for wanted in folders {
+            let Some(inner) = folder.subfolder(wanted)? else { return Ok(None) };
+            folder = inner;
+        }
+        matching(&folder.list()?.files, file).map(|name| folder.open(name)).transpose()
+    }
+
+    pub(super) fn subfolder(&self, wanted: &str) -> Result<Option<Self>> {
+        Ok(matching(&self.list()?.folders, wanted).map(|name| self.enter(name)))
+    }
+
+    /// This folder and the readable ones below it, shallowest first, each with its path from here.
+    pub(super) fn walk(&self, depth: usize) -> Vec<(Vec<String>, Self, Listing)> {
+        let mut found =
+            Vec::from_iter(self.list().map(|listing| (Vec::new(), self.clone(), listing)));
+        let mut next = 0;
+        while let Some((path, folder, listing)) =
+            found.get(next).filter(|(path, ..)| path.len() < depth)
+        {
+            let names = listing
+                .folders
+                .iter()
+                .filter(|name| !is_foreign(name))
+                .take(MAX_FOLDERS - found.len());
+            let inner: Vec<_> = names
+                .filter_map(|name| {
+                    let inner = folder.enter(name);
+                    let listing = inner.list().ok()?;
+                    Some((path.iter().chain([name]).cloned().collect(), inner, listing))
+                })
+                .collect();
+            found.extend(inner);
+            next += 1;
+        }
+        found
+    }
+
+    /// The DOS paths of all files in and below this folder.
+    pub(super) fn file_names(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        for (path, _, listing) in self.walk(MAX_DEPTH) {
+            let prefix: String = path.iter().flat_map(|part| [part, "\\"]).collect();
+            names.extend(
+                listing
+                    .files
+                    .iter()
+                    .filter(|name| !name.starts_with('.'))
+                    .map(|name| prefix.clone() + name),
+            );
+        }
+        names
+    }
+}
+
+impl Tree {
+    fn insert(&mut self, path: &[&str], blob: Blob) {
+        match path {
+            [] => {}
+            [name] => drop(self.files.entry((*name).into()).or_insert(blob)),
+            [name, rest @ ..] => {
+                let label = format!("{}/{name}", self.label);
+                let inner = self
+                    .folders
+                    .entry((*name).into())
+                    .or_insert(Arc::new(Self { label, ..Self::default() }));
+                Arc::get_mut(inner)
+                    .expect("a tree is not shared while it is built")
+                    .insert(rest, blob);
+            }
+        }
+    }
+}
+
+fn list_host(path: &Path) -> std::io::Result<Listing> {
+    let mut listing = Listing::default();
+    for entry in fs::read_dir(path)? {
+        let entry = entry?;
+        let Ok(name) = entry.file_name().into_string() else { continue };
+        let kind = entry.file_type()?;
+        let is_folder = if kind.is_symlink() { entry.path().is_dir() } else { kind.is_dir() };
+        if is_folder { &mut listing.folders } else { &mut listing.files }.push(name);
+    }
+    listing.files.sort();
+    listing.folders.sort();
+    Ok(listing)
+}
+
+/// The Inferno preview on the discs has a `DID.DAT` of its own; the others are a file manager's leftovers.
+fn is_foreign(folder: &str) -> bool {
+    folder.starts_with('.')
+        || matches!(dos_name(folder).as_str(), "inferno" | "inferno.hd" | "__macosx")
+}
+
+/// The parts of a relative path, or `None` if it is absolute or climbs.
+fn components(path: &str) -> Option<Vec<&str>> {
+    let parts: Vec<_> = path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+    let escapes = path.starts_with(['/', '\\']) || parts.iter().any(|part| part.trim_end() == "..");
+    (!escapes).then_some(parts)
+}
+
+/// A name as DOS compares it. Some tools that copy a disc leave its `;1` on every name.
+pub(super) fn dos_name(name: &str) -> String {
+    name.strip_suffix(";1").unwrap_or(name).trim_end_matches([' ', '.']).to_lowercase()
+}
+
+/// The lower-case extension without its dot, or nothing.
+pub(super) fn extension(name: &str) -> String {
+    dos_name(name).rsplit_once('.').map_or_else(String::new, |(_, extension)| extension.into())
+}
+
+fn matching<'a>(names: &'a [String], wanted: &str) -> Option<&'a String> {
+    let folded = dos_name(wanted);
+    names
+        .iter()
+        .find(|name| *name == wanted)
+        .or_else(|| names.iter().find(|name| dos_name(name) == folded))
+}
