@@ -8,8 +8,10 @@ mod export;
 pub mod formats;
 mod game;
 mod media;
+mod output;
 #[cfg(feature = "player")]
 mod player;
+mod progress;
 pub mod script;
 pub mod sound;
 

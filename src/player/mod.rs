@@ -4,4 +4,5 @@ pub(crate) mod audio;
 pub(crate) mod browser;
 pub(crate) mod comparison;
 pub(crate) mod library;
+pub(crate) mod picture;
 pub(crate) mod preferences;
