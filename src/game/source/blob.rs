@@ -106,7 +106,7 @@ impl Blob {
     }
 
     /// An unbuffered stream over the bytes.
-    pub(crate) fn reader(&self) -> impl Read + Seek + Send + Sync + use<> {
+    pub(crate) fn reader(&self) -> BlobReader {
         BlobReader { blob: self.clone(), position: 0 }
     }
 
@@ -132,7 +132,8 @@ impl fmt::Debug for Blob {
     }
 }
 
-struct BlobReader {
+/// A blob as a stream.
+pub(crate) struct BlobReader {
     blob: Blob,
     position: u64,
 }

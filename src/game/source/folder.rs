@@ -9,7 +9,7 @@ use super::Blob;
 use crate::{Error, Result};
 
 /// Folders deeper than this inside a game or an image are not looked at.
-const MAX_DEPTH: usize = 64;
+pub(super) const MAX_DEPTH: usize = 64;
 /// The most folders that one walk visits, which also ends a circle of links.
 const MAX_FOLDERS: usize = 2_000;
 
@@ -32,6 +32,14 @@ pub(super) struct Tree {
 pub(super) struct Listing {
     pub(super) files: Vec<String>,
     pub(super) folders: Vec<String>,
+}
+
+/// A folder that a walk came to.
+pub(super) struct Visit {
+    /// The way from where the walk began.
+    path: Vec<String>,
+    pub(super) folder: Folder,
+    pub(super) listing: Listing,
 }
 
 impl Listing {
@@ -115,36 +123,32 @@ impl Folder {
         Ok(matching(&self.list()?.folders, wanted).map(|name| self.enter(name)))
     }
 
-    /// This folder and the readable ones below it, shallowest first, each with its path from here.
-    pub(super) fn walk(&self, depth: usize) -> Vec<(Vec<String>, Self, Listing)> {
-        let mut found =
-            Vec::from_iter(self.list().map(|listing| (Vec::new(), self.clone(), listing)));
+    /// This folder and the readable ones below it, shallowest first.
+    pub(super) fn walk(&self, depth: usize) -> Vec<Visit> {
+        let visit = |path, folder: Self| Some(Visit { listing: folder.list().ok()?, path, folder });
+        let mut visits = Vec::from_iter(visit(Vec::new(), self.clone()));
         let mut next = 0;
-        while let Some((path, folder, listing)) =
-            found.get(next).filter(|(path, ..)| path.len() < depth)
+        while let Some(Visit { path, folder, listing }) =
+            visits.get(next).filter(|visit| visit.path.len() < depth)
         {
             let names = listing
                 .folders
                 .iter()
                 .filter(|name| !is_foreign(name))
-                .take(MAX_FOLDERS - found.len());
-            let inner: Vec<_> = names
-                .filter_map(|name| {
-                    let inner = folder.enter(name);
-                    let listing = inner.list().ok()?;
-                    Some((path.iter().chain([name]).cloned().collect(), inner, listing))
-                })
-                .collect();
-            found.extend(inner);
+                .take(MAX_FOLDERS - visits.len());
+            let below =
+                |name| visit(path.iter().chain([name]).cloned().collect(), folder.enter(name));
+            let inner: Vec<_> = names.filter_map(below).collect();
+            visits.extend(inner);
             next += 1;
         }
-        found
+        visits
     }
 
     /// The DOS paths of all files in and below this folder.
     pub(super) fn file_names(&self) -> Vec<String> {
         let mut names = Vec::new();
-        for (path, _, listing) in self.walk(MAX_DEPTH) {
+        for Visit { path, listing, .. } in self.walk(MAX_DEPTH) {
             let prefix: String = path.iter().flat_map(|part| [part, "\\"]).collect();
             names.extend(
                 listing

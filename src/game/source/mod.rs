@@ -1,27 +1,34 @@
 //! Finds a game's files in whatever form the user has them.
 
 mod blob;
+mod disc;
 mod folder;
+mod inflate;
+mod search;
+#[cfg(test)]
+mod tests;
+mod unsupported;
+mod zipped;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub(crate) use blob::Blob;
-use folder::{Folder, extension};
+pub(crate) use disc::CdTrack;
+use folder::Folder;
+use search::Search;
 
 use crate::{Error, Result};
 
-/// An audio track of the game's disc.
-#[derive(Clone, Debug)]
-pub(crate) struct CdTrack {
-    pub(crate) blob: Blob,
-    /// Whether the blob is bare CD audio. Otherwise it is WAV, FLAC, Ogg or MP3.
-    pub(crate) raw: bool,
-    /// Where the track starts, in 44.1 kHz sample frames from the start of the blob.
-    pub(crate) first_frame: u64,
-    /// Where it ends, unless it runs to the end of the blob.
-    pub(crate) end_frame: Option<u64>,
-}
+const ARCHIVE: &str = "did.dat";
+const WHAT_TO_OPEN: &str = "name an installed TFX folder, its DID.DAT, a disc image (.cue, .bin, .iso) or a zip of one; \
+                            without the game, try `retrace play demo`";
+
+/// The size of the 2.05 disc's `DISK1.DAT`, the only one whose layout is known.
+const INSTALLER_DATA_SIZE: u64 = 1_422_373;
+/// The name, offset and size of the files that playback needs from it.
+const INSTALLED_FILES: [(&str, u64, u64); 2] =
+    [("tfx.dat", 31_610, 1_032_503), ("start.exe", 1_102_239, 36_288)];
 
 /// The files and audio tracks of one copy of the game.
 #[derive(Debug, Default)]
@@ -38,25 +45,31 @@ pub(crate) struct Source {
 impl Source {
     /// Opens the game at `path`, with `disc` as a second place for files and CD audio.
     pub(crate) fn open(path: &Path, disc: Option<&Path>) -> Result<Self> {
-        let mut source = Self { label: path.display().to_string(), ..Self::default() };
-        for path in [path].into_iter().chain(disc) {
-            if path.is_dir() {
-                source.places.push(Folder::Host(path.into()));
-            } else {
-                source.chosen.entry("did.dat").or_insert(Blob::open(path)?);
-                source.places.push(Folder::around(path));
+        let label = path.display().to_string();
+        let mut search = Search::of(path)?;
+        if let Some(disc) = disc {
+            let second = Search::of(disc)?;
+            if second.places.is_empty() && second.tracks.is_empty() && !second.has_game() {
+                return Err(no_game(&disc.display().to_string(), second));
             }
+            search.merge(second);
         }
-        if source.file("DID.DAT")?.is_none()
-            && !source.places[0].list()?.files.iter().any(|f| extension(f) == "par")
-        {
-            return Err(Error::in_file(
-                &source.label,
-                "no game here: looked for DID.DAT and .PAR files in this folder",
-            )
-            .with_hint("name the folder that holds DID.DAT, or try `retrace play demo`"));
+        let usable = match &search.archive {
+            // Whoever reads the archive says best what is wrong with it, unless it is another port's.
+            Some(archive) => search.explanation.is_none() || search::has_index(archive),
+            None => search.loose_programs,
+        };
+        if !usable {
+            return Err(no_game(&label, search));
         }
-        Ok(source)
+        let Search { places, archive, tracks, failures, .. } = search;
+        let mut chosen = BTreeMap::from_iter(archive.map(|archive| (ARCHIVE, archive)));
+        for (name, offset, size) in INSTALLED_FILES {
+            chosen.extend(installed_file(&places, name, offset, size).map(|blob| (name, blob)));
+        }
+        let bad_tracks = tracks.values().filter_map(|track| track.as_ref().err());
+        let warnings = failures.iter().chain(bad_tracks).map(Error::to_string).collect();
+        Ok(Self { label, places, chosen, tracks, warnings })
     }
 
     /// A game folder held in memory.
@@ -110,4 +123,50 @@ impl Source {
     pub(crate) fn cd_track(&self, number: u8) -> Result<Option<CdTrack>> {
         self.tracks.get(&number).cloned().transpose()
     }
+
+    /// The numbers of the audio tracks, readable or not.
+    pub(crate) fn cd_track_numbers(&self) -> impl Iterator<Item = u8> {
+        self.tracks.keys().copied()
+    }
+}
+
+/// The 2.05 build of a file, if any place has it. The `TFX.DAT` in the root of that disc is another build.
+fn installed_file(places: &[Folder], name: &str, offset: u64, size: u64) -> Option<Blob> {
+    places.iter().find_map(|place| {
+        let sized = |name, size| place.find(name).ok().flatten().filter(|blob| blob.len() == size);
+        let joined = sized("disk1.dat", INSTALLER_DATA_SIZE);
+        let inside = |joined: Blob| {
+            joined.slice(&format!("{}/{}", joined.name(), name.to_uppercase()), offset, size)
+        };
+        joined.map(inside).or_else(|| sized(name, size))
+    })
+}
+
+/// The most helpful thing to say when a search found nothing to play.
+fn no_game(label: &str, search: Search) -> Error {
+    let on_disk =
+        search.places.iter().find(|place| place.find("tfx.dat").is_ok_and(|file| file.is_some()));
+    if let Some(error) = search.failures.into_iter().next().or(search.explanation) {
+        return error;
+    }
+    if let Some(Folder::Host(path)) = on_disk {
+        return Error::in_file(
+            path.display(),
+            "this installation has no DID.DAT: it reads that from the CD",
+        )
+        .with_hint("add the disc or its image with `--disc PATH`");
+    }
+    let mut looked = search.opened;
+    looked.truncate(8);
+    if Path::new(label).is_dir() {
+        looked.insert(
+            0,
+            format!("this folder and {} levels of folders below it", search::HOST_DEPTH),
+        );
+    }
+    let cause = format!(
+        "no game here: looked for DID.DAT or a disc image with it in {}",
+        looked.join(", ")
+    );
+    Error::in_file(label, cause).with_hint(WHAT_TO_OPEN)
 }

@@ -1,0 +1,128 @@
+//! Forms of the game that cannot be played, and the way out of each.
+
+use super::folder::{Listing, dos_name, extension};
+use crate::Error;
+
+struct Form {
+    cause: &'static str,
+    way_out: &'static str,
+    signatures: &'static [&'static [u8]],
+    extensions: &'static [&'static str],
+    names: &'static [&'static str],
+}
+
+const UNPACK: &str =
+    "unpack it, for example with 7-Zip, and open the folder or the disc image inside";
+const INSTALL: &str =
+    "run INSTALL.EXE in DOSBox, then open the installed folder, which holds DID.DAT";
+const NEEDS_DOS: &str =
+    "only the DOS editions can be played: open a PC disc image or an installed folder";
+
+const fn file(
+    cause: &'static str,
+    way_out: &'static str,
+    signatures: &'static [&'static [u8]],
+    extensions: &'static [&'static str],
+) -> Form {
+    Form { cause, way_out, signatures, extensions, names: &[] }
+}
+
+const FORMS: [Form; 10] = [
+    Form {
+        names: &[
+            "diska.dat",
+            "diskb.dat",
+            "diskc.dat",
+            "diskd.dat",
+            "diske.dat",
+            "diskf.dat",
+            "diskg.dat",
+            "diskh.dat",
+        ],
+        ..file(
+            "these are the floppy edition's installer files, whose layout is not known",
+            INSTALL,
+            &[],
+            &[],
+        )
+    },
+    Form {
+        names: &["startup-sequence", "disk.info", "tfx.info"],
+        ..file(
+            "this is an Amiga copy, a separate port with other files",
+            NEEDS_DOS,
+            &[
+                b"DOS\0",
+                b"DOS\x01",
+                b"DOS\x03",
+                b"DMS!",
+                b"CAPS",
+                b"\0\0\x03\xf3",
+                b"\xe3\x10\0\x01",
+            ],
+            &["adf", "adz", "dms", "ipf", "hdf", "lha", "lzx", "slave"],
+        )
+    },
+    Form {
+        names: &["system.cnf", "psx.exe"],
+        ..file("this is a PlayStation disc, a separate port with other files", NEEDS_DOS, &[], &[])
+    },
+    file("a 7z archive cannot be read in place", UNPACK, &[b"7z\xbc\xaf\x27\x1c"], &["7z"]),
+    file("a RAR archive cannot be read in place", UNPACK, &[b"Rar!\x1a\x07"], &["rar"]),
+    file(
+        "a CHD image cannot be read in place",
+        "convert it with `chdman extractcd -i TFX.chd -o TFX.cue`, and open the cue sheet",
+        &[b"MComprHD"],
+        &["chd"],
+    ),
+    file(
+        "an ECM image cannot be read in place",
+        "restore the .bin with `unecm`, and open that",
+        &[b"ECM\0"],
+        &["ecm"],
+    ),
+    file(
+        "only zip archives can be read in place",
+        UNPACK,
+        &[b"\x1f\x8b\x08", b"\xfd7zXZ\0", b"\x28\xb5\x2f\xfd"],
+        &["tar", "tgz", "xz", "bz2", "zst", "arj"],
+    ),
+    file("this is an image of a floppy disk", INSTALL, &[], &["ima", "vfd", "imd", "td0"]),
+    file(
+        "this kind of disc image cannot be read",
+        "open the .img or .mdf file beside it, or convert the image to .cue and .bin",
+        &[],
+        &["ccd", "mds", "nrg", "cdi"],
+    ),
+];
+
+impl Form {
+    fn has_name(&self, name: &str) -> bool {
+        self.names.contains(&dos_name(name).as_str())
+            || self.extensions.contains(&extension(name).as_str())
+    }
+
+    fn error(&self, place: &str) -> Error {
+        Error::in_file(place, self.cause).with_hint(self.way_out)
+    }
+}
+
+/// Explains a file that is no game, by its first bytes or else its name.
+pub(super) fn explain_file(place: &str, name: &str, start: &[u8], len: u64) -> Option<Error> {
+    const FLOPPY_SIZES: [u64; 3] = [737_280, 1_228_800, 1_474_560];
+    let name = if extension(name) == "img" && FLOPPY_SIZES.contains(&len) { ".ima" } else { name };
+    let by_content = FORMS
+        .iter()
+        .find(|form| form.signatures.iter().any(|signature| start.starts_with(signature)));
+    by_content
+        .or_else(|| FORMS.iter().find(|form| form.has_name(name)))
+        .map(|form| form.error(place))
+}
+
+/// Explains a folder that holds no game, by the names of its files.
+pub(super) fn explain_folder(place: &str, listing: &Listing) -> Option<Error> {
+    FORMS.iter().find_map(|form| {
+        let name = listing.files.iter().find(|name| form.has_name(name))?;
+        Some(form.error(&format!("{place}/{name}")))
+    })
+}

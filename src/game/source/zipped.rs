@@ -1,0 +1,93 @@
+//! A zip as a folder. Nothing is unpacked to disk, and a member is not touched until it is read.
+
+use std::io::{self, BufReader, Read};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use zip::result::ZipResult;
+use zip::{CompressionMethod, ZipArchive};
+
+use super::blob::{Blob, BlobReader, MAX_READ, Store};
+use super::folder::Folder;
+use super::inflate::{ChunkCache, Inflated};
+use crate::{Error, Result};
+
+pub(super) fn mount(blob: &Blob) -> Result<Folder> {
+    let members = members(blob).map_err(|cause| {
+        Error::in_file(blob.name(), format_args!("the zip is damaged or cut short ({cause})"))
+            .with_hint("copy the zip again, or unpack it with another program and open the folder")
+    })?;
+    Ok(Folder::packed(blob.name(), members))
+}
+
+fn members(blob: &Blob) -> ZipResult<Vec<(String, Blob)>> {
+    let archive = ZipArchive::new(BufReader::new(blob.reader()))?;
+    let listing = archive.metadata();
+    let zip = Arc::new(Zip {
+        blob: blob.clone(),
+        archive: Mutex::new(archive),
+        cache: ChunkCache::default(),
+    });
+    let mut members = Vec::new();
+    for index in 0..listing.len() {
+        let entry = listing.entry(index)?;
+        if let (true, Ok(path)) = (entry.is_file(), entry.name()) {
+            let member = Member { zip: zip.clone(), index, content: OnceLock::new() };
+            members.push((
+                path.to_string(),
+                Blob::new(&format!("{}/{path}", blob.name()), entry.size(), member),
+            ));
+        }
+    }
+    Ok(members)
+}
+
+struct Zip {
+    blob: Blob,
+    archive: Mutex<ZipArchive<BufReader<BlobReader>>>,
+    cache: ChunkCache,
+}
+
+impl Zip {
+    fn content(&self, index: usize) -> io::Result<Blob> {
+        const NAME: &str = "the zip's member";
+        let mut archive = self.archive.lock().unwrap_or_else(PoisonError::into_inner);
+        let entry = archive.by_index_raw(index)?;
+        if entry.encrypted() {
+            return Err(io::Error::other("it needs a password"));
+        }
+        let start = entry.data_start().ok_or(io::ErrorKind::InvalidData)?;
+        let packed = self.blob.slice(NAME, start, entry.compressed_size());
+        let (method, len, crc) = (entry.compression(), entry.size(), entry.crc32());
+        drop(entry);
+        Ok(match method {
+            CompressionMethod::Stored => packed,
+            CompressionMethod::Deflated => {
+                Blob::new(NAME, len, Inflated::new(packed, len, crc, index, self.cache.clone()))
+            }
+            // The methods of early PKZIP date from when a file fitted on a floppy disk.
+            _ if len <= MAX_READ => {
+                let mut bytes = Vec::new();
+                archive.by_index(index)?.take(len + 1).read_to_end(&mut bytes)?;
+                Blob::from_bytes(NAME, bytes)
+            }
+            _ => return Err(io::Error::other("at this size it must be stored or deflated")),
+        })
+    }
+}
+
+struct Member {
+    zip: Arc<Zip>,
+    index: usize,
+    content: OnceLock<io::Result<Blob>>,
+}
+
+impl Store for Member {
+    fn fill(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        match self.content.get_or_init(|| self.zip.content(self.index)) {
+            Ok(content) => content.fill(offset, buffer),
+            Err(cause) => Err(io::Error::other(format!(
+                "cannot be read from the zip ({cause}); unpack the zip with another program and open the folder"
+            ))),
+        }
+    }
+}
