@@ -1,1 +1,0 @@
-//! Battle Isle and History Line.
