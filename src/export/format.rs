@@ -1,0 +1,67 @@
+//! Which kind of file a name asks for.
+
+use std::path::{Path, is_separator};
+
+use super::ffmpeg;
+use crate::{Error, Result};
+
+/// What an export writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Avi,
+    Video(Container),
+    Gif,
+    Apng,
+    /// A folder with one PNG a frame.
+    Frames,
+    Wav,
+    Srt,
+    Vtt,
+}
+
+/// The video files that FFmpeg writes for us.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Container {
+    Mp4,
+    Matroska,
+    WebM,
+}
+
+impl Format {
+    /// Chooses by the extension. It fails, before any work is done, if the format needs FFmpeg and there is none.
+    pub(crate) fn of(path: &Path) -> Result<Self> {
+        if path.to_string_lossy().ends_with(is_separator) {
+            return Ok(Self::Frames);
+        }
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let format = match extension.as_str() {
+            "avi" => Self::Avi,
+            "mp4" => Self::Video(Container::Mp4),
+            "mkv" => Self::Video(Container::Matroska),
+            "webm" => Self::Video(Container::WebM),
+            "gif" => Self::Gif,
+            "png" | "apng" => Self::Apng,
+            "wav" => Self::Wav,
+            "srt" => Self::Srt,
+            "vtt" => Self::Vtt,
+            _ if extension.is_empty() || path.is_dir() => Self::Frames,
+            _ => {
+                return Err(Error::in_file(path.display(), format!("there is no export to .{extension}"))
+                    .with_hint("use .avi, .mp4, .mkv, .webm, .gif, .png, .wav, .srt or .vtt, or end the name with / for a folder of PNGs"));
+            }
+        };
+        if matches!(format, Self::Video(_)) && !ffmpeg::is_installed() {
+            return Err(Error::in_file(path.display(), format!("writing .{extension} needs FFmpeg, which is not installed"))
+                .with_hint("put `ffmpeg` on the PATH, or export to .avi, which needs no other program"));
+        }
+        Ok(format)
+    }
+
+    pub(crate) fn has_sound(self) -> bool {
+        matches!(self, Self::Avi | Self::Video(_) | Self::Wav)
+    }
+
+    pub(crate) fn is_subtitles(self) -> bool {
+        matches!(self, Self::Srt | Self::Vtt)
+    }
+}
