@@ -51,6 +51,11 @@ impl Decoder {
         Ok(changed)
     }
 
+    /// Makes every chunk up to the next keyframe fail, as after a gap in the stream.
+    pub fn forget(&mut self) {
+        self.header = None;
+    }
+
     /// The depth of the current frame.
     pub fn format(&self) -> PixelFormat {
         self.format
