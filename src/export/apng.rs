@@ -36,7 +36,13 @@ impl ShotWriter for Apng {
     const TICKS_PER_SECOND: u32 = 31_469;
     const SHORTEST: u64 = 1;
 
-    fn write(&mut self, _before: Option<&Shot>, shot: &Shot, area: &Area, ticks: u16) -> io::Result<()> {
+    fn write(
+        &mut self,
+        _before: Option<&Shot>,
+        shot: &Shot,
+        area: &Area,
+        ticks: u16,
+    ) -> io::Result<()> {
         self.writer.reset_frame_position()?;
         self.writer.set_frame_dimension(area.columns.len() as u32, area.rows.len() as u32)?;
         self.writer.set_frame_position(area.columns.start as u32, area.rows.start as u32)?;

@@ -86,7 +86,8 @@ impl Film {
             (Box::new(FrameFolder::create(path, &layout)?), None)
         } else {
             let draft = Draft::new(path)?;
-            let sink = file_sink(format, draft.file(), &layout).map_err(|cause| cannot_write(path, cause))?;
+            let sink = file_sink(format, draft.file(), &layout)
+                .map_err(|cause| cannot_write(path, cause))?;
             (sink, Some(draft))
         };
         Ok(Self { path: path.into(), format, layout, sink, draft })
@@ -108,7 +109,9 @@ impl Film {
     pub(crate) fn finish(self) -> Result<()> {
         self.sink.finish().map_err(|cause| cannot_write(&self.path, cause))?;
         match (self.format, self.draft) {
-            (Format::Video(container), Some(avi)) => video::convert(&avi, container, &self.layout, &self.path),
+            (Format::Video(container), Some(avi)) => {
+                video::convert(&avi, container, &self.layout, &self.path)
+            }
             (_, Some(draft)) => draft.commit(),
             (_, None) => Ok(()),
         }

@@ -51,8 +51,13 @@ impl Format {
             }
         };
         if matches!(format, Self::Video(_)) && !ffmpeg::is_installed() {
-            return Err(Error::in_file(path.display(), format!("writing .{extension} needs FFmpeg, which is not installed"))
-                .with_hint("put `ffmpeg` on the PATH, or export to .avi, which needs no other program"));
+            return Err(Error::in_file(
+                path.display(),
+                format!("writing .{extension} needs FFmpeg, which is not installed"),
+            )
+            .with_hint(
+                "put `ffmpeg` on the PATH, or export to .avi, which needs no other program",
+            ));
         }
         Ok(format)
     }

@@ -11,7 +11,8 @@ pub(super) struct Gif(Encoder<Out>);
 
 impl Gif {
     pub(super) fn new(out: Out, layout: &Layout) -> io::Result<Self> {
-        let mut encoder = Encoder::new(out, layout.width, layout.height, &[]).map_err(io::Error::other)?;
+        let mut encoder =
+            Encoder::new(out, layout.width, layout.height, &[]).map_err(io::Error::other)?;
         encoder.set_repeat(Repeat::Infinite).map_err(io::Error::other)?;
         Ok(Self(encoder))
     }
@@ -22,10 +23,18 @@ impl ShotWriter for Gif {
     /// Browsers show a delay of 1 as 10.
     const SHORTEST: u64 = 2;
 
-    fn write(&mut self, before: Option<&Shot>, shot: &Shot, area: &Area, ticks: u16) -> io::Result<()> {
+    fn write(
+        &mut self,
+        before: Option<&Shot>,
+        shot: &Shot,
+        area: &Area,
+        ticks: u16,
+    ) -> io::Result<()> {
         let unchanged = |at| before.is_some_and(|before| before.colour(at) == shot.colour(at));
         let mut needed = [false; 256];
-        area.places().filter(|&at| !unchanged(at)).for_each(|at| needed[usize::from(shot.pixels[at])] = true);
+        area.places()
+            .filter(|&at| !unchanged(at))
+            .for_each(|at| needed[usize::from(shot.pixels[at])] = true);
         // Unchanged pixels pack best as one transparent index, if one is free.
         let transparent = before.and((0..=u8::MAX).find(|&index| !needed[usize::from(index)]));
         let index = |at| transparent.filter(|_| unchanged(at)).unwrap_or(shot.pixels[at]);

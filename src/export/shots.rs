@@ -29,16 +29,19 @@ pub(super) struct Area {
 impl Area {
     /// The place of each of its pixels in the picture, row by row.
     pub(super) fn places(&self) -> impl Iterator<Item = usize> {
-        self.rows.clone().flat_map(|y| self.columns.clone().map(move |x| y * self.stride + x))
+        self.rows.clone().flat_map(move |y| self.columns.clone().map(move |x| y * self.stride + x))
     }
 
     /// The smallest rectangle that holds every change of colour, and at least one pixel.
     fn changed(before: Option<&Shot>, after: &Shot, stride: usize) -> Self {
         let height = after.pixels.len() / stride;
-        let Some(before) = before else { return Self { columns: 0..stride, rows: 0..height, stride } };
+        let Some(before) = before else {
+            return Self { columns: 0..stride, rows: 0..height, stride };
+        };
         let mut area: Option<Self> = None;
         for y in 0..height {
-            let differs = |&x: &usize| before.colour(y * stride + x) != after.colour(y * stride + x);
+            let differs =
+                |&x: &usize| before.colour(y * stride + x) != after.colour(y * stride + x);
             let Some(left) = (0..stride).find(differs) else { continue };
             let right = (left..stride).rfind(differs).unwrap_or(left) + 1;
             let area = area.get_or_insert(Self { columns: left..right, rows: y..y, stride });
@@ -56,7 +59,13 @@ pub(super) trait ShotWriter {
     const SHORTEST: u64;
 
     /// Writes the `area` in which `shot` differs from the one `before` it.
-    fn write(&mut self, before: Option<&Shot>, shot: &Shot, area: &Area, ticks: u16) -> io::Result<()>;
+    fn write(
+        &mut self,
+        before: Option<&Shot>,
+        shot: &Shot,
+        area: &Area,
+        ticks: u16,
+    ) -> io::Result<()>;
 
     fn finish(self) -> io::Result<()>;
 }
@@ -101,7 +110,11 @@ impl<W: ShotWriter> Shots<W> {
 impl<W: ShotWriter> Sink for Shots<W> {
     fn picture(&mut self, pixels: &[u8], palette: &Palette) -> io::Result<()> {
         let colours = palette.rgb8();
-        if !self.pending.as_ref().is_some_and(|shot| shot.pixels == pixels && shot.colours == colours) {
+        if !self
+            .pending
+            .as_ref()
+            .is_some_and(|shot| shot.pixels == pixels && shot.colours == colours)
+        {
             if self.pending_ticks() >= W::SHORTEST {
                 self.write_pending(self.pending_ticks())?;
             }

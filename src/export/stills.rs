@@ -5,12 +5,17 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::film::{Layout, Sink};
+use crate::Result;
 use crate::formats::{Palette, Pixels, WIDTH, png};
 use crate::output::{self, cannot_write};
-use crate::Result;
 
 /// Saves a frame in `folder` as `STEM.png`, or as `STEM-2.png` and so on if that is taken. Gives the file's path.
-pub(crate) fn screenshot(folder: &Path, stem: &str, pixels: &Pixels, palette: &Palette) -> Result<PathBuf> {
+pub(crate) fn screenshot(
+    folder: &Path,
+    stem: &str,
+    pixels: &Pixels,
+    palette: &Palette,
+) -> Result<PathBuf> {
     let stem = stem.replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
     let mut path = folder.join(format!("{stem}.png"));
     for number in 2.. {
@@ -43,11 +48,18 @@ impl FrameFolder {
         let mut entries = fs::create_dir_all(folder)
             .and_then(|()| fs::read_dir(folder))
             .map_err(|cause| cannot_write(folder, cause))?;
-        if entries.any(|entry| entry.is_ok_and(|entry| is_frame(&entry.file_name().to_string_lossy()))) {
+        if entries
+            .any(|entry| entry.is_ok_and(|entry| is_frame(&entry.file_name().to_string_lossy())))
+        {
             return Err(cannot_write(folder, "it already holds numbered frames")
                 .with_hint("name another folder, or remove them first"));
         }
-        Ok(Self { folder: folder.into(), width: layout.width.into(), next: layout.first_frame, previous: None })
+        Ok(Self {
+            folder: folder.into(),
+            width: layout.width.into(),
+            next: layout.first_frame,
+            previous: None,
+        })
     }
 }
 
@@ -80,9 +92,14 @@ mod tests {
     #[test]
     fn a_screenshot_keeps_its_indices_and_never_replaces_another() {
         let folder = tempfile::tempdir().unwrap();
-        let save = |index| screenshot(folder.path(), "../tfx:1", &[index; PIXELS], &Palette::BLACK).unwrap();
+        let save = |index| {
+            screenshot(folder.path(), "../tfx:1", &[index; PIXELS], &Palette::BLACK).unwrap()
+        };
         let paths = [save(7), save(8)];
         assert_eq!(paths, ["---tfx-1.png", "---tfx-1-2.png"].map(|name| folder.path().join(name)));
-        assert_eq!(png::Png::parse(&fs::read(&paths[0]).unwrap()).unwrap().picture.pixels, [7; PIXELS]);
+        assert_eq!(
+            png::Png::parse(&fs::read(&paths[0]).unwrap()).unwrap().picture.pixels,
+            [7; PIXELS]
+        );
     }
 }

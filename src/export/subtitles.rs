@@ -16,21 +16,26 @@ pub(super) fn srt(cues: &[Cue]) -> String {
     let block = |(cue, number): (&Cue, u64)| {
         // SubRip has no escapes.
         let text = cue.text.replace("-->", &format!("--{WORD_JOINER}>"));
-        let text = ['<', '{', '\\'].iter().fold(text, |text, &c| text.replace(c, &format!("{c}{WORD_JOINER}")));
+        let text = ['<', '{', '\\']
+            .iter()
+            .fold(text, |text, &c| text.replace(c, &format!("{c}{WORD_JOINER}")));
         format!("{number}\n{}\n{text}\n\n", period(cue, ','))
     };
     cues.iter().zip(1..).map(block).collect()
 }
 
 pub(super) fn vtt(cues: &[Cue]) -> String {
-    let block = |cue: &Cue| format!("{}\n{}\n\n", period(cue, '.'), html_escape::encode_text(&cue.text));
+    let block =
+        |cue: &Cue| format!("{}\n{}\n\n", period(cue, '.'), html_escape::encode_text(&cue.text));
     format!("WEBVTT\n\n{}", cues.iter().map(block).collect::<String>())
 }
 
 /// FFmpeg's metadata file.
 pub(super) fn chapters(cues: &[Cue]) -> String {
     let block = |Cue { milliseconds: Range { start, end }, text }: &Cue| {
-        let title = ['\\', '=', ';', '#'].iter().fold(text.replace('\n', " "), |text, &c| text.replace(c, &format!("\\{c}")));
+        let title = ['\\', '=', ';', '#']
+            .iter()
+            .fold(text.replace('\n', " "), |text, &c| text.replace(c, &format!("\\{c}")));
         // The space keeps a final backslash from joining the next line, which FFmpeg does even to an escaped one.
         let guard = if title.ends_with('\\') { " " } else { "" };
         format!("[CHAPTER]\nTIMEBASE=1/1000\nSTART={start}\nEND={end}\ntitle={title}{guard}\n")
@@ -45,7 +50,15 @@ pub(super) fn plain_text(lines: impl Iterator<Item = String>) -> String {
 }
 
 fn period(cue: &Cue, point: char) -> String {
-    let time = |ms: u64| format!("{:02}:{:02}:{:02}{point}{:03}", ms / 3_600_000, ms / 60_000 % 60, ms / 1000 % 60, ms % 1000);
+    let time = |ms: u64| {
+        format!(
+            "{:02}:{:02}:{:02}{point}{:03}",
+            ms / 3_600_000,
+            ms / 60_000 % 60,
+            ms / 1000 % 60,
+            ms % 1000
+        )
+    };
     format!("{} --> {}", time(cue.milliseconds.start), time(cue.milliseconds.end))
 }
 
@@ -57,8 +70,14 @@ mod tests {
     fn a_games_text_is_never_markup() {
         let text = plain_text(["<I>A=1 & B", " ", "\t--> C\x1b"].map(String::from).into_iter());
         let cues = [Cue { milliseconds: 1500..3_723_004, text }];
-        assert_eq!(srt(&cues), "1\n00:00:01,500 --> 01:02:03,004\n<\u{2060}I>A=1 & B\n--\u{2060}> C\n\n");
-        assert_eq!(vtt(&cues), "WEBVTT\n\n00:00:01.500 --> 01:02:03.004\n&lt;I&gt;A=1 &amp; B\n--&gt; C\n\n");
+        assert_eq!(
+            srt(&cues),
+            "1\n00:00:01,500 --> 01:02:03,004\n<\u{2060}I>A=1 & B\n--\u{2060}> C\n\n"
+        );
+        assert_eq!(
+            vtt(&cues),
+            "WEBVTT\n\n00:00:01.500 --> 01:02:03.004\n&lt;I&gt;A=1 &amp; B\n--&gt; C\n\n"
+        );
         assert!(chapters(&cues).ends_with("START=1500\nEND=3723004\ntitle=<I>A\\=1 & B --> C\n"));
     }
 }

@@ -13,7 +13,12 @@ use crate::output::{Draft, cannot_write};
 use crate::{Result, progress};
 
 /// Encodes `avi`, with the layout's chapters and captions, and puts the result at `path`.
-pub(super) fn convert(avi: &Draft, container: Container, layout: &Layout, path: &Path) -> Result<()> {
+pub(super) fn convert(
+    avi: &Draft,
+    container: Container,
+    layout: &Layout,
+    path: &Path,
+) -> Result<()> {
     let text_file = |text: String| -> Result<Draft> {
         let draft = Draft::new(path)?;
         draft.file().write_all(text.as_bytes()).map_err(|cause| cannot_write(path, cause))?;
@@ -28,12 +33,16 @@ pub(super) fn convert(avi: &Draft, container: Container, layout: &Layout, path: 
     command.stdin(Stdio::piped()).args(["-y", "-xerror", "-f", "avi", "-i", "pipe:0"]);
     command.args(["-f", "ffmetadata", "-i"]).arg(local(chapters.path()));
     if !layout.captions.is_empty() {
-        command.args(["-f", "webvtt", "-i"]).arg(local(captions.path())).args(["-map", "0", "-map", "2"]);
+        command
+            .args(["-f", "webvtt", "-i"])
+            .arg(local(captions.path()))
+            .args(["-map", "0", "-map", "2"]);
     }
     command.args(["-map_chapters", "1", "-vf", &scaling(layout)]);
     command.args(COMMON.split(' ')).args(codecs(container).split(' ')).arg(local(result.path()));
-    feed(&mut command, avi.path())
-        .map_err(|cause| cannot_write(path, cause).with_hint("an export to .avi needs no other program"))?;
+    feed(&mut command, avi.path()).map_err(|cause| {
+        cannot_write(path, cause).with_hint("an export to .avi needs no other program")
+    })?;
     result.commit()
 }
 
@@ -53,8 +62,12 @@ const COMMON: &str = "-pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 
 
 fn codecs(container: Container) -> &'static str {
     match container {
-        Container::Mp4 => "-c:v libx264 -preset veryfast -crf 16 -c:a aac -c:s mov_text -movflags +faststart -f mp4",
-        Container::Matroska => "-c:v libx264 -preset veryfast -crf 16 -c:a flac -c:s srt -f matroska",
+        Container::Mp4 => {
+            "-c:v libx264 -preset veryfast -crf 16 -c:a aac -c:s mov_text -movflags +faststart -f mp4"
+        }
+        Container::Matroska => {
+            "-c:v libx264 -preset veryfast -crf 16 -c:a flac -c:s srt -f matroska"
+        }
         Container::WebM => {
             "-c:v libvpx-vp9 -deadline realtime -cpu-used 7 -row-mt 1 -crf 24 -b:v 0 -c:a libopus -c:s webvtt -f webm"
         }
@@ -66,7 +79,8 @@ fn scaling(layout: &Layout) -> String {
     let (width, height) = (u32::from(layout.width), u32::from(layout.height));
     // Pixels have the shape of the VGA's, which makes a whole screen 4:3.
     let shown_height = layout.video_height.next_multiple_of(2);
-    let shown_width = u64::from(shown_height * width) * 4 * HEIGHT as u64 / (u64::from(height) * 3 * WIDTH as u64);
+    let shown_width = u64::from(shown_height * width) * 4 * HEIGHT as u64
+        / (u64::from(height) * 3 * WIDTH as u64);
     let shown_width = (shown_width as u32).max(2).next_multiple_of(2);
     format!(
         "format=rgb24,scale=out_color_matrix=bt709:flags=accurate_rnd+full_chroma_inp,format=yuv444p,\

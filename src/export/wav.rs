@@ -13,8 +13,12 @@ pub(super) struct WavSink(WavWriter<Out>);
 
 impl WavSink {
     pub(super) fn new(out: Out) -> io::Result<Self> {
-        let spec =
-            WavSpec { channels: 2, sample_rate: SAMPLE_RATE, bits_per_sample: 16, sample_format: SampleFormat::Int };
+        let spec = WavSpec {
+            channels: 2,
+            sample_rate: SAMPLE_RATE,
+            bits_per_sample: 16,
+            sample_format: SampleFormat::Int,
+        };
         WavWriter::new(out, spec).map(Self).map_err(io::Error::other)
     }
 }
@@ -22,7 +26,9 @@ impl WavSink {
 impl Sink for WavSink {
     fn sound(&mut self, samples: &[i16]) -> io::Result<()> {
         if self.0.len() as usize + samples.len() > MAX_SAMPLES {
-            return Err(io::Error::other("the WAV file would pass its limit of 4 GB; export a shorter range"));
+            return Err(io::Error::other(
+                "the WAV file would pass its limit of 4 GB; export a shorter range",
+            ));
         }
         samples.iter().try_for_each(|&sample| self.0.write_sample(sample)).map_err(io::Error::other)
     }

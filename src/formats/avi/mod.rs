@@ -34,7 +34,8 @@ impl FrameRate {
     /// When a frame starts, to the nearest tick of a clock with `ticks_per_second`.
     pub fn start_of(self, frame: u64, ticks_per_second: u32) -> u64 {
         let frames = u128::from(self.frames.get());
-        let ticks = u128::from(frame) * u128::from(ticks_per_second) * u128::from(self.seconds.get());
+        let ticks =
+            u128::from(frame) * u128::from(ticks_per_second) * u128::from(self.seconds.get());
         ((ticks + frames / 2) / frames) as u64
     }
 }
@@ -68,7 +69,12 @@ mod tests {
     use super::*;
 
     fn sample() -> (Video, Audio, Vec<u8>) {
-        let video = Video { codec: *b"ZMBV", width: 320, height: 200, rate: FrameRate::new(125_875, 1796).unwrap() };
+        let video = Video {
+            codec: *b"ZMBV",
+            width: 320,
+            height: 200,
+            rate: FrameRate::new(125_875, 1796).unwrap(),
+        };
         let audio = Audio { rate: 48_000, channels: 2 };
         let mut writer = Writer::new(Cursor::new(Vec::new()), video, Some(audio)).unwrap();
         for frame in [&b"odd"[..], b"", b"even"] {
@@ -100,7 +106,9 @@ mod tests {
     #[test]
     fn opendml_goes_on_in_further_lists_whose_sizes_may_be_unknown() {
         let (.., mut file) = sample();
-        file.extend(b"RIFF\xff\xff\xff\x7fAVIXLIST\xff\xff\xff\x7fmoviix00\x02\0\0\0..00dc\x04\0\0\0more");
+        file.extend(
+            b"RIFF\xff\xff\xff\x7fAVIXLIST\xff\xff\xff\x7fmoviix00\x02\0\0\0..00dc\x04\0\0\0more",
+        );
         file.extend(b"00dc\x09\0\0\0half");
         assert_eq!(frames(&file), [&b"odd"[..], b"", b"even", b"more"]);
     }
@@ -108,7 +116,9 @@ mod tests {
     #[test]
     fn every_truncation_is_read_as_far_as_it_goes() {
         let (.., file) = sample();
-        let count = |length| Index::scan(&mut Cursor::new(&file[..length])).unwrap().map_or(0, |i| i.frames.len());
+        let count = |length| {
+            Index::scan(&mut Cursor::new(&file[..length])).unwrap().map_or(0, |i| i.frames.len())
+        };
         assert!((0..=file.len()).map(count).is_sorted());
     }
 }

@@ -83,22 +83,34 @@ struct Scan {
 
 impl Scan {
     /// Steps into every list and over every other chunk, so the sizes of lists, which may be unknown, never count.
-    fn walk(&mut self, file: &mut (impl Read + Seek), mut position: u64, end: u64) -> io::Result<()> {
+    fn walk(
+        &mut self,
+        file: &mut (impl Read + Seek),
+        mut position: u64,
+        end: u64,
+    ) -> io::Result<()> {
         file.seek(SeekFrom::Start(position))?;
         let mut head = Vec::new();
         while position + 8 <= end {
             let mut fields = [[0; 4]; 2];
             file.read_exact(fields.as_flattened_mut())?;
             let [tag, length] = fields;
-            let length = if matches!(&tag, b"RIFF" | b"LIST") { 4 } else { u32::from_le_bytes(length) };
+            let length =
+                if matches!(&tag, b"RIFF" | b"LIST") { 4 } else { u32::from_le_bytes(length) };
             let offset = position + 8;
-            if offset + u64::from(length) > end || !tag.iter().all(|&byte| byte == b' ' || byte.is_ascii_graphic()) {
+            if offset + u64::from(length) > end
+                || !tag.iter().all(|&byte| byte == b' ' || byte.is_ascii_graphic())
+            {
                 self.index.cut_short = &tag != b"idx1";
                 break;
             }
             head.clear();
             file.take(length.min(56).into()).read_to_end(&mut head)?;
-            self.note(tag, &head, Chunk { offset, length, first_byte: head.first().copied().unwrap_or(0) });
+            self.note(
+                tag,
+                &head,
+                Chunk { offset, length, first_byte: head.first().copied().unwrap_or(0) },
+            );
             let padded = u64::from(length).next_multiple_of(2);
             file.seek_relative(padded as i64 - head.len() as i64)?;
             position = offset + padded;

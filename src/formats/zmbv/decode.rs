@@ -2,7 +2,9 @@
 
 use flate2::{Decompress, FlushDecompress};
 
-use super::{Block, Grid, MAX_SIDE, PALETTE_BYTES, PALETTE_DELTA, PixelFormat, is_keyframe, xor_into};
+use super::{
+    Block, Grid, MAX_SIDE, PALETTE_BYTES, PALETTE_DELTA, PixelFormat, is_keyframe, xor_into,
+};
 use crate::formats::FormatError;
 
 type Result<T> = std::result::Result<T, FormatError>;
@@ -24,7 +26,9 @@ impl Decoder {
     /// A decoder for frames of the size that the container gives.
     pub fn new(width: usize, height: usize) -> Result<Self> {
         if ![width, height].iter().all(|side| (1..=MAX_SIDE).contains(side)) {
-            return Err(FormatError::limit(format!("a video of {width}x{height} is outside the limit of {MAX_SIDE} a side")));
+            return Err(FormatError::limit(format!(
+                "a video of {width}x{height} is outside the limit of {MAX_SIDE} a side"
+            )));
         }
         Ok(Self {
             size: [width, height],
@@ -44,7 +48,9 @@ impl Decoder {
         let (header, changed) = if is_keyframe(chunk) {
             (self.keyframe(chunk)?, true)
         } else {
-            let header = header.ok_or_else(|| FormatError::invalid("a delta frame has no intact keyframe before it"))?;
+            let header = header.ok_or_else(|| {
+                FormatError::invalid("a delta frame has no intact keyframe before it")
+            })?;
             (header, self.delta(header, chunk)?)
         };
         self.header = Some(header);
@@ -87,11 +93,16 @@ impl Decoder {
     fn delta(&mut self, header: Header, chunk: &[u8]) -> Result<bool> {
         let Some((flags, data)) = chunk.split_first() else { return Ok(false) };
         let grid = header.grid(self.size);
-        let mut data = self.inflater.unpack(header, data, PALETTE_BYTES + grid.table_bytes() + grid.frame_bytes())?;
+        let mut data = self.inflater.unpack(
+            header,
+            data,
+            PALETTE_BYTES + grid.table_bytes() + grid.frame_bytes(),
+        )?;
         if data.is_empty() {
             return Ok(false);
         }
-        let palette_bytes = if flags & PALETTE_DELTA == 0 { 0 } else { header.format.palette_bytes() };
+        let palette_bytes =
+            if flags & PALETTE_DELTA == 0 { 0 } else { header.format.palette_bytes() };
         xor_into(&mut self.palette, data.split_off(..palette_bytes).ok_or_else(cut_short)?);
         let table = data.split_off(..grid.table_bytes()).ok_or_else(cut_short)?;
         if table.iter().all(|&byte| byte == 0) {
@@ -103,7 +114,14 @@ impl Decoder {
         for (block, &[a, b]) in grid.blocks().zip(table.as_chunks().0) {
             let [dx, dy] = [a, b].map(|byte| isize::from(byte as i8 >> 1));
             if (dx, dy) != (0, 0) {
-                move_block(&mut self.pixels, &self.previous, grid, &block, dx * header.format.bytes() as isize, dy);
+                move_block(
+                    &mut self.pixels,
+                    &self.previous,
+                    grid,
+                    &block,
+                    dx * header.format.bytes() as isize,
+                    dy,
+                );
             }
             if a & 1 != 0 {
                 for span in grid.spans(&block) {
@@ -131,11 +149,13 @@ fn cut_short() -> FormatError {
 /// Fills a block from elsewhere in the previous frame, which is zero outside the picture.
 fn move_block(pixels: &mut [u8], previous: &[u8], grid: Grid, block: &Block, dx: isize, dy: isize) {
     let left = block.columns.start as isize + dx;
-    let [start, end] = [left, block.columns.end as isize + dx].map(|x| x.clamp(0, grid.stride as isize) as usize);
+    let [start, end] =
+        [left, block.columns.end as isize + dx].map(|x| x.clamp(0, grid.stride as isize) as usize);
     for (y, span) in block.rows.clone().zip(grid.spans(block)) {
         let target = &mut pixels[span];
         target.fill(0);
-        if let Some(row) = y.checked_add_signed(dy).filter(|&row| row < grid.height && start < end) {
+        if let Some(row) = y.checked_add_signed(dy).filter(|&row| row < grid.height && start < end)
+        {
             let source = &previous[row * grid.stride..][start..end];
             target[(start as isize - left) as usize..][..source.len()].copy_from_slice(source);
         }
@@ -159,9 +179,15 @@ impl Header {
                 "unknown ZMBV keyframe: version {major}.{minor}, compression {compression}, blocks of {width}x{height}"
             )));
         }
-        let format = PixelFormat::of_keyframe(chunk)
-            .ok_or_else(|| FormatError::unsupported(format!("ZMBV pixel format {code} is not one that DOSBox writes")))?;
-        Ok((Self { compressed: compression == 1, format, block: [width.into(), height.into()] }, data))
+        let format = PixelFormat::of_keyframe(chunk).ok_or_else(|| {
+            FormatError::unsupported(format!(
+                "ZMBV pixel format {code} is not one that DOSBox writes"
+            ))
+        })?;
+        Ok((
+            Self { compressed: compression == 1, format, block: [width.into(), height.into()] },
+            data,
+        ))
     }
 
     fn grid(self, size: [usize; 2]) -> Grid {
@@ -194,7 +220,9 @@ impl Inflater {
             .decompress(data, &mut self.buffer[..=limit], FlushDecompress::Sync)
             .map_err(|_| FormatError::invalid("a frame's compressed data is damaged"))?;
         match (self.stream.total_out() - before) as usize {
-            length if length > limit => Err(FormatError::invalid("a frame holds more data than its picture has room for")),
+            length if length > limit => {
+                Err(FormatError::invalid("a frame holds more data than its picture has room for"))
+            }
             length => Ok(&self.buffer[..length]),
         }
     }

@@ -44,7 +44,15 @@ impl Encoder {
         self.plain.clear();
         let used_palette = &palette[..self.format.palette_bytes()];
         if self.frames.is_multiple_of(KEYFRAME_INTERVAL) {
-            self.deflater.reset(vec![KEYFRAME, 0, 1, 1, self.format as u8, BLOCK_SIDE, BLOCK_SIDE])?;
+            self.deflater.reset(vec![
+                KEYFRAME,
+                0,
+                1,
+                1,
+                self.format as u8,
+                BLOCK_SIDE,
+                BLOCK_SIDE,
+            ])?;
             self.plain.extend_from_slice(used_palette);
             self.plain.extend_from_slice(pixels);
         } else {

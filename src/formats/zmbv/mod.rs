@@ -37,7 +37,9 @@ impl PixelFormat {
     /// The format that a keyframe declares.
     pub fn of_keyframe(chunk: &[u8]) -> Option<Self> {
         let code = *chunk.get(4)?;
-        [Self::Indexed, Self::Rgb555, Self::Rgb565, Self::Bgrx].into_iter().find(|&format| format as u8 == code)
+        [Self::Indexed, Self::Rgb555, Self::Rgb565, Self::Bgrx]
+            .into_iter()
+            .find(|&format| format as u8 == code)
     }
 
     /// The size of one pixel.
@@ -72,7 +74,12 @@ struct Block {
 impl Grid {
     fn new(size: [usize; 2], block: [usize; 2], format: PixelFormat) -> Self {
         let bytes = format.bytes();
-        Self { stride: size[0] * bytes, height: size[1], block_stride: block[0] * bytes, block_height: block[1] }
+        Self {
+            stride: size[0] * bytes,
+            height: size[1],
+            block_stride: block[0] * bytes,
+            block_height: block[1],
+        }
     }
 
     fn frame_bytes(self) -> usize {
@@ -81,7 +88,8 @@ impl Grid {
 
     /// The size of a delta frame's table: two bytes a block, padded to a multiple of four.
     fn table_bytes(self) -> usize {
-        (2 * self.stride.div_ceil(self.block_stride) * self.height.div_ceil(self.block_height)).next_multiple_of(4)
+        (2 * self.stride.div_ceil(self.block_stride) * self.height.div_ceil(self.block_height))
+            .next_multiple_of(4)
     }
 
     fn blocks(self) -> impl Iterator<Item = Block> {
@@ -95,7 +103,9 @@ impl Grid {
 
     /// Where each row of a block lies in the frame.
     fn spans(self, block: &Block) -> impl Iterator<Item = Range<usize>> {
-        block.rows.clone().map(move |y| y * self.stride + block.columns.start..y * self.stride + block.columns.end)
+        block.rows.clone().map(move |y| {
+            y * self.stride + block.columns.start..y * self.stride + block.columns.end
+        })
     }
 }
 
@@ -112,7 +122,9 @@ mod tests {
     #[test]
     fn frames_of_every_depth_and_an_odd_size_survive_a_round_trip() {
         let mut random = fastrand::Rng::with_seed(1);
-        for format in [PixelFormat::Indexed, PixelFormat::Rgb555, PixelFormat::Rgb565, PixelFormat::Bgrx] {
+        for format in
+            [PixelFormat::Indexed, PixelFormat::Rgb555, PixelFormat::Rgb565, PixelFormat::Bgrx]
+        {
             let mut encoder = Encoder::new(37, 21, format);
             let mut decoder = Decoder::new(37, 21).unwrap();
             let mut pixels = vec![0; 37 * 21 * format.bytes()];
@@ -145,7 +157,8 @@ mod tests {
     #[test]
     fn damage_spoils_the_frames_up_to_the_next_keyframe() {
         let mut encoder = Encoder::new(16, 16, PixelFormat::Indexed);
-        let mut encode = |index| encoder.encode(&[index; 256], &[0; PALETTE_BYTES]).unwrap().to_vec();
+        let mut encode =
+            |index| encoder.encode(&[index; 256], &[0; PALETTE_BYTES]).unwrap().to_vec();
         let (keyframe, delta) = (encode(1), encode(2));
         let mut decoder = Decoder::new(16, 16).unwrap();
         assert!(decoder.decode(&delta).is_err());
