@@ -24,6 +24,11 @@ impl Error {
         Self::new(format_args!("{name}: {cause}"))
     }
 
+    /// Names the file or place in which this happened.
+    pub(crate) fn within(self, place: impl Display) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
+    }
+
     /// Adds the way out, which is shown on a line of its own.
     pub(crate) fn with_hint(self, hint: impl Display) -> Self {
         Self { hint: Some(hint.to_string()), ..self }

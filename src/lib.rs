@@ -7,6 +7,7 @@ mod error;
 mod export;
 pub mod formats;
 mod game;
+pub mod machine;
 mod media;
 mod output;
 #[cfg(feature = "player")]
@@ -14,7 +15,9 @@ mod player;
 mod progress;
 pub mod script;
 pub mod sound;
+pub mod timeline;
 
 #[doc(hidden)]
 pub use cli::main;
 pub use error::{Error, Result};
+pub use game::Game;

@@ -8,6 +8,7 @@ mod dump;
 mod export;
 mod extract;
 mod list;
+mod options;
 mod play;
 mod shell;
 mod trace;

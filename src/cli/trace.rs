@@ -1,11 +1,43 @@
 //! `retrace trace`.
 
+use std::io::{BufWriter, Write};
+
 use super::Outcome;
-use crate::{Error, Result};
+use super::options::{GameArgs, RunArgs, Warner};
+use crate::Result;
+use crate::machine::Settings;
+use crate::timeline::{Playback, TraceWriter};
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    /// The graph to play, and perhaps the function to start in
+    #[arg(value_name = "PROGRAM[:FUNCTION]")]
+    program: String,
+    #[command(flatten)]
+    run: RunArgs,
+}
 
-pub(super) fn run(_args: Args) -> Result<Outcome> {
-    Err(Error::new("this command is not written yet"))
+pub(super) fn run(args: Args) -> Result<Outcome> {
+    let game = args.game.open()?;
+    let playback = args.run.playback(&game, &mut Settings::new(&args.program))?;
+    let mut output = BufWriter::with_capacity(1 << 16, std::io::stdout().lock());
+    // The rows before an error are wanted too.
+    let played = write_rows(playback, &mut output);
+    output.flush()?;
+    played.map(|()| Outcome::Success)
+}
+
+fn write_rows(mut playback: Playback, output: impl Write) -> Result<()> {
+    let mut trace = TraceWriter::new(output)?;
+    let mut warner = Warner::default();
+    loop {
+        let stepped = playback.step();
+        warner.report(playback.take_warnings());
+        if !stepped? {
+            return Ok(());
+        }
+        trace.write_row(playback.machine())?;
+    }
 }

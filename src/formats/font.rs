@@ -110,11 +110,22 @@ impl Glyph {
 
     /// The painted pixels, from the left edge of the letter and the top of the line.
     pub(crate) fn pixels(&self) -> impl Iterator<Item = (i64, i64)> {
+        let width = i64::from(self.width);
         let rows = self.rows.chunks(usize::from(self.width.div_ceil(8).max(1)));
-        (-i64::from(self.rise)..).zip(rows).flat_map(|(y, row)| {
-            let painted =
-                (0..self.width).filter(|x| row[usize::from(x / 8)] & 0x80 >> (x % 8) != 0);
-            painted.map(move |x| (i64::from(x), y))
+        (-i64::from(self.rise)..).zip(rows).flat_map(move |(y, row)| {
+            let columns = row.iter().enumerate().flat_map(|(number, &byte)| {
+                set_bits(byte).map(move |bit| 8 * number as i64 + 7 - bit)
+            });
+            columns.filter(move |&x| x < width).map(move |x| (x, y))
         })
     }
+}
+
+/// The places of the bits that are set, without a look at those that are not.
+fn set_bits(mut byte: u8) -> impl Iterator<Item = i64> {
+    std::iter::from_fn(move || {
+        let lowest = (byte != 0).then(|| byte.trailing_zeros().into());
+        byte &= byte.wrapping_sub(1);
+        lowest
+    })
 }

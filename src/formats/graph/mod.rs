@@ -2,11 +2,14 @@
 //!
 //! The files are memory dumps. These values hold every byte that has a meaning, and none of the junk.
 
+mod caption;
 mod layout;
 mod read;
 mod write;
 
 use std::ops::Range;
+
+pub use caption::{Alignment, Caption};
 
 /// A program: variables, and functions of statements. Playback starts in the first function.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -189,49 +192,6 @@ impl Fade {
     pub const fn steps(self) -> u8 {
         40 * self as u8
     }
-}
-
-/// Text over a scene.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Caption {
-    /// Added to the left edge that the alignment gives.
-    pub x: i16,
-    /// The top of the first line.
-    pub y: i16,
-    /// How each line is placed.
-    pub alignment: Alignment,
-    /// Whether it is first drawn in colour 0, one pixel down and right.
-    pub shadow: bool,
-    /// Whether it appears character by character.
-    pub reveal: bool,
-    /// The font style, 0 to 9.
-    pub style: u8,
-    /// A palette index.
-    pub colour: u8,
-    /// In code page 437, without any NUL.
-    pub text: Vec<u8>,
-}
-
-impl Caption {
-    /// The file that a `^` in `text` puts in place of the whole text.
-    pub(crate) fn external_file(text: &[u8]) -> Option<String> {
-        let start = text.iter().position(|&byte| byte == b'^')? + 1;
-        text[start..].split(|byte| b" \t\r\n\0".contains(byte)).next().map(super::cp437::decode)
-    }
-}
-
-/// How a caption's lines are placed across the screen.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Alignment {
-    /// Stored as 0.
-    #[default]
-    Left,
-    /// Stored as 1.
-    Right,
-    /// Stored as 2.
-    Centred,
-    /// Any other stored value, which plays as left.
-    Unknown(u8),
 }
 
 /// A jump or a call.

@@ -1,0 +1,105 @@
+//! The arguments that several commands share.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use crate::machine::{Language, Refresh, Settings, Timing};
+use crate::timeline::{InputScript, Playback, name_and_value};
+use crate::{Error, Game, Result};
+
+#[derive(clap::Args)]
+pub(super) struct GameArgs {
+    /// A game folder, a DID.DAT, a disc image, a zip, or the word "demo"
+    pub(super) game: PathBuf,
+    /// A second place to look for files and CD audio
+    #[arg(long, value_name = "PATH")]
+    pub(super) disc: Option<PathBuf>,
+}
+
+impl GameArgs {
+    pub(super) fn open(&self) -> Result<Game> {
+        open_game(&self.game, self.disc.as_deref())
+    }
+}
+
+/// Opens a game, and reports what is amiss with it.
+pub(super) fn open_game(path: &Path, disc: Option<&Path>) -> Result<Game> {
+    let game = Game::open(path, disc)?;
+    game.warnings().iter().for_each(super::warn);
+    Ok(game)
+}
+
+#[derive(clap::Args)]
+pub(super) struct RunArgs {
+    /// An input script to play along
+    #[arg(long, value_name = "FILE")]
+    pub(super) input: Option<PathBuf>,
+    /// The briefings' language: english, french, german, italian or spanish
+    #[arg(long, value_name = "NAME")]
+    pub(super) language: Option<Language>,
+    /// Set a variable before anything plays
+    #[arg(long, value_name = "NAME=VALUE", value_parser = variable)]
+    pub(super) set: Vec<(String, String)>,
+    /// Stop after this many retraces
+    #[arg(long, value_name = "N")]
+    pub(super) max_retraces: Option<u64>,
+    /// The emulated retrace rate, in place of VGA's 70.0863
+    #[arg(long, value_name = "HZ")]
+    pub(super) refresh: Option<Refresh>,
+    /// Pause before scenes as a real machine did (see compare --save-timing)
+    #[arg(long, value_name = "FILE")]
+    pub(super) timing: Option<PathBuf>,
+}
+
+impl RunArgs {
+    /// Reads the input script, and lays its settings and then the options over `settings`.
+    pub(super) fn configure(&self, settings: &mut Settings) -> Result<InputScript> {
+        let script = match &self.input {
+            Some(path) => InputScript::parse(&path.display().to_string(), &read_text(path)?)?,
+            None => InputScript::default(),
+        };
+        script.configure(settings);
+        settings.language = self.language.unwrap_or(settings.language);
+        settings.refresh = self.refresh.unwrap_or(settings.refresh);
+        settings.variables.extend(self.set.iter().cloned());
+        if let Some(path) = &self.timing {
+            let timing = Timing::parse(&read_text(path)?);
+            settings.timing = timing.map_err(|error| error.within(path.display()))?;
+        }
+        Ok(script)
+    }
+
+    /// Headless playback under `settings` and these options.
+    pub(super) fn playback(&self, game: &Game, settings: &mut Settings) -> Result<Playback> {
+        require_program(game, &settings.program)?;
+        let script = self.configure(settings)?;
+        Ok(Playback::new(game, settings, script)?.with_limit(self.max_retraces))
+    }
+}
+
+/// Fails, saying which programs there are, unless the game has this one.
+pub(super) fn require_program(game: &Game, program: &str) -> Result<()> {
+    game.graph(program).map(drop)
+}
+
+fn variable(pair: &str) -> Result<(String, String)> {
+    name_and_value(pair).map(|(name, value)| (name.into(), value.into()))
+}
+
+fn read_text(path: &Path) -> Result<String> {
+    std::fs::read_to_string(path).map_err(|cause| Error::in_file(path.display(), cause))
+}
+
+/// Prints each warning once, however often playback meets its cause.
+#[derive(Default)]
+pub(super) struct Warner(HashSet<String>);
+
+impl Warner {
+    pub(super) fn report(&mut self, warnings: impl IntoIterator<Item = String>) {
+        for warning in warnings {
+            if self.0.insert(warning.clone()) {
+                super::warn(warning);
+            }
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! From a caption's text to lines on the screen.
+
+use super::frame::Canvas;
+use super::{Language, Variables, Warnings};
+use crate::formats::font::{Shape, Style};
+use crate::formats::graph::{Alignment, Caption};
+use crate::formats::{HEIGHT, Pixels, Typeface, WIDTH, cp437};
+use crate::{Game, Result};
+
+/// No glyph reaches further than this from its line's corner.
+const REACH: i64 = 256;
+
+/// A caption as it stood when its scene started.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Layout {
+    lines: Vec<Line>,
+    total: usize,
+    style: usize,
+    colour: u8,
+    shadow: bool,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+struct Line {
+    text: Vec<u8>,
+    left: i64,
+    top: i64,
+}
+
+impl Layout {
+    pub(super) fn new(
+        game: &Game,
+        caption: &Caption,
+        language: Language,
+        variables: &Variables,
+        warnings: &mut Warnings,
+    ) -> Result<Self> {
+        let text = game.caption_text(&caption.text, language.name(), |it| warnings.push(it))?;
+        let styles = &game.typeface().styles;
+        let style = Some(usize::from(caption.style)).filter(|&style| style < styles.len());
+        let style = style.unwrap_or_else(|| {
+            warnings.push(format!("a caption has the unknown style {}; using 0", caption.style));
+            0
+        });
+        if let Alignment::Unknown(value) = caption.alignment {
+            warnings.push(format!("a caption has the unknown alignment {value}; using left"));
+        }
+        let font = &styles[style];
+        let lines = (0..).zip(Caption::lines(&text)).map(|(number, line)| {
+            let text = fill_in(line, variables, warnings);
+            let top = i64::from(caption.y) + number * i64::from(font.line_height);
+            Line { left: caption.left_edge(font.measure(&text)), top, text }
+        });
+        let lines: Vec<_> = lines.collect();
+        let total = lines.iter().map(|line| line.text.len()).sum();
+        let layout = Self { lines, total, style, colour: caption.colour, shadow: caption.shadow };
+        layout.report_faults(font, warnings);
+        Ok(layout)
+    }
+
+    fn report_faults(&self, font: &Style, warnings: &mut Warnings) {
+        let too_wide = self.lines.iter().any(|line| line.text.len() > Caption::ORIGINAL_COLUMNS);
+        if too_wide || self.lines.len() > Caption::ORIGINAL_LINES {
+            warnings.push("a caption is longer than the original's 20 lines of 79 characters");
+        }
+        let bytes = self.lines.iter().flat_map(|line| &line.text);
+        for &byte in bytes.filter(|&&byte| font.letter(byte).shape == Shape::Missing) {
+            let character = cp437::decode(&[byte]);
+            warnings.push(format!("font style {} has no glyph for {character:?}", self.style));
+        }
+    }
+
+    /// The number of characters to reveal.
+    pub(crate) fn total(&self) -> usize {
+        self.total
+    }
+
+    /// The whole text, with a line feed between lines.
+    pub(crate) fn text(&self) -> String {
+        let lines: Vec<_> = self.lines.iter().map(|line| cp437::decode(&line.text)).collect();
+        lines.join("\n")
+    }
+
+    /// Draws the first `visible` characters.
+    pub(crate) fn draw(&self, typeface: &Typeface, mut visible: usize, pixels: &mut Pixels) {
+        let font = &typeface.styles[self.style];
+        let mut canvas = Canvas(pixels);
+        for Line { text, left, top } in &self.lines {
+            let text = &text[..visible.min(text.len())];
+            visible -= text.len();
+            if !(-REACH..HEIGHT as i64 + REACH).contains(top) {
+                continue;
+            }
+            if self.shadow {
+                draw_line(&mut canvas, font, text, (left + 1, top + 1), 0);
+            }
+            draw_line(&mut canvas, font, text, (*left, *top), self.colour);
+        }
+    }
+}
+
+fn draw_line(canvas: &mut Canvas, font: &Style, text: &[u8], (left, top): (i64, i64), colour: u8) {
+    for (offset, letter) in font.place(text) {
+        let left = left + offset;
+        if let Shape::Drawn(glyph) = &letter.shape
+            && (-REACH..WIDTH as i64).contains(&left)
+        {
+            glyph.pixels().for_each(|(x, y)| canvas.plot(left + x, top + y, colour));
+        }
+    }
+}
+
+/// A line in capitals, with each `%name` replaced by its value.
+fn fill_in(line: &[u8], variables: &Variables, warnings: &mut Warnings) -> Vec<u8> {
+    let line = cp437::until_nul(line).to_ascii_uppercase();
+    let words = line.split(|&byte| byte == b' ').map(|word| {
+        let Some(mark) = word.iter().position(|&byte| byte == b'%') else { return word.to_vec() };
+        let value = variables.show(&cp437::decode(&word[mark + 1..]), warnings);
+        [&word[..mark], &cp437::encode_lossy(&value)].concat()
+    });
+    words.collect::<Vec<_>>().join(&b' ')
+}

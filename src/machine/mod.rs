@@ -1,0 +1,322 @@
+//! The deterministic core: a game's graphs as a state machine over a screen and a DAC.
+//!
+//! A [`Machine`] counts time in integers, and never sleeps, reads a clock or touches a device.
+//! It is a plain value that clones cheaply, so seeking and stepping back are snapshots and replay.
+
+mod background;
+mod caption;
+mod clock;
+mod controls;
+mod event;
+mod frame;
+mod interpreter;
+mod menu;
+mod outlook;
+mod program;
+mod scene;
+mod settings;
+mod snapshot;
+mod timing;
+mod variables;
+
+pub(crate) use caption::Layout;
+pub use clock::{BiosTick, Clocks, FastTick, Position, Refresh, Retrace};
+pub use controls::{Button, Control, Key};
+pub use event::{Event, Node, Phase, Request};
+pub(crate) use frame::FadeLevel;
+pub use frame::Frame;
+pub(crate) use outlook::LoopDetector;
+pub(crate) use program::Activation;
+pub(crate) use scene::RunningScene;
+pub use settings::{Language, Settings};
+pub(crate) use snapshot::Snapshot;
+pub use timing::Timing;
+pub use variables::Value;
+pub(crate) use variables::Variables;
+
+use crate::formats::Menu;
+use crate::formats::graph::Place;
+use crate::{Game, Result};
+use controls::Controls;
+use menu::OpenMenu;
+
+/// Playback of one presentation, stopped at some [`Position`].
+#[derive(Clone)]
+pub struct Machine {
+    world: World,
+    /// The graph that was started, then each one that it runs. Never empty.
+    graphs: Vec<Activation>,
+    stage: Stage,
+    position: Position,
+    statements_in_step: u32,
+    events: Vec<Event>,
+    request: Option<Request>,
+    last_statement: Option<Place>,
+    timing: Timing,
+    scenes_started: u64,
+}
+
+/// All that a scene or a menu reads and changes.
+#[derive(Clone)]
+struct World {
+    game: Game,
+    language: Language,
+    refresh: Refresh,
+    clocks: Clocks,
+    frame: Frame,
+    controls: Controls,
+    variables: Variables,
+    skipped: bool,
+    quit: bool,
+    warnings: Warnings,
+}
+
+/// What takes the next step.
+#[derive(Clone)]
+enum Stage {
+    Statements,
+    /// The picture holds, as it did while a real machine read its disc.
+    Loading {
+        left: u32,
+    },
+    Scene(RunningScene),
+    Menu(OpenMenu),
+    Ended,
+}
+
+/// Trouble that playback has gone on from, until the host takes it.
+#[derive(Clone, Default)]
+pub(crate) struct Warnings(Vec<String>);
+
+impl Warnings {
+    /// Enough to be useful, and a bound for a host that never takes them.
+    const MOST: usize = 64;
+
+    fn push(&mut self, warning: impl ToString) {
+        let warning = warning.to_string();
+        if self.0.len() < Self::MOST && !self.0.contains(&warning) {
+            self.0.push(warning);
+        }
+    }
+}
+
+impl Machine {
+    /// A machine that is about to take its first step.
+    pub fn new(game: &Game, settings: &Settings) -> Result<Self> {
+        let mut root = Activation::load(game, &settings.program)?;
+        root.start_at(settings)?;
+        let mut world = World {
+            game: game.clone(),
+            language: settings.language,
+            refresh: settings.refresh,
+            clocks: Clocks::default(),
+            frame: Frame::default(),
+            controls: Controls::default(),
+            variables: Variables::default(),
+            skipped: false,
+            quit: false,
+            warnings: Warnings::default(),
+        };
+        // The other graphs' captions use the variables of the game's main one.
+        match game.optional_graph("tfx") {
+            Ok(main) => main.iter().for_each(|main| world.variables.declare(&main.variables)),
+            Err(error) => world.warnings.push(error),
+        }
+        world.variables.declare(&root.graph.variables);
+        let mut machine = Self {
+            world,
+            graphs: vec![root],
+            stage: Stage::Statements,
+            position: Position::default(),
+            statements_in_step: 0,
+            events: Vec::new(),
+            request: None,
+            last_statement: settings.last,
+            timing: settings.timing.clone(),
+            scenes_started: 0,
+        };
+        for (name, value) in &settings.variables {
+            machine.set_variable(name, value)?;
+        }
+        Ok(machine)
+    }
+
+    /// Makes the smallest move: one statement, or one step of a scene or a menu.
+    ///
+    /// After an error or the end of playback, the machine stays where it is.
+    pub fn advance(&mut self) -> Result<()> {
+        if self.has_ended() {
+            return Ok(());
+        }
+        if self.position.moves == 0 {
+            self.events.clear();
+            self.statements_in_step = 0;
+            self.world.clocks = self.world.refresh.clocks(self.position.retrace);
+        }
+        self.request = None;
+        match &mut self.stage {
+            Stage::Menu(menu) if !menu.is_closed() => menu.step(&mut self.world),
+            Stage::Loading { left: left @ 2.. } => *left -= 1,
+            Stage::Loading { .. } => self.start_scene()?,
+            Stage::Scene(scene) => {
+                if scene.step(&mut self.world).is_break() {
+                    self.leave_stage();
+                }
+            }
+            Stage::Menu(_) => self.leave_stage(),
+            Stage::Statements | Stage::Ended => self.execute_statement()?,
+        }
+        self.position = match self.stage {
+            Stage::Statements => Position { moves: self.position.moves + 1, ..self.position },
+            _ => Position::start_of(self.position.retrace + 1),
+        };
+        Ok(())
+    }
+
+    /// Moves to the end of the retrace. Any [`Request`] on the way goes unanswered.
+    pub fn step(&mut self) -> Result<()> {
+        self.advance()?;
+        while self.position.moves > 0 {
+            self.advance()?;
+        }
+        Ok(())
+    }
+
+    /// Takes a key press or a change of the mouse.
+    pub fn control(&mut self, control: Control) {
+        self.world.controls.apply(control);
+    }
+
+    /// Writes a variable, as a decimal number or as text by its declared type.
+    pub fn set_variable(&mut self, name: &str, value: &str) -> Result<()> {
+        if self.world.variables.get(name).is_none() {
+            let declaration = program::find_declaration(self.game(), &self.graphs[0].graph, name);
+            self.world.variables.declare(declaration.as_slice());
+        }
+        self.world.variables.set_from_text(name, value)
+    }
+
+    /// Abandons the scene or menu, and goes on from a statement of the innermost graph.
+    pub(crate) fn jump(&mut self, place: Place) -> Result<()> {
+        self.innermost_mut().go_to(place)?;
+        self.stage = Stage::Statements;
+        self.request = None;
+        (self.world.skipped, self.world.quit) = (false, false);
+        Ok(())
+    }
+
+    /// The game that it plays.
+    pub fn game(&self) -> &Game {
+        &self.world.game
+    }
+
+    /// Where it is: just before this move.
+    pub fn position(&self) -> Position {
+        self.position
+    }
+
+    /// The retrace of the latest move, which is the one that [`Machine::frame`] shows.
+    pub fn retrace(&self) -> Retrace {
+        self.position.shown()
+    }
+
+    /// The counters at the latest move.
+    pub fn clocks(&self) -> Clocks {
+        self.world.clocks
+    }
+
+    /// The rate of its retraces.
+    pub fn refresh(&self) -> Refresh {
+        self.world.refresh
+    }
+
+    /// The screen and the DAC.
+    pub fn frame(&self) -> &Frame {
+        &self.world.frame
+    }
+
+    /// What the graph has asked of its host in the latest retrace.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// What the game itself would do here. The host answers by setting variables before the next move.
+    pub fn request(&self) -> Option<&Request> {
+        self.request.as_ref()
+    }
+
+    /// Whether playback is over.
+    pub fn has_ended(&self) -> bool {
+        matches!(self.stage, Stage::Ended)
+    }
+
+    /// The scene or menu that is running, or the statement that is next. None after the end.
+    pub fn node(&self) -> Option<Node> {
+        (!self.has_ended()).then(|| self.innermost().node())
+    }
+
+    /// The phase that the next step will run.
+    pub fn phase(&self) -> Phase {
+        match &self.stage {
+            Stage::Statements => Phase::Statements,
+            Stage::Loading { .. } => Phase::Loading,
+            Stage::Scene(scene) => scene.phase(),
+            Stage::Menu(menu) => menu.phase(),
+            Stage::Ended => Phase::End,
+        }
+    }
+
+    /// The value of a variable, by its name in any case.
+    pub fn variable(&self, name: &str) -> Option<&Value> {
+        self.world.variables.get(name)
+    }
+
+    /// Takes the warnings so far. One may come again each time that its cause is met.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.world.warnings.0)
+    }
+
+    pub(crate) fn variables(&self) -> &Variables {
+        &self.world.variables
+    }
+
+    /// The graph that was started, then each one that it runs.
+    pub(crate) fn graphs(&self) -> &[Activation] {
+        &self.graphs
+    }
+
+    pub(crate) fn innermost(&self) -> &Activation {
+        self.graphs.last().expect("the outermost graph is never removed")
+    }
+
+    fn innermost_mut(&mut self) -> &mut Activation {
+        self.graphs.last_mut().expect("the outermost graph is never removed")
+    }
+
+    /// How many scenes and menus have started, which tells a new showing of a node from the last.
+    pub(crate) fn scenes_started(&self) -> u64 {
+        self.scenes_started
+    }
+
+    pub(crate) fn scene(&self) -> Option<&RunningScene> {
+        if let Stage::Scene(scene) = &self.stage { Some(scene) } else { None }
+    }
+
+    pub(crate) fn menu(&self) -> Option<&Menu> {
+        if let Stage::Menu(menu) = &self.stage { Some(menu.script()) } else { None }
+    }
+
+    pub(crate) fn controls(&self) -> Controls {
+        self.world.controls
+    }
+
+    /// Whether the viewer has skipped, so that scenes are passed over.
+    pub(crate) fn is_skipping(&self) -> bool {
+        self.world.skipped
+    }
+
+    fn leave_stage(&mut self) {
+        self.stage = Stage::Statements;
+        self.innermost_mut().go_on();
+    }
+}
