@@ -39,7 +39,8 @@ pub fn installed(program: &str) -> bool {
 /// Says that the current test was skipped. It writes past the harness, which hides what passing tests print.
 pub fn skipped(reason: &str) {
     let thread = std::thread::current();
-    writeln!(std::io::stderr(), "SKIPPED {}: {reason}", thread.name().unwrap_or("a test")).unwrap();
+    let line = format!("SKIPPED {}: {reason}\n", thread.name().unwrap_or("a test"));
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
 /// The program, cut off from the user's display and settings.
