@@ -1,11 +1,41 @@
 //! `retrace build`.
 
+use std::path::PathBuf;
+
 use super::Outcome;
-use crate::{Error, Result};
+use super::options::open_game;
+use crate::game::project::{self, Missing};
+use crate::{Result, output};
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    /// A folder of scripts, PNG pictures, briefings, menus and tunes
+    #[arg(value_name = "DIR")]
+    sources: PathBuf,
+    /// The game folder to write
+    #[arg(short, long, value_name = "GAME")]
+    output: PathBuf,
+    /// Lay the sources over a copy of this game
+    #[arg(long, value_name = "GAME")]
+    base: Option<PathBuf>,
+    /// A second place to look for the base's files
+    #[arg(long, value_name = "PATH", requires = "base")]
+    disc: Option<PathBuf>,
+    /// Make an unknown resource a warning
+    #[arg(long)]
+    allow_missing: bool,
+}
 
-pub(super) fn run(_args: Args) -> Result<Outcome> {
-    Err(Error::new("this command is not written yet"))
+pub(super) fn run(args: Args) -> Result<Outcome> {
+    let base = args.base.map(|path| open_game(&path, args.disc.as_deref())).transpose()?;
+    if let Some(base) = &base {
+        output::check_outside(&args.output, &base.source().folders())?;
+    }
+    project::check_destination(&args.output, &args.sources)?;
+    let missing = if args.allow_missing { Missing::Warn } else { Missing::Refuse };
+    let built = project::compile(&args.sources, base.as_ref(), missing)?;
+    built.warnings.iter().for_each(super::warn);
+    built.save(&args.output)?;
+    super::note(format_args!("built {}", args.output.display()));
+    Ok(Outcome::Success)
 }

@@ -1,11 +1,61 @@
 //! `retrace diff`.
 
+use std::io::{IsTerminal, Write};
+use std::path::PathBuf;
+
 use super::Outcome;
-use crate::{Error, Result};
+use super::options::{open_game, require_program};
+use crate::analysis::diff::{Diff, Side};
+use crate::machine::Language;
+use crate::{Error, Result, output};
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    /// The old game: a folder, a DID.DAT, a disc image, a zip, or the word "demo"
+    game: PathBuf,
+    /// The old graph
+    program: String,
+    /// The new game, which may be the same one
+    game2: PathBuf,
+    /// The new graph
+    program2: String,
+    /// A second place to look for the old game's files
+    #[arg(long, value_name = "PATH")]
+    disc: Option<PathBuf>,
+    /// A second place to look for the new game's files
+    #[arg(long, value_name = "PATH")]
+    disc2: Option<PathBuf>,
+    /// Compare the briefings of this language only
+    #[arg(long, value_name = "NAME")]
+    language: Option<Language>,
+    /// Also write both graphs side by side, as a web page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
 
-pub(super) fn run(_args: Args) -> Result<Outcome> {
-    Err(Error::new("this command is not written yet"))
+pub(super) fn run(args: Args) -> Result<Outcome> {
+    let old_game = open_game(&args.game, args.disc.as_deref())?;
+    let new_game = open_game(&args.game2, args.disc2.as_deref())?;
+    require_program(&old_game, &args.program)?;
+    require_program(&new_game, &args.program2)?;
+    let (old_graph, new_graph) = (old_game.graph(&args.program)?, new_game.graph(&args.program2)?);
+    let languages = args.language.map_or(Language::ALL.into(), |language| vec![language]);
+    let old = Side::new(&old_game, &args.program, &old_graph, &languages);
+    let new = Side::new(&new_game, &args.program2, &new_graph, &languages);
+    let diff = Diff::new(&old, &new);
+    if let Some(path) = &args.html {
+        output::check_outside(
+            path,
+            &[old_game.source().folders(), new_game.source().folders()].concat(),
+        )?;
+        output::write(path, diff.to_html().as_bytes())?;
+    }
+    let mut stdout = std::io::stdout();
+    let coloured =
+        stdout.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
+    match stdout.write_all(diff.to_text(coloured).as_bytes()).map_err(Error::from) {
+        // The answer stands even if nobody read the details.
+        Err(error) if !error.is_closed_pipe() => Err(error),
+        _ => Ok(if diff.is_empty() { Outcome::Success } else { Outcome::Findings }),
+    }
 }

@@ -1,11 +1,56 @@
 //! `retrace dump`.
 
+use std::io::Write;
+
 use super::Outcome;
-use crate::{Error, Result};
+use super::options::{GameArgs, Warner, require_program};
+use crate::Result;
+use crate::machine::Language;
+use crate::script::{self, Notes};
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    /// The graph's name
+    program: String,
+    /// Add each statement's numbers and file offset
+    #[arg(long, conflicts_with_all = ["dot", "transcript"])]
+    offsets: bool,
+    /// Add each statement's bytes, junk included
+    #[arg(long, conflicts_with_all = ["dot", "transcript"])]
+    raw: bool,
+    /// Print JSON
+    #[arg(long, group = "form")]
+    json: bool,
+    /// Print the control flow for Graphviz
+    #[arg(long, group = "form")]
+    dot: bool,
+    /// Print the scenes and captions to read, with their briefings
+    #[arg(long, group = "form")]
+    transcript: bool,
+    /// The transcript's language: english, french, german, italian or spanish
+    #[arg(long, value_name = "NAME", default_value_t, requires = "transcript")]
+    language: Language,
+}
 
-pub(super) fn run(_args: Args) -> Result<Outcome> {
-    Err(Error::new("this command is not written yet"))
+pub(super) fn run(args: Args) -> Result<Outcome> {
+    let game = args.game.open()?;
+    require_program(&game, &args.program)?;
+    let graph = game.graph(&args.program)?;
+    let file = if args.raw { game.graph_file(&args.program)? } else { None };
+    let text = if args.json {
+        script::json(&graph, file.as_deref())
+    } else if args.dot {
+        script::dot(&graph)
+    } else if args.transcript {
+        let mut warner = Warner::default();
+        script::transcript(&graph, |caption| {
+            game.caption_lines(caption, args.language.name(), |it| warner.report([it.into()]))
+        })
+    } else {
+        script::print_with_notes(&graph, Notes { offsets: args.offsets, raw: file.as_deref() })
+    };
+    std::io::stdout().write_all(text.as_bytes())?;
+    Ok(Outcome::Success)
 }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use crate::Error;
 
-/// More mistakes than this are mostly echoes of the first few.
+/// More mistakes in a file than this are mostly echoes of the first few.
 const MOST_SHOWN: usize = 20;
 /// Of a longer line, only this many characters on either side of the caret's start are shown.
 const CONTEXT: usize = 100;
@@ -67,6 +67,13 @@ impl Mistake {
         }
     }
 
+    /// Shows the first few mistakes of a file, and counts the rest.
+    pub(crate) fn show_all(mistakes: &[Self], file: impl Display, text: &str) -> Vec<String> {
+        let more = mistakes.len().saturating_sub(MOST_SHOWN);
+        let shown = mistakes.iter().take(MOST_SHOWN).map(|mistake| mistake.show(&file, text));
+        shown.chain((more > 0).then(|| format!("{file}: and {more} more"))).collect()
+    }
+
     /// The message with its place, its line of `text` and a caret.
     pub(crate) fn show(&self, file: impl Display, text: &str) -> String {
         let Span { line, column, width } = self.span;
@@ -87,11 +94,7 @@ impl Mistake {
 }
 
 /// One error that lists several mistakes.
-pub(crate) fn join_mistakes(mut shown: Vec<String>) -> Error {
-    if shown.len() > MOST_SHOWN {
-        let more = shown.split_off(MOST_SHOWN).len();
-        shown.push(format!("and {more} more"));
-    }
+pub(crate) fn join_mistakes(shown: Vec<String>) -> Error {
     Error::new(shown.join("\n\nerror: "))
 }
 

@@ -29,6 +29,8 @@ pub(crate) use names::longest;
 pub(crate) use print::{Notes, print_with_notes};
 pub(crate) use transcript::transcript;
 
+pub use crate::game::project::{Built, build};
+
 use crate::formats::{Graph, cp437};
 
 /// The words that begin a script, before the version of its language.
@@ -38,9 +40,9 @@ const VERSION: u32 = 1;
 
 /// Compiles a script. The error shows each mistake with its line and a caret.
 pub fn parse(text: &str) -> crate::Result<Graph> {
-    Script::compile(text).map(|script| script.graph).map_err(|mistakes| {
-        join_mistakes(mistakes.iter().map(|mistake| mistake.show("script", text)).collect())
-    })
+    Script::compile(text)
+        .map(|script| script.graph)
+        .map_err(|mistakes| join_mistakes(Mistake::show_all(&mistakes, "script", text)))
 }
 
 /// The script of a graph whose branch targets and variables are valid, as those of a parsed one are.

@@ -1,10 +1,11 @@
 //! A graph as something to read: its scenes and their words, with the turns between them.
 
 use super::Listing;
+use crate::formats::cp437;
 use crate::formats::graph::{Backdrop, Caption, Graph, Op, Place, Scene};
 
 /// `words` gives the lines of a caption, with its briefing filled in.
-pub(crate) fn transcript(graph: &Graph, words: impl Fn(&Caption) -> Vec<String>) -> String {
+pub(crate) fn transcript(graph: &Graph, mut words: impl FnMut(&Caption) -> Vec<Vec<u8>>) -> String {
     let listing = Listing::new(graph);
     let mut lines = Vec::new();
     for (place, statement) in graph.statements() {
@@ -15,7 +16,8 @@ pub(crate) fn transcript(graph: &Graph, words: impl Fn(&Caption) -> Vec<String>)
         match &statement.op {
             Op::Scene(scene) => {
                 lines.push(heading(place, scene));
-                let spoken = scene.caption.iter().flat_map(&words);
+                let spoken =
+                    scene.caption.iter().flat_map(&mut words).map(|line| cp437::decode(&line));
                 lines.extend(spoken.map(|line| format!("    {line}").trim_end().into()));
             }
             Op::ResetSkip | Op::Condition(_) | Op::Ultra(_) => {}

@@ -1,1 +1,0 @@
-//! Two graphs aligned.

@@ -1,0 +1,143 @@
+//! Pairs the functions of two graphs, and the statements of each pair.
+
+use std::collections::{HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::time::{Duration, Instant};
+
+use similar::{Algorithm, DiffTag};
+
+use super::Side;
+use crate::formats::graph::{Op, Place};
+
+/// The old thing and the new. At least one is there.
+pub(super) type Pair<T> = [Option<T>; 2];
+
+/// Ways to recognise a statement, from the strictest to the loosest. Each is tried on what those before left unpaired.
+type Keys = [u64; 5];
+
+/// Graphs far larger than the game's get a coarser alignment rather than a long wait.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+pub(super) fn graphs(sides: [&Side; 2]) -> Vec<(Pair<usize>, Vec<Pair<Place>>)> {
+    let deadline = Instant::now() + PATIENCE;
+    let keys = sides.map(|side| {
+        let mut keys = vec![Vec::new(); side.graph.functions.len()];
+        side.graph
+            .statements()
+            .for_each(|(place, _)| keys[place.function].push(keys_of(side, place)));
+        keys
+    });
+    let section = |functions: Pair<usize>| {
+        let statements = [0, 1].map(|side| {
+            let Some(function) = functions[side] else { return Vec::new() };
+            (0..)
+                .map(|statement| Place { function, statement })
+                .zip(keys[side][function].iter().copied())
+                .collect()
+        });
+        let mut rows = Vec::new();
+        pair_statements(&statements[0], &statements[1], 0, deadline, &mut rows);
+        (functions, rows)
+    };
+    pair_functions(sides, &keys, deadline).into_iter().map(section).collect()
+}
+
+/// By name, then by content, and failing both the two where playback starts.
+fn pair_functions(
+    sides: [&Side; 2],
+    keys: &[Vec<Vec<Keys>>; 2],
+    deadline: Instant,
+) -> Vec<Pair<usize>> {
+    let name = |side: usize, function| {
+        sides[side].listing.function_name(function).trim_matches('"').to_ascii_lowercase()
+    };
+    let mut by_name: HashMap<_, _> =
+        (0..keys[1].len()).rev().map(|new| (name(1, new), new)).collect();
+    let mut partners: Vec<_> =
+        (0..keys[0].len()).map(|old| by_name.remove(&name(0, old))).collect();
+    let taken: HashSet<_> = partners.iter().flatten().copied().collect();
+    let mut unpaired: Vec<_> = (0..keys[1].len()).filter(|new| !taken.contains(new)).collect();
+    for (old, partner) in partners.iter_mut().enumerate() {
+        if partner.is_none() && Instant::now() < deadline {
+            let rated = unpaired
+                .iter()
+                .enumerate()
+                .map(|(at, &new)| (at, likeness(&keys[0][old], &keys[1][new])));
+            let best = rated.filter(|rated| rated.1 >= 50).min_by_key(|rated| 100 - rated.1);
+            *partner = best.map(|(at, _)| unpaired.remove(at));
+        }
+    }
+    if partners.first() == Some(&None) && unpaired.first() == Some(&0) {
+        partners[0] = Some(unpaired.remove(0));
+    }
+    let old = partners.into_iter().enumerate().map(|(old, new)| [Some(old), new]);
+    old.chain(unpaired.into_iter().map(|new| [None, Some(new)])).collect()
+}
+
+/// The percentage of their kinds of statement that two functions share.
+fn likeness(old: &[Keys], new: &[Keys]) -> usize {
+    let [old, new] = [old, new].map(|keys| keys.iter().map(|keys| keys[2]).collect::<HashSet<_>>());
+    (200 * old.intersection(&new).count()).checked_div(old.len() + new.len()).unwrap_or(100)
+}
+
+fn pair_statements(
+    old: &[(Place, Keys)],
+    new: &[(Place, Keys)],
+    level: usize,
+    deadline: Instant,
+    rows: &mut Vec<Pair<Place>>,
+) {
+    if old.is_empty() || new.is_empty() || level == Keys::default().len() {
+        rows.extend(old.iter().map(|old| [Some(old.0), None]));
+        rows.extend(new.iter().map(|new| [None, Some(new.0)]));
+        return;
+    }
+    let [old_keys, new_keys] =
+        [old, new].map(|side| Vec::from_iter(side.iter().map(|it| it.1[level])));
+    for step in similar::capture_diff_slices_deadline(
+        Algorithm::Myers,
+        &old_keys,
+        &new_keys,
+        Some(deadline),
+    ) {
+        let (old, new) = (&old[step.old_range()], &new[step.new_range()]);
+        match step.tag() {
+            DiffTag::Equal => {
+                rows.extend(old.iter().zip(new).map(|(old, new)| [Some(old.0), Some(new.0)]))
+            }
+            _ => pair_statements(old, new, level + 1, deadline, rows),
+        }
+    }
+}
+
+fn keys_of(side: &Side, place: Place) -> Keys {
+    let (op, exact) = (side.op(place), side.essence(place));
+    let kind = hash(op.type_number());
+    match op {
+        Op::Scene(scene) => {
+            let words = scene.caption.as_ref().map(|caption| &caption.text);
+            let picture = scene.backdrop.resource().map(|name| name.to_ascii_lowercase());
+            // A scene that shows only one of the two is known by that one.
+            let by_words = words.map_or_else(|| hash(&picture), hash);
+            let by_picture = picture.as_ref().map_or(by_words, hash);
+            [hash(&exact), hash((&picture, words)), by_picture, by_words, kind]
+        }
+        // What it leads to tells one `goto` from the next.
+        Op::Branch(branch) => {
+            let target = hash(side.essence(branch.target));
+            let variable = branch.test.map(|test| side.variable(test.variable));
+            [hash((&exact, target)), hash(&exact), hash(&exact), hash((kind, variable)), kind]
+        }
+        Op::Assign(set) => {
+            let variable = hash((kind, side.variable(set.variable)));
+            [hash(&exact), variable, variable, variable, variable]
+        }
+        _ => [hash(&exact), hash(&exact), hash(&exact), kind, kind],
+    }
+}
+
+fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}

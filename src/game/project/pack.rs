@@ -1,0 +1,151 @@
+//! Puts compiled resources, and those of the base, into the files of a game.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::resources::Resources;
+use super::{Report, files};
+use crate::formats::archive::{NameTables, ResourceId};
+use crate::formats::graph::Op;
+use crate::formats::kind::Kind;
+use crate::formats::ra::LARGEST_RESOURCE;
+use crate::formats::{ArchiveWriter, config, cp437, ra};
+use crate::game::program_name;
+use crate::game::source::Source;
+use crate::{Error, Game, Result};
+
+const ARCHIVE: &str = "DID.DAT";
+const BATCH_FILE: &str = "TFX.BAT";
+/// The extensions of disc images and of CD audio, which stay where they are.
+const DISC_FILES: [&str; 9] = ["CUE", "BIN", "ISO", "IMG", "ZIP", "WAV", "FLAC", "OGG", "MP3"];
+const LARGEST_BASE: u64 = 512 << 20;
+
+/// The base's tables, since its entries are known only by their hashes.
+fn tables(base: Option<&Game>) -> NameTables {
+    base.and_then(Game::archive).map(|archive| archive.tables().clone()).unwrap_or_else(|| {
+        let (prefixes, extensions) = files::homes();
+        NameTables { prefixes, extensions }
+    })
+}
+
+fn id(tables: &NameTables, name: &str) -> ResourceId {
+    ResourceId::from_text(name).unwrap_or_else(|| tables.id(name))
+}
+
+/// Refuses a resource that would take the place of one with another name.
+pub(super) fn check_hashes(resources: &Resources, base: Option<&Game>, report: &mut Report) {
+    let tables = tables(base);
+    let mut owners = BTreeMap::new();
+    for (name, resource) in &resources.archived {
+        let id = id(&tables, name);
+        let rival = match owners.insert(id, &resource.path) {
+            Some(other) => Some(other.display().to_string()),
+            None => base.and_then(|base| rival_in_base(base, id, name)),
+        };
+        if let Some(rival) = rival {
+            let cause = format!(
+                "hash collision: the archive cannot tell `{name}` from {rival}, since both are #{id}"
+            );
+            report.errors.push(
+                Error::in_file(resource.path.display(), cause).with_hint("rename it").to_string(),
+            );
+        }
+    }
+}
+
+/// The archive stores no names, so its entry is another's only if its content or its users say so.
+fn rival_in_base(base: &Game, id: ResourceId, name: &str) -> Option<String> {
+    let kind = stranger(name, &base.read_id(id).ok()??)?;
+    Some(format!("a {kind} of the base"))
+}
+
+/// The kind of what a name's hash leads to, if that is surely not what the name stands for.
+pub(super) fn stranger(name: &str, found: &[u8]) -> Option<Kind> {
+    let (meant, found) = (Kind::from_name(name)?, Kind::of(found));
+    let is_sure =
+        matches!(found, Kind::Screen | Kind::Animation | Kind::Graph | Kind::Tune | Kind::Sprites);
+    (is_sure && found != meant).then_some(found)
+}
+
+pub(super) fn files(
+    resources: &Resources,
+    base: Option<&Game>,
+    warnings: &mut Vec<String>,
+) -> Result<BTreeMap<String, Vec<u8>>> {
+    let mut files = match base {
+        Some(base) => loose_files(base.source(), warnings)?,
+        None => BTreeMap::new(),
+    };
+    // The base's line is written anew, since it may point at an archive on the disc.
+    let inherited = files.get(BATCH_FILE).and_then(|file| config::start_program(file));
+    if let Some(name) = inherited.as_deref().or_else(|| first_program(resources)) {
+        files.insert(BATCH_FILE.into(), cp437::encode_lossy(&format!("start {name}\r\n")));
+    }
+    files.extend(resources.loose.iter().map(|(name, file)| (name.clone(), file.bytes.clone())));
+    files.insert(ARCHIVE.into(), archive(resources, base)?);
+    Ok(files)
+}
+
+fn archive(resources: &Resources, base: Option<&Game>) -> Result<Vec<u8>> {
+    let mut writer = ArchiveWriter::new(tables(base));
+    if let Some(base) = base
+        && let (Some(archive), Some(file)) = (base.archive(), base.source().file(ARCHIVE)?)
+    {
+        let size: u64 = archive.entries().iter().map(|entry| u64::from(entry.size)).sum();
+        check_size(size, base.source())?;
+        for entry in archive.entries() {
+            writer.insert_stored(entry.id, file.read_at(entry.offset.into(), entry.size as usize)?);
+        }
+    }
+    for (name, resource) in &resources.archived {
+        match ResourceId::from_text(name) {
+            Some(id) => writer.insert_stored(id, ra::pack(&resource.bytes)),
+            None => writer.insert(name, &resource.bytes),
+        }
+    }
+    writer.finish().map_err(|cause| Error::in_file(ARCHIVE, cause))
+}
+
+/// The base's files but for its archive, by their paths in upper case.
+fn loose_files(source: &Source, warnings: &mut Vec<String>) -> Result<BTreeMap<String, Vec<u8>>> {
+    let (mut files, mut left_out, mut size) = (BTreeMap::new(), Vec::new(), 0);
+    for name in source.file_names() {
+        let path = name.to_ascii_uppercase().replace('\\', "/");
+        let Some(file) = source.file(&name)?.filter(|_| path != ARCHIVE) else { continue };
+        // A name inside a zip or a disc image can be anything.
+        let escapes =
+            path.split('/').any(|part| part.trim_matches('.').is_empty() || part.contains(':'));
+        let is_disc = path.rsplit_once('.').is_some_and(|(_, it)| DISC_FILES.contains(&it));
+        if escapes || is_disc || file.len() > LARGEST_RESOURCE as u64 {
+            left_out.push(name);
+            continue;
+        }
+        size += file.len();
+        check_size(size, source)?;
+        files.insert(path, file.read_all()?);
+    }
+    left_out.extend(
+        source.cd_track_numbers().next().map(|_| "the CD audio (add it with --disc)".into()),
+    );
+    if !left_out.is_empty() {
+        warnings.push(format!("{}: not copied: {}", source.label(), left_out.join(", ")));
+    }
+    Ok(files)
+}
+
+fn check_size(size: u64, source: &Source) -> Result<()> {
+    match size {
+        0..=LARGEST_BASE => Ok(()),
+        _ => Err(Error::in_file(source.label(), "it is past the limit of 512 MiB for a base")),
+    }
+}
+
+/// The first graph that no script runs.
+fn first_program(resources: &Resources) -> Option<&str> {
+    let statements = resources.scripts.iter().flat_map(|file| file.script.graph.statements());
+    let run = statements.filter_map(|(_, statement)| match &statement.op {
+        Op::Run(name) => Some(program_name(name)),
+        _ => None,
+    });
+    let run: BTreeSet<_> = run.collect();
+    resources.graph_names().min_by_key(|&name| run.contains(name))
+}
