@@ -1,0 +1,141 @@
+//! The sound card, held by a thread of its own so that opening or closing it stalls nothing.
+
+use std::num::NonZero;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
+
+use rodio::cpal::{self, BufferSize, ErrorKind};
+use rodio::{ChannelCount, DeviceSinkBuilder, DeviceSinkError, MixerDeviceSink, SampleRate};
+
+use super::ring::{Inlet, Outlet, ring};
+
+/// The default of 2,048 frames is too coarse a clock for retraces, but not every card goes lower.
+const PERIODS: [u32; 2] = [512, 2048];
+const STEREO: ChannelCount = NonZero::new(2).unwrap();
+
+/// An open card. Dropping this closes it.
+pub(super) struct Card {
+    pub rate: u32,
+    /// The seconds of sound that it takes at a time.
+    pub period: f64,
+    lost: Arc<AtomicBool>,
+    _keep_open: Sender<()>,
+}
+
+/// The card and the ring that leads to it, or why there is none.
+pub(super) type Opened = Result<(Card, Inlet), String>;
+
+impl Card {
+    /// Starts opening the system's default card.
+    pub fn open() -> Receiver<Opened> {
+        let (sender, receiver) = mpsc::channel();
+        std::thread::spawn(move || hold_open(&sender));
+        receiver
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.lost.load(Ordering::Relaxed)
+    }
+}
+
+/// Sending fails only if the playback is already over, which also ends this thread.
+fn hold_open(result: &Sender<Opened>) {
+    // Without a card, ALSA prints a page of complaints. Our one notice takes their place.
+    #[cfg(target_os = "linux")]
+    let _complaints = alsa::Output::local_error_handler();
+
+    let lost = Arc::<AtomicBool>::default();
+    let (mut sink, period) = match open_sink(&lost) {
+        Ok(opened) => opened,
+        Err(error) => return drop(result.send(Err(describe(&error)))),
+    };
+    sink.log_on_drop(false);
+    let rate = sink.config().sample_rate();
+    let (inlet, outlet) = ring(2 * rate.get() as usize);
+    sink.mixer().add(Stream { outlet, rate, right: None });
+    wait_until_steady(&inlet, period);
+
+    let (keep_open, closed) = mpsc::channel();
+    let period = f64::from(period) / f64::from(rate.get());
+    drop(result.send(Ok((Card { rate: rate.get(), period, lost, _keep_open: keep_open }, inlet))));
+    let _ = closed.recv();
+    // Time for the fade-out.
+    std::thread::sleep(Duration::from_secs_f64(4.0 * period));
+}
+
+fn open_sink(lost: &Arc<AtomicBool>) -> Result<(MixerDeviceSink, u32), DeviceSinkError> {
+    let open = |period| {
+        let lost = lost.clone();
+        // Other errors pass by themselves; through PulseAudio there are hundreds.
+        let on_error = move |error: cpal::Error| {
+            if matches!(error.kind(), ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated)
+            {
+                lost.store(true, Ordering::Relaxed);
+            }
+        };
+        let builder = DeviceSinkBuilder::from_default_device()?.with_error_callback(on_error);
+        Ok((builder.with_buffer_size(BufferSize::Fixed(period)).open_sink_or_fallback()?, period))
+    };
+    open(PERIODS[0]).or_else(|_| open(PERIODS[1]))
+}
+
+/// A card first fills its own buffers in one gulp, and may then sleep while it wakes the hardware.
+fn wait_until_steady(inlet: &Inlet, period: u32) {
+    for _ in 0..1000 {
+        if inlet.asked() > 4 * u64::from(period) {
+            return;
+        }
+        std::thread::sleep(Duration::from_millis(3));
+    }
+}
+
+fn describe(error: &DeviceSinkError) -> String {
+    match error {
+        DeviceSinkError::NoDevice | DeviceSinkError::DefaultSinkConfigError(_) => {
+            "no sound device was found".to_owned()
+        }
+        DeviceSinkError::BuildError(cause) | DeviceSinkError::PlayError(cause) => {
+            format!("the sound device cannot be opened ({cause})")
+        }
+        _ => format!("the sound device cannot be opened ({error})"),
+    }
+}
+
+/// The ring as one endless source at the card's rate, so that rodio has nothing to resample.
+struct Stream {
+    outlet: Outlet,
+    rate: SampleRate,
+    right: Option<f32>,
+}
+
+impl Iterator for Stream {
+    type Item = f32;
+
+    fn next(&mut self) -> Option<f32> {
+        self.right.take().or_else(|| {
+            let [left, right] = self.outlet.next_frame();
+            self.right = Some(right);
+            Some(left)
+        })
+    }
+}
+
+impl rodio::Source for Stream {
+    fn current_span_len(&self) -> Option<usize> {
+        None
+    }
+
+    fn channels(&self) -> ChannelCount {
+        STEREO
+    }
+
+    fn sample_rate(&self) -> SampleRate {
+        self.rate
+    }
+
+    fn total_duration(&self) -> Option<Duration> {
+        None
+    }
+}

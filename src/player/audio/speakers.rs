@@ -1,0 +1,197 @@
+//! The mixer playing to the sound card, for as long as there is one.
+
+use std::sync::mpsc::{Receiver, TryRecvError};
+use std::time::Duration;
+
+use super::card::{Card, Opened};
+use super::feed::{FIRST_MARGIN, Feed};
+use crate::sound::{Command, Mixer, Music, StereoFrame};
+
+const MIX_RATE: f64 = Mixer::FM_RATE as f64;
+/// The period to expect of a card that is still opening.
+const USUAL_PERIOD: f64 = 0.011;
+
+pub(super) struct Speakers {
+    mixer: Mixer,
+    link: Link,
+    /// The sound of one retrace; while the card is opening, also what came just before.
+    frames: Vec<StereoFrame>,
+    /// The wall time of the last retrace, in seconds.
+    step: f64,
+    speed: f64,
+    volume: f32,
+    underruns: u64,
+    /// Why there is no sound, until the user has been told.
+    fault: Option<String>,
+}
+
+enum Link {
+    Opening(Receiver<Opened>),
+    Open(Card, Box<Feed>),
+    Gone,
+}
+
+impl Speakers {
+    pub fn open(mixer: Mixer) -> Self {
+        Self::new(mixer, Card::open())
+    }
+
+    fn new(mixer: Mixer, card: Receiver<Opened>) -> Self {
+        Self {
+            mixer,
+            link: Link::Opening(card),
+            frames: Vec::with_capacity(Mixer::FM_RATE as usize / 8),
+            step: 1.0 / 70.0,
+            speed: 1.0,
+            volume: 1.0,
+            underruns: 0,
+            fault: None,
+        }
+    }
+
+    /// Waits for the card to open, or says why it did not.
+    pub fn wait_until_open(&mut self) -> Result<(), String> {
+        if let Link::Opening(card) = &self.link {
+            self.connect(card.recv().ok());
+        }
+        self.fault.take().map_or(Ok(()), Err)
+    }
+
+    pub fn play(&mut self, commands: &[Command], pit: u64, speed: f64) {
+        self.check_link();
+        if matches!(self.link, Link::Gone) {
+            return;
+        }
+        if std::mem::replace(&mut self.speed, speed) != speed {
+            self.mixer.set_speed(speed);
+            self.pause();
+        }
+        let backlog = self.frames.len();
+        self.mixer.render(commands, pit, &mut self.frames);
+        if self.frames.len() == backlog {
+            return;
+        }
+        self.step = (self.frames.len() - backlog) as f64 / MIX_RATE;
+        let kept = match &mut self.link {
+            Link::Open(_, feed) => {
+                feed.push(&self.frames, self.step, backlog as f64 / MIX_RATE);
+                self.underruns = feed.underruns;
+                0
+            }
+            // This much can still be heard in time, in place of the first margin of silence.
+            _ => (FIRST_MARGIN * MIX_RATE) as usize,
+        };
+        self.frames.drain(..self.frames.len().saturating_sub(kept));
+    }
+
+    pub fn restore(&mut self, music: &Music) {
+        self.frames.clear();
+        match &mut self.link {
+            Link::Gone => return,
+            Link::Open(_, feed) => feed.flush(),
+            Link::Opening(_) => {}
+        }
+        self.mixer.restore(music);
+    }
+
+    pub fn pause(&mut self) {
+        self.frames.clear();
+        if let Link::Open(_, feed) = &mut self.link {
+            feed.pause();
+        }
+    }
+
+    pub fn set_volume(&mut self, volume: f32) {
+        self.volume = volume;
+        if let Link::Open(_, feed) = &self.link {
+            feed.inlet.set_volume(volume);
+        }
+    }
+
+    pub fn latency(&self) -> Duration {
+        let (margin, period) = match &self.link {
+            Link::Gone => return Duration::ZERO,
+            Link::Open(card, feed) => (feed.margin(), card.period),
+            Link::Opening(_) => (FIRST_MARGIN + USUAL_PERIOD, USUAL_PERIOD),
+        };
+        // The card holds between one and two periods.
+        Duration::from_secs_f64(margin + self.step + 1.5 * period)
+    }
+
+    pub fn lead(&self) -> Duration {
+        match &self.link {
+            Link::Open(_, feed) => Duration::from_secs_f64(feed.lead()),
+            _ => Duration::ZERO,
+        }
+    }
+
+    pub fn underruns(&self) -> u64 {
+        self.underruns
+    }
+
+    pub fn take_notices(&mut self) -> Vec<String> {
+        self.check_link();
+        let mut notices = self.mixer.take_warnings();
+        notices.extend(self.fault.take().map(|fault| format!("{fault}; playing in silence")));
+        notices
+    }
+
+    fn check_link(&mut self) {
+        match &self.link {
+            Link::Opening(card) => match card.try_recv() {
+                Err(TryRecvError::Empty) => {}
+                answer => self.connect(answer.ok()),
+            },
+            Link::Open(card, feed) if card.is_lost() || feed.is_card_dead() => {
+                self.give_up("the sound device went away".into());
+            }
+            _ => {}
+        }
+    }
+
+    fn connect(&mut self, answer: Option<Opened>) {
+        match answer.unwrap_or_else(|| Err("the sound driver failed".into())) {
+            Ok((card, inlet)) => {
+                inlet.set_volume(self.volume);
+                let feed = Feed::new(inlet, Mixer::FM_RATE, card.rate, card.period);
+                self.link = Link::Open(card, Box::new(feed));
+            }
+            Err(fault) => self.give_up(fault),
+        }
+    }
+
+    fn give_up(&mut self, fault: String) {
+        self.link = Link::Gone;
+        self.fault = Some(fault);
+    }
+}
+
+impl Drop for Speakers {
+    fn drop(&mut self) {
+        if let Link::Open(_, feed) = &mut self.link {
+            feed.flush();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sound::Setup;
+
+    #[test]
+    fn no_card_is_one_notice_and_no_wait() {
+        let (answer, card) = std::sync::mpsc::channel();
+        let mixer = Mixer::without_disc(&Setup::default(), Mixer::FM_RATE).unwrap();
+        let mut speakers = Speakers::new(mixer, card);
+        speakers.play(&[], 17_000, 1.0);
+        assert!(speakers.take_notices().is_empty());
+
+        answer.send(Err("no sound device was found".into())).unwrap();
+        speakers.play(&[], 34_000, 1.0);
+        assert_eq!(speakers.take_notices(), ["no sound device was found; playing in silence"]);
+        speakers.play(&[], 51_000, 1.0);
+        assert!(speakers.take_notices().is_empty());
+        assert_eq!((speakers.latency(), speakers.underruns()), (Duration::ZERO, 0));
+    }
+}
