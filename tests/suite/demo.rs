@@ -1,1 +1,75 @@
-//! Tests of demo.
+//! The built-in demo.
+
+use std::path::{Path, PathBuf};
+
+use retrace::Game;
+use retrace::machine::{Language, Settings};
+use retrace::timeline::{InputScript, Playback};
+
+/// Escape, which skips the film, and a click at this height on the menu's column of buttons.
+fn choose(y: u32) -> String {
+    format!("50 key escape\n200 pointer 70 {y}\n200 press left\n205 release left\n")
+}
+
+fn assets(folder: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("assets").join(folder)
+}
+
+/// Plays until the end, or until a menu waits for ever. Gives the playback and each node shown.
+fn play(settings: &Settings, input: &str) -> (Playback, Vec<String>) {
+    let game = Game::open(&assets("demo-game"), None).unwrap();
+    let input = InputScript::parse("input", input).unwrap();
+    let mut playback = Playback::new(&game, settings, input).unwrap();
+    let mut nodes = Vec::new();
+    while !playback.is_stuck() && playback.step().unwrap() {
+        nodes.extend(playback.machine().node().map(|node| node.to_string()));
+    }
+    nodes.dedup();
+    (playback, nodes)
+}
+
+#[test]
+fn the_embedded_game_is_what_its_sources_build() {
+    let built = retrace::script::build(&assets("demo"), None).unwrap();
+    // Warnings include captions that leave the screen, in any language.
+    assert_eq!(built.warnings, [""; 0]);
+    assert_eq!(built.files.keys().collect::<Vec<_>>(), ["DID.DAT", "TFX.BAT"]);
+    for (name, bytes) in &built.files {
+        let embedded = std::fs::read(assets("demo-game").join(name)).unwrap();
+        assert!(*bytes == embedded, "{name} is out of date: run `cargo run --example build_demo`");
+    }
+    assert!(built.files.values().map(Vec::len).sum::<usize>() < 2_000_000);
+}
+
+#[test]
+fn left_alone_it_reaches_its_menu_after_about_a_minute() {
+    let (playback, nodes) = play(&Settings::new("demo"), "");
+    assert_eq!(nodes.last().unwrap(), "demo:0:3");
+    assert!((55 * 70..70 * 70).contains(&playback.machine().retrace().0));
+}
+
+#[test]
+fn the_film_ends_by_itself_in_every_language() {
+    for language in Language::ALL {
+        let mut settings = Settings::new("film");
+        settings.language = language;
+        let (playback, nodes) = play(&settings, "");
+        assert!(playback.machine().has_ended());
+        assert_eq!(nodes.len(), 11);
+    }
+}
+
+#[test]
+fn each_button_leads_somewhere_else_and_back_to_the_menu() {
+    for (y, first_scene) in [(85, "film:0:1"), (111, "demo:1:0"), (137, "demo:2:0")] {
+        let (playback, nodes) = play(&Settings::new("demo"), &choose(y));
+        assert_eq!(nodes[..3], ["film:0:1", "demo:0:3", first_scene]);
+        assert!(playback.is_stuck());
+    }
+}
+
+#[test]
+fn the_last_button_ends_it() {
+    let (playback, _) = play(&Settings::new("demo"), &choose(163));
+    assert!(playback.machine().has_ended());
+}
