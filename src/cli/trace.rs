@@ -5,7 +5,7 @@ use std::io::{BufWriter, Write};
 use super::Outcome;
 use super::options::{GameArgs, RunArgs, Warner};
 use crate::Result;
-use crate::machine::Settings;
+use crate::machine::{Retrace, Settings};
 use crate::timeline::{Playback, TraceWriter};
 
 #[derive(clap::Args)]
@@ -17,11 +17,18 @@ pub(super) struct Args {
     program: String,
     #[command(flatten)]
     run: RunArgs,
+    /// Seek to this retrace, and print the rows from there on
+    #[arg(long, value_name = "N")]
+    from: Option<u64>,
 }
 
 pub(super) fn run(args: Args) -> Result<Outcome> {
     let game = args.game.open()?;
-    let playback = args.run.playback(&game, &mut Settings::new(&args.program))?;
+    let mut settings = Settings::new(&args.program);
+    let mut playback = args.run.playback(&game, &mut settings)?;
+    if let Some(from) = args.from {
+        playback = playback.starting_at(&settings, Retrace(from))?;
+    }
     let mut output = BufWriter::with_capacity(1 << 16, std::io::stdout().lock());
     // The rows before an error are wanted too.
     let played = write_rows(playback, &mut output);

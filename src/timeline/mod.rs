@@ -1,11 +1,18 @@
 //! A machine and its input log: played straight through, or with a history that reaches any position.
 
+mod history;
+mod lanes;
 mod playback;
 mod run;
 mod script;
+mod search;
+mod seekable;
 mod trace;
 
+pub(crate) use lanes::{Chapter, Lane, Lanes};
 pub use playback::Playback;
 pub(crate) use script::name_and_value;
 pub use script::{Input, InputScript};
+pub(crate) use search::{Breakpoint, Comparison, Direction, Goal, Observation};
+pub use seekable::Timeline;
 pub use trace::TraceWriter;

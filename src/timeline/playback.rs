@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use super::InputScript;
 use super::run::Cursor;
-use crate::machine::{LoopDetector, Machine, Settings};
+use super::{InputScript, Timeline};
+use crate::machine::{LoopDetector, Machine, Position, Retrace, Settings};
+use crate::sound::{Music, MusicDevice};
 use crate::{Error, Game, Result};
 
 /// How long a graph may play without a limit before it is taken never to end.
-pub(super) const PATIENCE: Duration = Duration::from_secs(3600);
+const PATIENCE: Duration = Duration::from_secs(3600);
 
 /// Plays a presentation one retrace at a time, answering every request at once from the input script.
 #[derive(Clone)]
@@ -54,6 +55,19 @@ impl Playback {
             self.cursor.advance(&mut self.machine, &self.script)?;
         }
         Ok(true)
+    }
+
+    /// Goes straight to the start of a retrace, by the path that a player's seek takes.
+    pub(crate) fn starting_at(self, settings: &Settings, retrace: Retrace) -> Result<Self> {
+        let furthest = self.limit.unwrap_or(settings.refresh.retraces_in(PATIENCE) + 1);
+        let game = self.machine.game();
+        let mut timeline =
+            Timeline::new(game, settings, self.script, Music::new(game, MusicDevice::Off, None))?;
+        let target = Position::start_of(retrace.min(Retrace(furthest)));
+        timeline.seek(target)?;
+        // Coming back from a checkpoint holds the history to the standard of straight play.
+        timeline.replay_to(timeline.machine().position())?;
+        Ok(timeline.into_playback().with_limit(self.limit))
     }
 
     /// The machine after the latest step.

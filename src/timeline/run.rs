@@ -12,7 +12,7 @@ pub(super) struct Cursor {
     /// The `result` line for the next mission.
     pub(super) result: usize,
     /// Whether the log has answered the waiting request.
-    answered: bool,
+    pub(super) answered: bool,
 }
 
 impl Cursor {

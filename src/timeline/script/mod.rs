@@ -67,6 +67,11 @@ impl InputScript {
         }
     }
 
+    /// Each input with its position, in order.
+    pub fn inputs(&self) -> impl Iterator<Item = (Position, &Input)> {
+        self.entries.iter().map(|(position, entry)| (*position, &entry.input))
+    }
+
     /// This input together with the settings that it was played under, so that it replays alone.
     pub(super) fn with_settings(&self, settings: &Settings, start: Place) -> Self {
         let variables =
