@@ -6,6 +6,8 @@ mod compare;
 mod error;
 mod export;
 pub mod formats;
+#[doc(hidden)]
+pub mod fuzzing;
 mod game;
 pub mod machine;
 mod media;

@@ -18,6 +18,9 @@ use crate::{Error, Result};
 use cache::Cache;
 use source::{Blob, Source};
 
+/// What stands for the built-in demo in place of a path. A folder of that name is `./demo`.
+pub(crate) const DEMO: &str = "demo";
+
 /// A copy of the game, opened for reading. Clones share it, and any thread may use one.
 #[derive(Clone)]
 pub struct Game(Arc<Shared>);
@@ -33,9 +36,29 @@ struct Shared {
 }
 
 impl Game {
-    /// Opens a folder, a `DID.DAT`, a disc image or a zip. `disc` is a second place to look.
+    /// Opens a folder, a `DID.DAT`, a disc image, a zip, a folder of sources, or the word `demo`.
+    /// `disc` is a second place to look.
     pub fn open(path: &Path, disc: Option<&Path>) -> Result<Self> {
+        if path.as_os_str().eq_ignore_ascii_case(DEMO) {
+            return Self::demo();
+        }
+        if project::is_project(path) {
+            return Self::compile(path, disc);
+        }
         Shared::new(Source::open(path, disc)?).map(Self::from)
+    }
+
+    /// The built-in demo. Its program `demo` ends in a menu, and `film` ends by itself.
+    pub fn demo() -> Result<Self> {
+        Ok(Shared { is_demo: true, ..Shared::new(Source::from_files(DEMO, demo::files()))? }.into())
+    }
+
+    /// Builds a folder of sources in memory, over the game at `base` if there is one.
+    fn compile(folder: &Path, base: Option<&Path>) -> Result<Self> {
+        let base = base.map(|base| Self::open(base, None)).transpose()?;
+        let built = project::compile(folder, base.as_ref(), project::Missing::Warn)?;
+        let source = Source::from_files(&folder.display().to_string(), built.files);
+        Ok(Shared { warnings: built.warnings, ..Shared::new(source)? }.into())
     }
 
     /// A game whose files are in memory, by names such as `DID.DAT`. Messages call it `label`.

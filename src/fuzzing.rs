@@ -1,0 +1,1 @@
+//! Every parser behind one table, for the fuzz targets.
