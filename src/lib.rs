@@ -12,6 +12,7 @@ mod game;
 pub mod machine;
 mod media;
 mod output;
+mod parallel;
 #[cfg(feature = "player")]
 mod player;
 mod progress;

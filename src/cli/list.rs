@@ -1,11 +1,46 @@
 //! `retrace list`.
 
+use std::io::{BufWriter, Write, stdout};
+
 use super::Outcome;
-use crate::{Error, Result};
+use super::options::GameArgs;
+use crate::Result;
+use crate::analysis::listing::Listing;
+use crate::machine::Language;
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    /// List every resource, with its kind, size and name, in place of the presentations
+    #[arg(long, conflicts_with = "groups")]
+    resources: bool,
+    /// Also list each visual group: a run of scenes between control-flow or game statements
+    #[arg(long)]
+    groups: bool,
+    /// The briefings' language, on which lengths and captions depend
+    #[arg(long, value_name = "NAME", default_value_t)]
+    language: Language,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
 
-pub(super) fn run(_args: Args) -> Result<Outcome> {
-    Err(Error::new("this command is not written yet"))
+pub(super) fn run(args: Args) -> Result<Outcome> {
+    let game = args.game.open()?;
+    let listing = if args.resources {
+        Listing::of_resources(&game)
+    } else {
+        Listing::of_presentations(&game, args.language, args.groups)
+    };
+    listing.errors().for_each(super::warn);
+    let mut out = BufWriter::new(stdout().lock());
+    if args.json {
+        serde_json::to_writer_pretty(&mut out, &listing).map_err(std::io::Error::from)?;
+        writeln!(out)?;
+    } else {
+        write!(out, "{listing}")?;
+    }
+    out.flush()?;
+    Ok(Outcome::Success)
 }

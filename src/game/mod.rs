@@ -1,9 +1,9 @@
 //! Where resources come from: a folder, an archive, a disc image, a zip or the built-in demo.
 
 mod cache;
-pub(crate) mod catalogue;
 pub(crate) mod demo;
 pub(crate) mod edition;
+pub(crate) mod programs;
 pub(crate) mod project;
 mod resources;
 pub(crate) mod source;

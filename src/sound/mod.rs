@@ -23,6 +23,7 @@ mod tunes;
 pub use driver::Voice;
 pub use log::DriverLog;
 pub use mixer::{Mixer, StereoFrame, to_pcm};
+pub(crate) use music::FIRST_FLIGHT_TUNE;
 pub use music::{CdStatus, Music, MusicStatus, TuneStatus};
 pub use sequencer::{Pass, Sequencer, Start, first_pass};
 pub use setup::{MusicDevice, Setup};

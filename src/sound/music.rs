@@ -15,7 +15,7 @@ use crate::game::Game;
 use crate::machine::Event;
 
 /// From this number up, a first request only chooses the music of the coming flight.
-const FIRST_FLIGHT_TUNE: u8 = 10;
+pub(crate) const FIRST_FLIGHT_TUNE: u8 = 10;
 /// Only a graph that loads tunes in an endless loop gets near this; the rest is dropped.
 const MAX_COMMANDS_A_STEP: usize = 1 << 21;
 
