@@ -140,7 +140,7 @@ fn play(recital: Recital, args: Args) -> Result<()> {
         return Err(Error::in_file(recital.name(), "an FM tune cannot go to a MIDI port")
             .with_hint("leave out --midi-port, or use the .SCC or .RLD version of the tune"));
     }
-    let seconds = (recital.last_tick() * TICK_CYCLES).div_ceil(PIT_RATE);
+    let seconds = (recital.last_tick() * TICK_CYCLES + PIT_RATE / 2) / PIT_RATE;
     super::note(format_args!(
         "{}: {device} tune, {}:{:02}",
         recital.name(),

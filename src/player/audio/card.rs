@@ -2,7 +2,7 @@
 
 use std::num::NonZero;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
@@ -20,8 +20,15 @@ pub(super) struct Card {
     pub rate: u32,
     /// The seconds of sound that it takes at a time.
     pub period: f64,
-    lost: Arc<AtomicBool>,
+    errors: Arc<Errors>,
     _keep_open: Sender<()>,
+}
+
+#[derive(Default)]
+struct Errors {
+    fatal: AtomicBool,
+    /// Whether there has been any since the last look. Most pass by themselves.
+    recent: AtomicBool,
 }
 
 /// The card and the ring that leads to it, or why there is none.
@@ -35,8 +42,11 @@ impl Card {
         receiver
     }
 
-    pub fn is_lost(&self) -> bool {
-        self.lost.load(Ordering::Relaxed)
+    /// Whether it has gone for good, given the seconds for which it has asked for no sound.
+    pub fn is_lost(&self, idle: f64) -> bool {
+        // When a sound server dies, the stream reports ordinary errors for ever, at full speed.
+        let patience = if self.errors.recent.swap(false, Relaxed) { 0.5 } else { 4.0 };
+        self.errors.fatal.load(Relaxed) || idle > patience
     }
 }
 
@@ -46,8 +56,8 @@ fn hold_open(result: &Sender<Opened>) {
     #[cfg(target_os = "linux")]
     let _complaints = alsa::Output::local_error_handler();
 
-    let lost = Arc::<AtomicBool>::default();
-    let (mut sink, period) = match open_sink(&lost) {
+    let errors = Arc::<Errors>::default();
+    let (mut sink, period) = match open_sink(&errors) {
         Ok(opened) => opened,
         Err(error) => return drop(result.send(Err(describe(&error)))),
     };
@@ -59,21 +69,16 @@ fn hold_open(result: &Sender<Opened>) {
 
     let (keep_open, closed) = mpsc::channel();
     let period = f64::from(period) / f64::from(rate.get());
-    drop(result.send(Ok((Card { rate: rate.get(), period, lost, _keep_open: keep_open }, inlet))));
+    drop(result.send(Ok((Card { rate: rate.get(), period, errors, _keep_open: keep_open }, inlet))));
     let _ = closed.recv();
-    // Time for the fade-out.
-    std::thread::sleep(Duration::from_secs_f64(4.0 * period));
 }
 
-fn open_sink(lost: &Arc<AtomicBool>) -> Result<(MixerDeviceSink, u32), DeviceSinkError> {
+fn open_sink(errors: &Arc<Errors>) -> Result<(MixerDeviceSink, u32), DeviceSinkError> {
     let open = |period| {
-        let lost = lost.clone();
-        // Other errors pass by themselves; through PulseAudio there are hundreds.
-        let on_error = move |error: cpal::Error| {
-            if matches!(error.kind(), ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated)
-            {
-                lost.store(true, Ordering::Relaxed);
-            }
+        let errors = errors.clone();
+        let on_error = move |error: cpal::Error| match error.kind() {
+            ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated => errors.fatal.store(true, Relaxed),
+            _ => errors.recent.store(true, Relaxed),
         };
         let builder = DeviceSinkBuilder::from_default_device()?.with_error_callback(on_error);
         Ok((builder.with_buffer_size(BufferSize::Fixed(period)).open_sink_or_fallback()?, period))
@@ -137,5 +142,21 @@ impl rodio::Source for Stream {
 
     fn total_duration(&self) -> Option<Duration> {
         None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn errors_alone_do_not_lose_a_card_but_shorten_the_wait_for_it() {
+        let card = Card { rate: 48_000, period: 0.01, errors: Arc::default(), _keep_open: mpsc::channel().0 };
+        assert_eq!([1.0, 5.0].map(|idle| card.is_lost(idle)), [false, true]);
+        let after_an_error = |idle| {
+            card.errors.recent.store(true, Relaxed);
+            card.is_lost(idle)
+        };
+        assert_eq!([0.1, 1.0].map(after_an_error), [false, true]);
     }
 }

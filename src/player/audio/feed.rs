@@ -14,8 +14,6 @@ const MAX_MARGIN: f64 = 0.150;
 const TOLERANCE: f64 = 0.025;
 /// For so many seconds, that is.
 const PATIENCE: f64 = 0.25;
-/// A card that asks for nothing for so many seconds has gone.
-const DEAD_AFTER: f64 = 4.0;
 
 /// Turns the ring's level into a trim of the resampler's ratio.
 #[derive(Default)]
@@ -113,8 +111,9 @@ impl Feed {
         self.inlet.waiting() as f64 / self.card_rate
     }
 
-    pub fn is_card_dead(&self) -> bool {
-        self.pulse.1 > DEAD_AFTER
+    /// For how many seconds of play the card has asked for nothing.
+    pub fn card_idle(&self) -> f64 {
+        self.pulse.1
     }
 
     fn regulate(&mut self, seconds: f64) {
@@ -272,11 +271,11 @@ mod tests {
     }
 
     #[test]
-    fn a_card_that_stops_asking_is_given_up() {
+    fn a_card_that_stops_asking_is_noticed() {
         let mut bench = Bench::new(48_000, 0.0);
         bench.play(0.1);
-        assert!(!bench.feed.is_card_dead());
-        (0..5).for_each(|_| bench.feed.push(&[], 1.1, 0.0));
-        assert!(bench.feed.is_card_dead());
+        assert_eq!(bench.feed.card_idle(), 0.0);
+        (0..5).for_each(|_| bench.feed.push(&[], 1.0, 0.0));
+        assert_eq!(bench.feed.card_idle(), 4.0);
     }
 }

@@ -142,7 +142,7 @@ impl Speakers {
                 Err(TryRecvError::Empty) => {}
                 answer => self.connect(answer.ok()),
             },
-            Link::Open(card, feed) if card.is_lost() || feed.is_card_dead() => {
+            Link::Open(card, feed) if card.is_lost(feed.card_idle()) => {
                 self.give_up("the sound device went away".into());
             }
             _ => {}
@@ -167,9 +167,13 @@ impl Speakers {
 }
 
 impl Drop for Speakers {
+    /// Waits for a fade-out to pass through the card, since the program may be about to exit.
     fn drop(&mut self) {
-        if let Link::Open(_, feed) = &mut self.link {
+        if let Link::Open(card, feed) = &mut self.link
+            && feed.lead() > 0.0
+        {
             feed.flush();
+            std::thread::sleep(Duration::from_secs_f64(4.0 * card.period));
         }
     }
 }
