@@ -2,11 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use super::canvas::SoundCanvas;
 use super::cd::CdDrive;
 use super::opl::{self, Opl};
 use super::resample::Resampler;
 use super::signal::{Command, PIT_RATE, Signal};
-use super::soundfont::SoundCanvas;
 use super::{Music, Setup};
 use crate::game::Game;
 use crate::{Error, Result};

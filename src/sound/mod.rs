@@ -4,6 +4,7 @@
 //! [`Sequencer`] and yields timed [`Command`]s. A [`Mixer`] holds the synthesisers and the CD, which
 //! stay outside snapshots, and turns those commands into samples.
 
+mod canvas;
 mod cd;
 mod driver;
 mod log;

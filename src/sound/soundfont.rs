@@ -1,21 +1,28 @@
-//! The Sound Canvas stream through a SoundFont (`docs/formats/osl.md`, section 5.4).
+//! Finding and reading a SoundFont.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustysynth::{SoundFont, Synthesizer, SynthesizerSettings};
+use rustysynth::SoundFont;
 
-use super::StereoFrame;
-use super::signal::{ChannelMessage, controller, status};
-use crate::formats::osl::CHANNELS;
 use crate::{Error, Result};
 
 const HOW_TO_GET_ONE: &str = "name a General MIDI .sf2 file with --soundfont, or install one \
     (on Debian and Ubuntu: sudo apt install fluid-soundfont-gm, or the smaller timgm6mb-soundfont)";
-const DRUM_BANK: i32 = 128;
-const BLOCK: usize = 64;
+
+/// The tables whose records point into another: name, record size, the pointer's place, and target.
+/// Every target has records of four bytes.
+const POINTERS: [(&[u8; 4], usize, usize, &[u8; 4]); 4] = [
+    (b"phdr", 38, 24, b"pbag"),
+    (b"pbag", 4, 0, b"pgen"),
+    (b"inst", 22, 20, b"ibag"),
+    (b"ibag", 4, 0, b"igen"),
+];
+
+type Tables = HashMap<[u8; 4], Vec<u8>>;
 
 /// Loads the SoundFont at `path`, or else the best one that is installed.
 pub(super) fn load(path: Option<&Path>) -> Result<Arc<SoundFont>> {
@@ -32,14 +39,14 @@ fn read(path: &Path) -> io::Result<Arc<SoundFont>> {
     };
     let mut file = BufReader::new(File::open(path)?);
     let size = file.get_ref().metadata()?.len();
-    check_chunks(&mut file, size).map_err(|cause| unreadable(&cause))?;
+    read_tables(&mut file, size).and_then(check_pointers).map_err(|cause| unreadable(&cause))?;
     file.rewind()?;
     SoundFont::new(&mut file).map(Arc::new).map_err(|cause| unreadable(&cause))
 }
 
 /// The synthesiser reserves memory on each chunk's claim of size, so those are checked first.
-fn check_chunks(file: &mut (impl Read + Seek), size: u64) -> io::Result<()> {
-    let mut position = 0;
+fn read_tables(file: &mut (impl Read + Seek), size: u64) -> io::Result<Tables> {
+    let (mut tables, mut position) = (Tables::new(), 0);
     while position + 8 <= size {
         let mut header = [0; 8];
         file.read_exact(&mut header)?;
@@ -53,8 +60,26 @@ fn check_chunks(file: &mut (impl Read + Seek), size: u64) -> io::Result<()> {
         }
         // A list is entered, after its four letters of type; any other chunk is passed over.
         let skip = if matches!(&id, b"RIFF" | b"LIST") { 4 } else { len };
-        file.seek_relative(skip.into())?;
+        if POINTERS.iter().any(|&(table, _, _, target)| id == *table || id == *target) {
+            file.by_ref().take(skip.into()).read_to_end(tables.entry(id).or_default())?;
+        } else {
+            file.seek_relative(skip.into())?;
+        }
         position += 8 + u64::from(skip);
+    }
+    Ok(tables)
+}
+
+/// The synthesiser follows these pointers unchecked.
+fn check_pointers(tables: Tables) -> io::Result<()> {
+    let table = |name: &[u8; 4]| tables.get(name).map_or(&[][..], Vec::as_slice);
+    for (name, size, at, target) in POINTERS {
+        let pointer = |record: &[u8]| usize::from(u16::from_le_bytes([record[at], record[at + 1]]));
+        let pointers = table(name).chunks_exact(size).map(pointer);
+        let last_record = (table(target).len() / 4).saturating_sub(1);
+        if table(name).is_empty() || !pointers.chain([last_record]).is_sorted() {
+            return Err(io::Error::other(format!("its {} table is damaged", name.escape_ascii())));
+        }
     }
     Ok(())
 }
@@ -88,64 +113,6 @@ fn find_in(folders: &[PathBuf]) -> Option<PathBuf> {
     })
 }
 
-/// A synthesiser on which any channel can play drums, and channel 9 is not special.
-pub(super) struct SoundCanvas {
-    synthesizer: Synthesizer,
-    banks: [u8; CHANNELS],
-    drums: [bool; CHANNELS],
-}
-
-impl SoundCanvas {
-    pub fn new(font: &Arc<SoundFont>, rate: u32) -> Result<Self> {
-        let settings = SynthesizerSettings::new(rate as i32);
-        let synthesizer = Synthesizer::new(font, &settings).map_err(Error::new)?;
-        let mut canvas = Self { synthesizer, banks: [0; CHANNELS], drums: [false; CHANNELS] };
-        canvas.reset();
-        Ok(canvas)
-    }
-
-    pub fn reset(&mut self) {
-        self.synthesizer.reset();
-        self.banks = [0; CHANNELS];
-        (0..CHANNELS as u8).for_each(|channel| self.set_drums(channel, false));
-    }
-
-    pub fn set_drums(&mut self, channel: u8, drums: bool) {
-        let index = usize::from(channel);
-        self.drums[index] = drums;
-        let bank = if drums { DRUM_BANK } else { self.banks[index].into() };
-        // The synthesiser adds the drum bank to whatever its own percussion channel is given.
-        let added = if index == Synthesizer::PERCUSSION_CHANNEL { DRUM_BANK } else { 0 };
-        self.process(channel, status::CONTROL, controller::BANK, bank - added);
-    }
-
-    pub fn send(&mut self, message: ChannelMessage) {
-        let ChannelMessage { status, channel, data } = message;
-        match (status, data) {
-            _ if !message.is_valid() => {}
-            (status::CONTROL, [controller::BANK, bank]) => {
-                self.banks[usize::from(channel)] = bank;
-                self.set_drums(channel, self.drums[usize::from(channel)]);
-            }
-            (_, [first, second]) => self.process(channel, status, first, second.into()),
-        }
-    }
-
-    pub fn add_to(&mut self, frames: &mut [StereoFrame]) {
-        let (mut left, mut right) = ([0.0; BLOCK], [0.0; BLOCK]);
-        for block in frames.chunks_mut(BLOCK) {
-            self.synthesizer.render(&mut left[..block.len()], &mut right[..block.len()]);
-            for (index, frame) in block.iter_mut().enumerate() {
-                *frame = [frame[0] + left[index], frame[1] + right[index]];
-            }
-        }
-    }
-
-    fn process(&mut self, channel: u8, status: u8, first: u8, second: i32) {
-        self.synthesizer.process_midi_message(channel.into(), status.into(), first.into(), second);
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -165,7 +132,16 @@ mod tests {
     #[test]
     fn a_chunk_that_claims_more_than_the_file_is_refused() {
         let bytes = b"RIFF\x18\0\0\0sfbkLIST\x0C\0\0\0sdtasmpl\xF0\xFF\xFF\x7F";
-        let error = check_chunks(&mut io::Cursor::new(bytes), bytes.len() as u64).unwrap_err();
+        let error = read_tables(&mut io::Cursor::new(bytes), bytes.len() as u64).unwrap_err();
         assert_eq!(error.to_string(), "it is cut short");
+    }
+
+    #[test]
+    fn a_pointer_past_its_table_is_refused() {
+        let mut tables: Tables =
+            POINTERS.iter().map(|table| (*table.0, vec![0; 2 * table.1])).collect();
+        assert!(check_pointers(tables.clone()).is_ok());
+        tables.get_mut(b"inst").unwrap()[22 + 20] = 2;
+        assert_eq!(check_pointers(tables).unwrap_err().to_string(), "its inst table is damaged");
     }
 }

@@ -69,7 +69,9 @@ fn hold_open(result: &Sender<Opened>) {
 
     let (keep_open, closed) = mpsc::channel();
     let period = f64::from(period) / f64::from(rate.get());
-    drop(result.send(Ok((Card { rate: rate.get(), period, errors, _keep_open: keep_open }, inlet))));
+    drop(
+        result.send(Ok((Card { rate: rate.get(), period, errors, _keep_open: keep_open }, inlet))),
+    );
     let _ = closed.recv();
 }
 
@@ -77,7 +79,9 @@ fn open_sink(errors: &Arc<Errors>) -> Result<(MixerDeviceSink, u32), DeviceSinkE
     let open = |period| {
         let errors = errors.clone();
         let on_error = move |error: cpal::Error| match error.kind() {
-            ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated => errors.fatal.store(true, Relaxed),
+            ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated => {
+                errors.fatal.store(true, Relaxed)
+            }
             _ => errors.recent.store(true, Relaxed),
         };
         let builder = DeviceSinkBuilder::from_default_device()?.with_error_callback(on_error);
@@ -151,7 +155,12 @@ mod tests {
 
     #[test]
     fn errors_alone_do_not_lose_a_card_but_shorten_the_wait_for_it() {
-        let card = Card { rate: 48_000, period: 0.01, errors: Arc::default(), _keep_open: mpsc::channel().0 };
+        let card = Card {
+            rate: 48_000,
+            period: 0.01,
+            errors: Arc::default(),
+            _keep_open: mpsc::channel().0,
+        };
         assert_eq!([1.0, 5.0].map(|idle| card.is_lost(idle)), [false, true]);
         let after_an_error = |idle| {
             card.errors.recent.store(true, Relaxed);

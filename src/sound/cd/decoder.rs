@@ -36,6 +36,9 @@ impl FileDecoder {
                 format_args!("not WAV, FLAC, Ogg Vorbis or MP3 audio ({cause})"),
             )
         };
+        if is_wav_without_rate(&blob.read_at(0, blob.len().min(1 << 16) as usize)?) {
+            return Err(unreadable(&"its sample rate is 0"));
+        }
         let file = Box::new(SizedFile(blob.reader(), blob.len()));
         let stream = MediaSourceStream::new(file, Default::default());
         // Gapless decoding takes off the silence that an encoder put before the first sample.
@@ -112,6 +115,12 @@ impl FileDecoder {
         }
         Ok(())
     }
+}
+
+/// The decoder panics on such a header.
+fn is_wav_without_rate(head: &[u8]) -> bool {
+    let format = head.windows(16).find(|chunk| chunk.starts_with(b"fmt "));
+    head.starts_with(b"RIFF") && format.is_some_and(|chunk| chunk.ends_with(&[0; 4]))
 }
 
 fn is_end(error: &DecodeError) -> bool {

@@ -140,3 +140,14 @@ fn a_track_that_cannot_play_is_one_warning_and_silence() {
         assert!(warning.contains(word), "{warning}");
     }
 }
+
+#[test]
+fn a_wav_file_with_a_rate_of_zero_is_refused() {
+    let folder = disc("audio.wav", "WAVE");
+    let mut bytes = std::fs::read(folder.path().join("audio.wav")).unwrap();
+    bytes[24..28].fill(0);
+    std::fs::write(folder.path().join("audio.wav"), bytes).unwrap();
+    let mut stage = Stage::fm(&open(folder.path()));
+    assert_eq!(level(&stage.play(&[audio(1, 0, 1)], 0.02)), 0.0);
+    assert!(stage.mixer.take_warnings()[0].contains("sample rate is 0"));
+}
