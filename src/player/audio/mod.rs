@@ -3,6 +3,7 @@
 //! The wall clock rules. The engine hands over each retrace's commands when that retrace is due,
 //! and only the last resampler follows the sound card's own clock.
 
+mod cable;
 mod card;
 mod feed;
 mod port;
@@ -13,10 +14,11 @@ mod tune_player;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::Result;
 use crate::formats::osl::Device;
 use crate::game::Game;
 use crate::sound::{Command, Mixer, Music, MusicDevice, PIT_RATE, Setup, TuneLists, read_tune};
+use crate::{Error, Result};
+pub(crate) use cable::close_ports;
 use port::Port;
 pub(crate) use port::port_names;
 use speakers::Speakers;
@@ -60,12 +62,7 @@ impl AudioOut {
     /// Never fails: a device that cannot be heard here gives way to FM, and no sound card to
     /// silence, each with a notice. The card opens in the background.
     pub(crate) fn open(game: &Game, options: &AudioOptions) -> Self {
-        let configured = game
-            .read("TFX.CFG")
-            .ok()
-            .flatten()
-            .and_then(|bytes| crate::formats::config::Config::parse(&bytes).music)
-            .and_then(MusicDevice::from_config);
+        let configured = game.config().music.and_then(MusicDevice::from_config);
         let device = options.device_for(configured.unwrap_or_default());
         let open = |device| Self::for_device(Some(game), device, options);
         check_tunes(game, device).and_then(|()| open(device)).unwrap_or_else(|error| {
@@ -185,7 +182,7 @@ fn check_tunes(game: &Game, device: MusicDevice) -> Result<()> {
     if has_tunes(driver) || !has_tunes(Device::Fm) {
         return Ok(());
     }
-    Err(crate::Error::new(format!("this game has no {driver} tunes")))
+    Err(Error::new(format!("this game has no {driver} tunes")))
 }
 
 /// The wall time that some timer cycles take at a speed.

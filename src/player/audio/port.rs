@@ -1,18 +1,14 @@
 //! The Roland drivers' stream to a MIDI port, for Munt or real hardware.
 
-use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use midir::MidiOutput;
 
+use super::cable::{Cable, all_notes_off};
 use super::wall_time;
 use crate::formats::osl::CHANNELS;
-use crate::sound::signal::{MessageAssembler, controller, status};
+use crate::sound::signal::{controller, status};
 use crate::sound::{ChannelMessage, Command, Music, Signal};
 use crate::{Error, Result};
 
@@ -49,24 +45,9 @@ fn choose(names: &[String], wanted: &str) -> Result<usize> {
     })
 }
 
-enum Item {
-    Signal(Instant, Signal),
-    /// Dropped once all before it has been sent.
-    Mark {
-        _sender: Sender<()>,
-    },
-}
-
-#[derive(Default)]
-struct Flags {
-    closing: AtomicBool,
-    failed: AtomicBool,
-}
-
-/// A connection, with a thread that sends each message at its time.
+/// An open port.
 pub(super) struct Port {
-    worker: Option<(Sender<Item>, JoinHandle<()>)>,
-    flags: Arc<Flags>,
+    cable: Cable,
     latency: Duration,
     initialised: bool,
     /// What the tune set, before our own volume.
@@ -87,12 +68,8 @@ impl Port {
     }
 
     fn sending_with(send: impl FnMut(&[u8]) -> bool + Send + 'static) -> Self {
-        let (sender, items) = mpsc::channel();
-        let flags = Arc::<Flags>::default();
-        let shared = flags.clone();
         Self {
-            worker: Some((sender, std::thread::spawn(move || transmit(&items, &shared, send)))),
-            flags,
+            cable: Cable::new(send),
             latency: Duration::ZERO,
             initialised: false,
             channel_volumes: [100; CHANNELS],
@@ -125,8 +102,7 @@ impl Port {
     }
 
     pub fn release_notes(&mut self) {
-        all_notes_off()
-            .for_each(|message| self.queue(Item::Signal(Instant::now(), Signal::Midi(message))));
+        all_notes_off().for_each(|message| self.cable.send(Instant::now(), Signal::Midi(message)));
     }
 
     pub fn set_volume(&mut self, volume: f32) {
@@ -144,14 +120,11 @@ impl Port {
 
     /// Waits until the device has all that was sent so far.
     pub fn wait_until_sent(&self) {
-        let (sender, dropped) = mpsc::channel();
-        self.queue(Item::Mark { _sender: sender });
-        let _ = dropped.recv();
+        self.cable.wait_until_sent();
     }
 
     pub fn take_notice(&mut self) -> Option<String> {
-        let is_news =
-            self.flags.failed.load(Relaxed) && !std::mem::replace(&mut self.failure_told, true);
+        let is_news = self.cable.has_failed() && !std::mem::replace(&mut self.failure_told, true);
         is_news.then(|| "the MIDI port went away; playing in silence".into())
     }
 
@@ -167,93 +140,7 @@ impl Port {
             // A synthesiser's gain is the square of this controller.
             *level = (f32::from(*level) * self.volume.sqrt()).round() as u8;
         }
-        self.queue(Item::Signal(due, signal));
-    }
-
-    fn queue(&self, item: Item) {
-        if let Some((sender, _)) = &self.worker {
-            // The thread outlives every sender, so this cannot fail.
-            let _ = sender.send(item);
-        }
-    }
-}
-
-impl Drop for Port {
-    /// Waits for the last "all notes off", without which a real device would drone on.
-    fn drop(&mut self) {
-        self.flags.closing.store(true, Relaxed);
-        if let Some((sender, thread)) = self.worker.take() {
-            drop(sender);
-            let _ = thread.join();
-        }
-    }
-}
-
-fn all_notes_off() -> impl Iterator<Item = ChannelMessage> {
-    (0..CHANNELS as u8)
-        .map(|channel| ChannelMessage::control(channel, controller::ALL_NOTES_OFF, 0))
-}
-
-fn transmit(items: &Receiver<Item>, flags: &Flags, mut send: impl FnMut(&[u8]) -> bool) {
-    let mut assembler = MessageAssembler::default();
-    let mut cable = Cable::new(Instant::now());
-    for item in items.iter().take_while(|_| !flags.closing.load(Relaxed)) {
-        let Item::Signal(due, signal) = item else { continue };
-        let Some(message) = assembler.push(signal) else { continue };
-        let Some(time) = cable.book(message, due) else { continue };
-        std::thread::sleep(time.saturating_duration_since(Instant::now()));
-        if !send(message) {
-            flags.failed.store(true, Relaxed);
-        }
-    }
-    for message in all_notes_off() {
-        send(&message.bytes().collect::<Vec<_>>());
-    }
-}
-
-/// Decides when each message leaves, so that a device on a real MIDI cable can keep up.
-struct Cable {
-    free_at: Instant,
-    /// The patches and timbres that an MT-32 holds, by header and address.
-    memory: HashMap<Vec<u8>, Vec<u8>>,
-}
-
-impl Cable {
-    const BYTE_TIME: Duration = Duration::from_micros(320);
-    const RESET_TIME: Duration = Duration::from_millis(100);
-    /// Notes held up for longer than this by an upload are left out rather than played in a heap.
-    const TOO_LATE: Duration = Duration::from_millis(250);
-
-    fn new(now: Instant) -> Self {
-        Self { free_at: now, memory: HashMap::new() }
-    }
-
-    /// When to send a message, if at all.
-    fn book(&mut self, message: &[u8], due: Instant) -> Option<Instant> {
-        let time = self.free_at.max(due);
-        let busy = match *message {
-            // The reset of an MT-32, and of a GS device.
-            [0xF0, _, _, _, _, 0x7F, ..] | [0xF0, _, _, _, _, 0x40, 0x00, 0x7F, ..] => {
-                self.memory.clear();
-                Self::RESET_TIME
-            }
-            [0xF0, _, _, 0x16, _, 0x05 | 0x08, _, _, ..] if self.already_holds(message) => {
-                return None;
-            }
-            [0xF0, ..] => Self::BYTE_TIME * message.len() as u32,
-            [first, ..] if first & 0xF0 == status::NOTE_ON && time - due > Self::TOO_LATE => {
-                return None;
-            }
-            _ => Duration::ZERO,
-        };
-        self.free_at = time + busy;
-        Some(time)
-    }
-
-    /// An upload takes seconds, and every seek asks for it again.
-    fn already_holds(&mut self, message: &[u8]) -> bool {
-        let (address, data) = message.split_at(8);
-        self.memory.insert(address.into(), data.into()).is_some_and(|held| held == data)
+        self.cable.send(due, signal);
     }
 }
 
@@ -272,27 +159,8 @@ mod tests {
     }
 
     #[test]
-    fn an_upload_goes_at_the_cables_speed_and_only_once() {
-        let start = Instant::now();
-        let mut cable = Cable::new(start);
-        let timbre =
-            |number| [&[0xF0, 0x41, 0x10, 0x16, 0x12, 8, number, 0][..], &[0; 92]].concat();
-        for number in 0..10 {
-            let expected = start + Duration::from_millis(32) * number.into();
-            assert_eq!(cable.book(&timbre(number), start), Some(expected));
-        }
-        assert_eq!(cable.book(&timbre(3), start), None);
-        assert_eq!(cable.book(&[0x91, 60, 127], start), None);
-        assert!(cable.book(&[0xB1, 7, 73], start).is_some());
-        assert!(
-            cable.book(&[0xF0, 0x41, 0x10, 0x16, 0x12, 0x7F, 0, 0, 1, 0, 0xF7], start).is_some()
-        );
-        assert!(cable.book(&timbre(3), start).is_some());
-    }
-
-    #[test]
     fn the_volume_is_scaled_and_closing_releases_every_note() {
-        let (sent, received) = mpsc::channel();
+        let (sent, received) = std::sync::mpsc::channel();
         let mut port = Port::sending_with(move |message| sent.send(message.to_vec()).is_ok());
         port.set_volume(0.25);
         let messages =
