@@ -1,7 +1,7 @@
 //! What differs between two statements that stand for each other.
 
 use super::align::Pair;
-use super::{Anchors, Side};
+use super::{Anchors, Side, numbers};
 use crate::formats::Menu;
 use crate::formats::graph::{Backdrop, Caption, Op, Place, Scene};
 use crate::machine::Language;
@@ -18,7 +18,10 @@ pub(super) enum Change {
     /// The same name for other pixels or colours, from this frame on.
     Pixels(usize),
     Layout,
-    Flow,
+    /// A branch leads to the second of these statements, which is not the counterpart of the first.
+    Flow([Place; 2]),
+    /// A branch tests something else, or has become a call or ceased to be one.
+    Condition,
     /// The script of a menu.
     Menu,
     /// Anything else that a statement says.
@@ -35,7 +38,11 @@ impl Change {
             Self::Pixels(0) => "picture's pixels or colours".into(),
             Self::Pixels(frame) => format!("picture, from frame {}", frame + 1),
             Self::Layout => "layout".into(),
-            Self::Flow => "flow".into(),
+            Self::Flow(targets) => {
+                let [old, new] = targets.map(numbers);
+                format!("flow, to {new} in place of {old}")
+            }
+            Self::Condition => "condition".into(),
             Self::Menu => "menu's script".into(),
             Self::Value => "value".into(),
         }
@@ -49,7 +56,8 @@ pub(super) fn between(sides: [&Side; 2], places: Pair<Place>, anchors: &Anchors)
         (Op::Scene(old), Op::Scene(new)) => return between_scenes(sides, [old, new]),
         (Op::Branch(old), Op::Branch(new)) => {
             let leads_elsewhere = anchors[0].get(&old.target) != anchors[1].get(&new.target);
-            (leads_elsewhere || differs()).then_some(Change::Flow)
+            let flow = leads_elsewhere.then_some(Change::Flow([old.target, new.target]));
+            return flow.into_iter().chain(differs().then_some(Change::Condition)).collect();
         }
         (Op::Menu(name), _) if !differs() => {
             let [old, new] = sides.map(|side| menu(side, name));

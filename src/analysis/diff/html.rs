@@ -8,7 +8,7 @@ use html_escape::encode_text;
 
 use super::changes::Change;
 use super::terminal::merge;
-use super::{Diff, Row, Section, Verdict};
+use super::{Diff, Row, Section, Verdict, numbers};
 use crate::error::printable;
 use crate::formats::graph::{Op, Place};
 use crate::formats::{HEIGHT, WIDTH, png};
@@ -67,9 +67,8 @@ impl Diff<'_> {
             let picture =
                 (verdict != Verdict::Same).then(|| self.picture(side, place, row, gallery));
             format!(
-                "<th>{}:{}</th><td><pre>{}{text}</pre>{}</td>",
-                place.function,
-                place.statement,
+                "<th>{}</th><td><pre>{}{text}</pre>{}</td>",
+                numbers(place),
                 label.unwrap_or_default(),
                 picture.flatten().unwrap_or_default()
             )

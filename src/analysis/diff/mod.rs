@@ -177,6 +177,11 @@ fn anchors(aligned: &[(Pair<usize>, Vec<Pair<Place>>)]) -> Anchors {
     anchors
 }
 
+/// A statement's numbers, as a trace gives them.
+fn numbers(place: Place) -> String {
+    format!("{}:{}", place.function, place.statement)
+}
+
 fn variable_notes(sides: [&Side; 2]) -> Vec<String> {
     let [old, new] = sides.map(|side| {
         let variables = side.graph.variables.iter().enumerate();

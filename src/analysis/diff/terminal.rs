@@ -2,7 +2,7 @@
 
 use similar::{Algorithm, ChangeTag};
 
-use super::{Diff, Row, Section, Verdict};
+use super::{Diff, Row, Section, Verdict, numbers};
 use crate::error::printable;
 
 /// Unchanged statements shown on each side of a difference.
@@ -47,9 +47,7 @@ impl Diff<'_> {
 
     fn add_row(&self, row: &Row, lines: &mut Vec<(Verdict, String)>) {
         let verdict = row.verdict();
-        let [old, new] = row.places.map(|place| {
-            place.map(|it| format!("{}:{}", it.function, it.statement)).unwrap_or_default()
-        });
+        let [old, new] = row.places.map(|place| place.map(numbers).unwrap_or_default());
         let margin = format!("{} {old:<7} {new:<7}", verdict.mark());
         let texts = self.texts(row);
         let shown = &texts[usize::from(verdict != Verdict::Removed)];

@@ -1,5 +1,6 @@
 //! Source folders: scripts, PNG pictures, briefings, menus and tunes, compiled into a game's files.
 
+mod base;
 mod captions;
 mod files;
 mod pack;
@@ -16,6 +17,7 @@ pub(crate) use save::check_destination;
 
 use crate::script::join_mistakes;
 use crate::{Error, Game, Result};
+use base::Base;
 use resources::Resources;
 
 /// A compiled game, in memory.
@@ -60,9 +62,10 @@ pub fn build(folder: &Path, base: Option<&Game>) -> Result<Built> {
 pub(crate) fn compile(folder: &Path, base: Option<&Game>, missing: Missing) -> Result<Built> {
     let mut report = Report::default();
     let resources = Resources::compile(&files::list(folder)?, base, &mut report);
-    let variables = resources.variables(base);
-    references::check(&resources, &variables, base, missing, &mut report);
-    pack::check_hashes(&resources, base, &mut report);
+    let surveyed = base.map(Base::new);
+    let variables = resources.variables(surveyed.as_ref());
+    references::check(&resources, &variables, surveyed.as_ref(), missing, &mut report);
+    pack::check_hashes(&resources, surveyed.as_ref(), &mut report);
     if !report.errors.is_empty() {
         return Err(join_mistakes(report.errors));
     }

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::base::Base;
 use super::resources::Resources;
 use super::{Report, files};
 use crate::formats::archive::{NameTables, ResourceId};
 use crate::formats::graph::Op;
-use crate::formats::kind::Kind;
 use crate::formats::ra::LARGEST_RESOURCE;
 use crate::formats::{ArchiveWriter, config, cp437, ra};
 use crate::game::program_name;
@@ -32,14 +32,14 @@ fn id(tables: &NameTables, name: &str) -> ResourceId {
 }
 
 /// Refuses a resource that would take the place of one with another name.
-pub(super) fn check_hashes(resources: &Resources, base: Option<&Game>, report: &mut Report) {
-    let tables = tables(base);
+pub(super) fn check_hashes(resources: &Resources, base: Option<&Base>, report: &mut Report) {
+    let tables = tables(base.map(|base| base.game));
     let mut owners = BTreeMap::new();
     for (name, resource) in &resources.archived {
         let id = id(&tables, name);
         let rival = match owners.insert(id, &resource.path) {
             Some(other) => Some(other.display().to_string()),
-            None => base.and_then(|base| rival_in_base(base, id, name)),
+            None => base.and_then(|base| base.rival(name)),
         };
         if let Some(rival) = rival {
             let cause = format!(
@@ -50,20 +50,6 @@ pub(super) fn check_hashes(resources: &Resources, base: Option<&Game>, report: &
             );
         }
     }
-}
-
-/// The archive stores no names, so its entry is another's only if its content or its users say so.
-fn rival_in_base(base: &Game, id: ResourceId, name: &str) -> Option<String> {
-    let kind = stranger(name, &base.read_id(id).ok()??)?;
-    Some(format!("a {kind} of the base"))
-}
-
-/// The kind of what a name's hash leads to, if that is surely not what the name stands for.
-pub(super) fn stranger(name: &str, found: &[u8]) -> Option<Kind> {
-    let (meant, found) = (Kind::from_name(name)?, Kind::of(found));
-    let is_sure =
-        matches!(found, Kind::Screen | Kind::Animation | Kind::Graph | Kind::Tune | Kind::Sprites);
-    (is_sure && found != meant).then_some(found)
 }
 
 pub(super) fn files(

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use super::base::Base;
 use super::captions::Variables;
 use super::files::LANGUAGES;
-use super::pack::stranger;
 use super::resources::{Resource, Resources, ScriptFile};
 use super::{Missing, Report};
-use crate::Game;
-use crate::formats::graph::{Backdrop, Caption, Op};
+use crate::formats::graph::{Backdrop, Caption, Graph, Op};
 use crate::formats::kind::Kind;
 use crate::formats::menu::MenuBackground;
 use crate::formats::{Menu, cp437};
@@ -27,7 +26,7 @@ struct Reference {
 struct Checker<'a> {
     resources: &'a Resources,
     variables: &'a Variables,
-    base: Option<&'a Game>,
+    base: Option<&'a Base<'a>>,
     missing: Missing,
     report: &'a mut Report,
 }
@@ -35,7 +34,7 @@ struct Checker<'a> {
 pub(super) fn check(
     resources: &Resources,
     variables: &Variables,
-    base: Option<&Game>,
+    base: Option<&Base>,
     missing: Missing,
     report: &mut Report,
 ) {
@@ -47,18 +46,16 @@ pub(super) fn check(
 
 impl Checker<'_> {
     fn script(&mut self, file: &ScriptFile) {
-        // Some copies of the game ask for pictures that they lack. That is not the editor's mistake.
-        let original = self.base.and_then(|base| base.graph(&file.name).ok());
-        let statements = original.iter().flat_map(|graph| graph.statements());
-        let inherited = statements.flat_map(|(_, it)| references(&it.op, &Origin::default()));
-        let inherited: BTreeSet<_> = inherited.map(|(reference, _)| reference.resource).collect();
-
         let mut seen = BTreeSet::new();
         for ((_, statement), origin) in file.script.graph.statements().zip(&file.script.origins) {
             for (reference, span) in references(&statement.op, origin) {
-                if seen.insert(reference.resource.clone()) && !self.exists(&reference.resource) {
+                if seen.insert(reference.resource.clone()) && !self.exists(&reference) {
                     let shown = file.show(&self.unknown(&reference, span));
-                    self.complain(shown, inherited.contains(&reference.resource));
+                    // Some copies of the game ask for pictures that they lack. That is not the editor's mistake.
+                    let asked = |base: &Base| {
+                        reference.candidates().iter().any(|it| base.names.contains(it))
+                    };
+                    self.complain(shown, self.base.is_some_and(asked));
                 }
             }
         }
@@ -75,7 +72,7 @@ impl Checker<'_> {
             };
             let says = |line: &str| line.trim().to_ascii_lowercase().starts_with(keyword);
             let span = Span::of_line(&text, text.lines().position(says).unwrap_or_default());
-            if !self.exists(&reference.resource) {
+            if !self.exists(&reference) {
                 self.complain(show(self.unknown(&reference, span)), false);
             }
         }
@@ -93,23 +90,21 @@ impl Checker<'_> {
         }
     }
 
-    fn exists(&self, resource: &str) -> bool {
-        let has = |name: &str| {
+    fn exists(&self, reference: &Reference) -> bool {
+        reference.candidates().iter().any(|name| {
             self.resources.archived.contains_key(name)
-                || self.base.is_some_and(|base| holds(base, name))
-        };
-        match resource.strip_prefix(ANY_LANGUAGE) {
-            Some(file) => LANGUAGES.iter().any(|it| has(&format!("{it}\\{file}"))),
-            None => has(resource),
-        }
+                || self.base.is_some_and(|base| base.holds(name))
+        })
     }
 
     fn unknown(&self, Reference { resource, noun, source }: &Reference, span: Span) -> Mistake {
         let name = short_name(resource);
+        let in_base = self.base.into_iter().flat_map(|base| &base.names);
         let alike = self
             .resources
             .archived
             .keys()
+            .chain(in_base)
             .filter(|it| Kind::from_name(it) == Kind::from_name(resource));
         let way_out = if self.base.is_some() { "--allow-missing" } else { "--base GAME" };
         Mistake::new(span, format_args!("unknown {noun} `{name}`"))
@@ -136,6 +131,14 @@ impl Reference {
         Self { resource: resource.to_ascii_lowercase(), noun, source }
     }
 
+    /// The resources of which any one will do.
+    fn candidates(&self) -> Vec<String> {
+        match self.resource.strip_prefix(ANY_LANGUAGE) {
+            Some(file) => LANGUAGES.map(|language| format!("{language}\\{file}")).into(),
+            None => vec![self.resource.clone()],
+        }
+    }
+
     fn still(resource: &str) -> Self {
         Self::new(resource, "still", "NAME.png")
     }
@@ -143,6 +146,13 @@ impl Reference {
     fn animation(resource: &str) -> Self {
         Self::new(resource, "animation", "its frames as NAME/1.png and so on")
     }
+}
+
+/// The names of the resources that a graph asks for.
+pub(super) fn resources_of(graph: &Graph) -> Vec<String> {
+    let all =
+        graph.statements().flat_map(|(_, statement)| references(&statement.op, &Origin::default()));
+    all.flat_map(|(reference, _)| reference.candidates()).collect()
 }
 
 fn references(op: &Op, origin: &Origin) -> Vec<(Reference, Span)> {
@@ -172,10 +182,4 @@ fn short_name(resource: &str) -> &str {
     let implied =
         [".lbm", ".256", ".opt", ".par"].iter().find_map(|ending| file.strip_suffix(ending));
     implied.unwrap_or(file)
-}
-
-fn holds(game: &Game, resource: &str) -> bool {
-    // One that is damaged is there all the same.
-    game.read(resource)
-        .map_or(true, |found| found.is_some_and(|it| stranger(resource, &it).is_none()))
 }

@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::base::Base;
 use super::captions::Variables;
 use super::files::{self, Role};
 use super::{Report, pictures};
 use crate::formats::archive::ResourceId;
 use crate::formats::kind::Kind;
+use crate::formats::osl::Tune;
 use crate::formats::{Animation, FormatError, Graph, Menu, Palette, Screen, cp437, ra};
 use crate::game::program_name;
 use crate::script::{Mistake, Script, Span, longest};
@@ -16,8 +18,6 @@ use crate::{Error, Game, Result};
 /// A compiled script, with what it takes to point into it.
 #[derive(Debug)]
 pub(super) struct ScriptFile {
-    /// The graph's name.
-    pub(super) name: String,
     pub(super) script: Script,
     path: PathBuf,
     text: String,
@@ -59,9 +59,7 @@ impl Resources {
         let mut animations: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (role, path) in files {
             let (name, bytes) = match role {
-                Role::Script(name) => {
-                    (graph_name(name, base), resources.script(name, path, report))
-                }
+                Role::Script(name) => (graph_name(name, base), resources.script(path, report)),
                 Role::Still(name) => (
                     format!("iff\\raw\\{name}.lbm"),
                     check_length(name, path).and_then(|()| pictures::still(path)),
@@ -97,11 +95,9 @@ impl Resources {
     }
 
     /// The variables of every graph, here and in the base.
-    pub(super) fn variables(&self, base: Option<&Game>) -> Variables {
-        let inherited = base.into_iter().flat_map(|base| {
-            let graphs = ["tfx"].into_iter().filter_map(|name| base.graph(name).ok());
-            graphs.map(|graph| graph.variables.clone())
-        });
+    pub(super) fn variables(&self, base: Option<&Base>) -> Variables {
+        let inherited =
+            base.into_iter().flat_map(|base| &base.graphs).map(|it| it.variables.clone());
         let own = self
             .archived
             .iter()
@@ -115,17 +111,12 @@ impl Resources {
             .collect()
     }
 
-    fn script(&mut self, name: &str, path: &Path, report: &mut Report) -> Result<Vec<u8>> {
+    fn script(&mut self, path: &Path, report: &mut Report) -> Result<Vec<u8>> {
         let text = files::read_text(path)?;
         match Script::compile(&text) {
             Ok(script) => {
                 let bytes = script.graph.to_bytes();
-                self.scripts.push(ScriptFile {
-                    name: name.into(),
-                    script,
-                    path: path.into(),
-                    text,
-                });
+                self.scripts.push(ScriptFile { script, path: path.into(), text });
                 bytes.map_err(|cause| Error::in_file(path.display(), cause))
             }
             Err(mistakes) => {
@@ -225,7 +216,7 @@ fn ready_made(name: &str, path: &Path) -> Result<Vec<u8>> {
         Some(Kind::Screen) => Screen::parse(&bytes).map(drop),
         Some(Kind::Animation) => Animation::parse(&bytes).map(drop),
         Some(Kind::Palette) => Palette::parse(&bytes).map(drop),
-        _ => Ok(()),
+        _ => Tune::parse(&bytes).map(drop),
     }
     .map(|()| bytes)
     .map_err(in_file)
