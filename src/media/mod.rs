@@ -1,1 +1,165 @@
-//! Files and games as decoded items.
+//! Any supported file, TFX game or Battle Isle folder as a list of items, each decoded on request.
+//!
+//! `retrace extract` and the window's browser both work from this.
+
+mod bank;
+mod colours;
+mod content;
+mod font;
+mod format;
+mod game;
+mod loose;
+mod movie;
+mod neighbours;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+pub(crate) use bank::{Bank, BankEntry, Cel, Gap, GapKind};
+pub(crate) use colours::{Base, Colouring, NamedPalette};
+pub(crate) use content::{Content, Decoded, as_text};
+pub(crate) use format::Format;
+pub(crate) use movie::{Movie, Projector};
+
+use crate::formats::archive::ResourceId;
+use crate::formats::font::Style;
+use crate::game::Game;
+use crate::{Error, Result};
+
+/// Who worked out Battle Isle's formats. The article asks for this credit and link.
+pub(crate) const CREDIT: &str = "Battle Isle and History Line formats: DragonSphere, ModdingWiki";
+pub(crate) const CREDIT_LINK: &str = "https://moddingwiki.shikadi.net/";
+
+/// What there is to see in a game, a folder or a file.
+pub(crate) struct Collection {
+    pub(crate) label: String,
+    pub(crate) items: Vec<Item>,
+    /// Colours on offer for the pictures that have none.
+    pub(crate) palettes: Vec<NamedPalette>,
+    pub(crate) input: Input,
+}
+
+/// What a collection was opened from.
+pub(crate) enum Input {
+    Game(Game),
+    Folder(PathBuf),
+    File(PathBuf),
+}
+
+/// One resource, not yet decoded.
+pub(crate) struct Item {
+    /// A path with either separator, or `#` and the identifier if the name is not known.
+    pub(crate) name: String,
+    pub(crate) id: Option<ResourceId>,
+    pub(crate) format: Format,
+    /// Unpacked, where it does unpack.
+    pub(crate) size: usize,
+    /// The statements that use it.
+    pub(crate) users: Vec<String>,
+    /// Which of the collection's palettes its game shows it in, where that is known.
+    palette: Option<usize>,
+    origin: Origin,
+}
+
+enum Origin {
+    /// The game has it under the item's identifier or name.
+    Resource(Game),
+    File(PathBuf),
+    Font(Style),
+}
+
+impl Item {
+    fn new(name: String, format: Format, size: usize, origin: Origin) -> Self {
+        Self { name, id: None, format, size, users: Vec::new(), palette: None, origin }
+    }
+
+    /// The last part of its name.
+    pub(crate) fn file_name(&self) -> &str {
+        self.name.rsplit(['/', '\\']).next().unwrap_or(&self.name)
+    }
+
+    /// Whether it is of a kind, if one is given, and each word is in its name or identifier.
+    pub(crate) fn matches(&self, kind: Option<&str>, words: &str) -> bool {
+        let id = self.id.map(|id| format!(" #{id}")).unwrap_or_default();
+        let known_as = plain_path(&self.name) + &id;
+        kind.is_none_or(|kind| kind.eq_ignore_ascii_case(self.format.name()))
+            && plain_path(words).split_whitespace().all(|word| known_as.contains(word))
+    }
+
+    /// Its bytes, unpacked. A font has none of its own.
+    pub(crate) fn bytes(&self) -> Result<Vec<u8>> {
+        match &self.origin {
+            Origin::Resource(game) => game::read(game, self),
+            Origin::File(path) => loose::read(path).map(|file| file.bytes),
+            Origin::Font(_) => Ok(Vec::new()),
+        }
+    }
+}
+
+impl Collection {
+    /// Opens a game in any of its forms, a folder of other files, or one file.
+    pub(crate) fn open(path: &Path, disc: Option<&Path>) -> Result<Self> {
+        if disc.is_none()
+            && path.is_file()
+            && let Some(collection) = loose::open_file(path)?
+        {
+            return Ok(collection);
+        }
+        match Game::open(path, disc) {
+            Ok(game) => Ok(Self::of_game(game)),
+            Err(error) if disc.is_none() && path.is_dir() => loose::open_folder(path)?.ok_or(error),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The kinds of item that it has, in alphabetical order, with the number of each.
+    pub(crate) fn kinds(&self) -> BTreeMap<&'static str, usize> {
+        let mut counts = BTreeMap::new();
+        for item in &self.items {
+            *counts.entry(item.format.name()).or_default() += 1;
+        }
+        counts
+    }
+
+    /// The items that [match](Item::matches). It is an error if the filter leaves none.
+    pub(crate) fn select(&self, kind: Option<&str>, words: &str) -> Result<Vec<&Item>> {
+        let items: Vec<_> = self.items.iter().filter(|item| item.matches(kind, words)).collect();
+        if items.is_empty() && !self.items.is_empty() {
+            let kinds = Vec::from_iter(self.kinds().into_keys()).join(", ");
+            return Err(Error::in_file(&self.label, "no item has that kind and name")
+                .with_hint(format!("its kinds are {kinds}")));
+        }
+        Ok(items)
+    }
+
+    /// The folders that must not be written to.
+    pub(crate) fn game_folders(&self) -> Vec<PathBuf> {
+        match &self.input {
+            Input::Game(game) => game.source().folders(),
+            Input::Folder(folder) => vec![folder.clone()],
+            Input::File(_) => Vec::new(),
+        }
+    }
+
+    /// What was amiss when it was opened, though it could be.
+    pub(crate) fn warnings(&self) -> &[String] {
+        self.game().map_or(&[], Game::warnings)
+    }
+
+    pub(crate) fn game(&self) -> Option<&Game> {
+        match &self.input {
+            Input::Game(game) => Some(game),
+            Input::Folder(_) | Input::File(_) => None,
+        }
+    }
+
+    /// Whether [`CREDIT`] is due.
+    pub(crate) fn has_battle_isle_data(&self) -> bool {
+        self.items.iter().any(|item| item.format.is_battle_isle())
+    }
+}
+
+/// In lower case and with forward slashes, for comparing.
+fn plain_path(path: &str) -> String {
+    path.to_lowercase().replace('\\', "/")
+}

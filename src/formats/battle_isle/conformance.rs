@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use super::bitmap::Bitmap;
 use super::*;
 
 fn corpus() -> PathBuf {

@@ -10,7 +10,7 @@ mod library;
 pub(crate) mod palette;
 pub(crate) mod tpwm;
 
-pub(crate) use bitmap::{Bitmap, Encoding, WidthRule};
+pub(crate) use bitmap::{Encoding, WidthRule};
 pub(crate) use fault::Fault;
 pub(crate) use film::Film;
 pub(crate) use library::{Library, name_list};

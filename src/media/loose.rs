@@ -1,0 +1,148 @@
+//! Files that are not part of a TFX game: one alone, or a folder such as Battle Isle's.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::neighbours::{self, PaletteFinder, lower_case_name};
+use super::{Collection, Format, Input, Item, Origin, game};
+use crate::formats::battle_isle::tpwm;
+use crate::formats::kind::Kind;
+use crate::formats::{Archive, executable, ra};
+use crate::{Error, Result};
+
+const MAX_DEPTH: usize = 4;
+const MAX_FILES: usize = 20_000;
+
+/// A file's bytes, unpacked once.
+pub(super) struct Unpacked {
+    pub(super) bytes: Vec<u8>,
+    packing: Option<Packing>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Packing {
+    Tpwm,
+    Ra,
+}
+
+pub(super) fn read(path: &Path) -> Result<Unpacked> {
+    let error = |cause: &dyn std::fmt::Display| Error::in_file(path.display(), cause);
+    if is_too_large(path) {
+        return Err(error(&"it is past the limit of 64 MiB a file"));
+    }
+    let stored = fs::read(path).map_err(|cause| error(&cause))?;
+    Ok(if tpwm::is_packed(&stored) {
+        Unpacked {
+            bytes: tpwm::unpack(&stored).map_err(|cause| error(&cause))?,
+            packing: Some(Packing::Tpwm),
+        }
+    } else if ra::is_packed(&stored) {
+        Unpacked {
+            bytes: ra::unpack(&stored).map_err(|cause| error(&cause))?,
+            packing: Some(Packing::Ra),
+        }
+    } else {
+        Unpacked { bytes: stored, packing: None }
+    })
+}
+
+fn is_too_large(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.len() > ra::LARGEST_RESOURCE as u64)
+}
+
+/// Opens one file. `None` leaves it to be tried as a game: an archive, a disc image or a zip.
+pub(super) fn open_file(path: &Path) -> Result<Option<Collection>> {
+    let lower_case = lower_case_name(path);
+    let holds_a_game =
+        ["did.dat", ".cue", ".iso", ".zip"].iter().any(|end| lower_case.ends_with(end));
+    if holds_a_game || is_too_large(path) {
+        return Ok(None);
+    }
+    let file = read(path)?;
+    let label = path.display().to_string();
+    let input = Input::File(path.into());
+    if let Ok(typeface) = executable::parse(&file.bytes) {
+        let (items, palettes) = (game::fonts(&typeface, "").collect(), Vec::new());
+        return Ok(Some(Collection { label, items, palettes, input }));
+    }
+    let format = format_of(path, &file);
+    let unknown = match format {
+        Format::Resource(Kind::Other) => true,
+        // An archive has no signature, and one that holds only texts looks like a text.
+        Format::Resource(Kind::Text) => lower_case.ends_with(".dat"),
+        _ => false,
+    };
+    let is_archive =
+        || Archive::parse(&file.bytes).is_ok_and(|archive| !archive.entries().is_empty());
+    if unknown
+        && file.packing.is_none()
+        && (is_archive() || !neighbours::among_battle_isle_files(path))
+    {
+        return Ok(None);
+    }
+    let root = neighbours::folder_of(path);
+    let mut finder = PaletteFinder::new(&root);
+    let items = vec![item(path, &root, format, file.bytes.len(), &mut finder)];
+    Ok(Some(Collection { label, items, palettes: finder.into_palettes(), input }))
+}
+
+/// Opens every file under a folder. `None` means that it has no pictures, or is a TFX game after all.
+pub(super) fn open_folder(root: &Path) -> Result<Option<Collection>> {
+    let mut paths = Vec::new();
+    list(root, MAX_DEPTH, &mut paths)?;
+    if paths.iter().any(|path| lower_case_name(path) == "did.dat") {
+        return Ok(None);
+    }
+    let mut finder = PaletteFinder::new(root);
+    let describe = |path: &PathBuf| {
+        // A file that cannot be read tells why when it is decoded.
+        let file = read(path).unwrap_or(Unpacked { bytes: Vec::new(), packing: None });
+        item(path, root, format_of(path, &file), file.bytes.len(), &mut finder)
+    };
+    let items: Vec<_> = paths.iter().map(describe).collect();
+    let worthwhile =
+        items.iter().any(|item| item.format.is_pictorial() || item.format.is_battle_isle());
+    let (label, input) = (root.display().to_string(), Input::Folder(root.into()));
+    Ok(worthwhile.then(|| Collection { label, items, palettes: finder.into_palettes(), input }))
+}
+
+fn list(folder: &Path, depth: usize, files: &mut Vec<PathBuf>) -> Result<()> {
+    for path in neighbours::children(folder) {
+        if path.is_file() {
+            files.push(path);
+        } else if depth > 0 && !path.is_symlink() {
+            list(&path, depth - 1, files)?;
+        }
+        if files.len() > MAX_FILES {
+            let cause = format!("it is past the limit of {MAX_FILES} files");
+            return Err(
+                Error::in_file(folder.display(), cause).with_hint("name the game's own folder")
+            );
+        }
+    }
+    Ok(())
+}
+
+fn format_of(path: &Path, file: &Unpacked) -> Format {
+    let name = lower_case_name(path);
+    if let Some(format) = Format::of_battle_isle(&name, &file.bytes) {
+        return format;
+    }
+    if neighbours::is_name_list(path, &file.bytes) {
+        return Format::NameList;
+    }
+    match (Kind::of(&file.bytes), file.packing) {
+        (Kind::Text, Some(Packing::Tpwm)) => Format::Resource(Kind::Text),
+        // TFX has no such packing, so any likeness to its formats is chance.
+        (_, Some(Packing::Tpwm)) => Format::Resource(Kind::Other),
+        (kind, _) => Format::of_resource(&name, kind),
+    }
+}
+
+fn item(path: &Path, root: &Path, format: Format, size: usize, finder: &mut PaletteFinder) -> Item {
+    let name = neighbours::name_within(root, path);
+    Item {
+        palette: finder.usual(path, format),
+        ..Item::new(name, format, size, Origin::File(path.into()))
+    }
+}
