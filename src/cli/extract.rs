@@ -1,11 +1,67 @@
 //! `retrace extract`.
 
-use super::Outcome;
-use crate::{Error, Result};
+use std::path::PathBuf;
+
+use super::{Outcome, note, warn};
+use crate::export::extract::{Form, Options, VideoKind, extract};
+use crate::media::{Base, Collection, Colouring};
+use crate::{Result, progress};
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    /// A TFX game, a Battle Isle or History Line folder, or one file of any of them
+    input: PathBuf,
+    /// The folder to write to
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// A second place to look for the game's files
+    #[arg(long, value_name = "PATH")]
+    disc: Option<PathBuf>,
+    /// Write every frame, sprite and library entry as a PNG of its own, not in an atlas
+    #[arg(long, group = "form")]
+    frames: bool,
+    /// Write animations and films as video
+    #[arg(long, group = "form", value_name = "FORMAT", ignore_case = true)]
+    video: Option<VideoKind>,
+    /// Write pictures too as their unpacked bytes
+    #[arg(long, group = "form")]
+    raw: bool,
+    /// Colours for pictures that have none: a file, a resource's name or `grey`, with `:N` for one of several
+    #[arg(long, value_name = "PALETTE")]
+    palette: Option<String>,
+    /// Added to the values of those pictures: `german`, `french`, `sepia`, `cursor`, or 0 to 255
+    #[arg(long)]
+    base: Option<Base>,
+    /// Only items of this kind, such as `screen`, `animation` or `tune`
+    #[arg(long)]
+    kind: Option<String>,
+    /// Only items whose name or identifier holds this text
+    #[arg(long, value_name = "TEXT")]
+    name: Option<String>,
+}
 
-pub(super) fn run(_args: Args) -> Result<Outcome> {
-    Err(Error::new("this command is not written yet"))
+pub(super) fn run(args: Args) -> Result<Outcome> {
+    let collection = Collection::open(&args.input, args.disc.as_deref())?;
+    collection.warnings().iter().for_each(warn);
+    let items =
+        collection.select(args.kind.as_deref(), args.name.as_deref().unwrap_or_default())?;
+    let palette = args.palette.map(|wanted| collection.find_palette(&wanted)).transpose()?;
+    let form = match args.video {
+        Some(kind) => Form::Video(kind),
+        None if args.frames => Form::Frames,
+        None if args.raw => Form::Raw,
+        None => Form::Atlas,
+    };
+    let options = Options { form, colouring: Colouring { palette, base: args.base } };
+    let bar = progress::bar("Extracting", Some(items.len() as u64));
+    let report = extract(&collection, &items, &args.output, &options, &|| bar.inc(1))?;
+    drop(bar);
+    report.warnings.iter().for_each(warn);
+    if report.used_grey_ramp {
+        note(
+            "pictures without colours of their own are in a grey ramp; choose colours with --palette",
+        );
+    }
+    note(format!("wrote {} files to {}", report.files, args.output.display()));
+    Ok(Outcome::Success)
 }

@@ -1,1 +1,0 @@
-//! Resources as files.

@@ -1,0 +1,128 @@
+//! The JSON that an extraction writes. Fields that do not apply are left out.
+
+use serde::Serialize;
+
+use crate::formats::ilbm::Cycle;
+use crate::media::{Base, CREDIT, CREDIT_LINK, Collection};
+
+pub(super) const MANIFEST: &str = "manifest.json";
+
+#[derive(Serialize)]
+pub(super) struct Manifest<'a> {
+    input: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    credit: Option<String>,
+    items: &'a [Record],
+}
+
+impl<'a> Manifest<'a> {
+    pub(super) fn new(collection: &'a Collection, items: &'a [Record]) -> Self {
+        let credit = collection.has_battle_isle_data().then(|| format!("{CREDIT}, {CREDIT_LINK}"));
+        Self { input: &collection.label, credit, items }
+    }
+}
+
+/// What became of one item.
+#[derive(Default, Serialize)]
+pub(super) struct Record {
+    pub(super) name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) id: Option<String>,
+    pub(super) kind: &'static str,
+    /// Of the unpacked bytes, as is the checksum.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) size: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) crc32: Option<String>,
+    pub(super) files: Vec<String>,
+    #[serde(flatten)]
+    pub(super) colours: ColourSource,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) transparent: Option<u8>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) cycles: Vec<Cycle>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) used_by: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) error: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) warnings: Vec<String>,
+    #[serde(skip)]
+    pub(super) lacks_colours: bool,
+}
+
+/// Where the colours of a PNG came from.
+#[derive(Clone, Default, Serialize)]
+pub(super) struct ColourSource {
+    /// `own`, `grey ramp` or a palette's name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) palette: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) base: Option<Base>,
+}
+
+/// The frames of an animation or a bank.
+#[derive(Default, Serialize)]
+pub(super) struct Index {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) atlas: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) mask: Option<String>,
+    #[serde(flatten)]
+    pub(super) colours: ColourSource,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) declared_frames: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) stored_frames: Option<usize>,
+    pub(super) frames: Vec<Frame>,
+}
+
+#[derive(Default, Serialize)]
+pub(super) struct Frame {
+    /// A frame's number from 1, an entry's position from 0, or a glyph's code.
+    pub(super) number: Option<usize>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(super) name: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) game_numbers: Vec<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) file: Option<String>,
+    #[serde(flatten)]
+    pub(super) area: Option<Area>,
+    #[serde(flatten)]
+    pub(super) drawing: Option<Drawing>,
+    #[serde(flatten)]
+    pub(super) problem: Option<Problem>,
+}
+
+/// A picture's place in the atlas, or the whole of its own file.
+#[derive(Serialize)]
+pub(super) struct Area {
+    pub(super) x: usize,
+    pub(super) y: usize,
+    pub(super) width: usize,
+    pub(super) height: usize,
+}
+
+/// How the game draws a picture of a bank.
+#[derive(Serialize)]
+pub(super) struct Drawing {
+    pub(super) transparent: u8,
+    pub(super) base: Base,
+    pub(super) dx: i16,
+    pub(super) dy: i16,
+}
+
+#[derive(Serialize)]
+pub(super) struct Problem {
+    pub(super) status: &'static str,
+    pub(super) reason: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) code: Option<&'static str>,
+}
+
+pub(super) fn to_json(value: &impl Serialize) -> Vec<u8> {
+    let mut json = serde_json::to_vec_pretty(value).expect("these records have only text keys");
+    json.push(b'\n');
+    json
+}
