@@ -1,0 +1,243 @@
+//! The media browser: a list of items, the chosen one on a stage, and its settings beside it.
+//!
+//! Arrows, Enter and Escape reach everything, so a gamepad does too. Typing filters the list.
+
+mod canvas;
+mod controls;
+mod facts;
+mod list;
+mod saving;
+mod stage;
+mod task;
+mod tiles;
+mod view;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use egui::{
+    Align, CentralPanel, Context, Key, Layout, Modifiers, RichText, ScrollArea, SidePanel,
+    TopBottomPanel, Ui,
+};
+
+use controls::Controls;
+use list::List;
+use saving::Saver;
+use task::Task;
+use view::{Preferences, View};
+
+use crate::Error;
+use crate::error::printable;
+use crate::game::Game;
+use crate::media::{CREDIT, CREDIT_LINK, Collection, Decoded};
+use crate::player::audio::AudioOptions;
+
+/// What the browser asks of the window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Request {
+    Back,
+}
+
+/// The browser's screen. Dropping it stops any tune.
+pub(crate) struct Browser {
+    label: String,
+    audio: AudioOptions,
+    opening: Task<Collection>,
+    session: Option<Result<Session, Error>>,
+}
+
+impl Browser {
+    /// Browses a file, a game in any form or a Battle Isle folder. It is read in the background.
+    pub(crate) fn open(path: &Path, disc: Option<PathBuf>, audio: AudioOptions) -> Self {
+        let (label, path) = (path.display().to_string(), path.to_owned());
+        let opening = Task::start(move || Collection::open(&path, disc.as_deref()));
+        Self { label, audio, opening, session: None }
+    }
+
+    /// Browses a game that is already open.
+    pub(crate) fn of_game(game: Game, audio: AudioOptions) -> Self {
+        let label = game.source().label().to_owned();
+        Self {
+            label,
+            audio,
+            opening: Task::start(move || Ok(Collection::of_game(game))),
+            session: None,
+        }
+    }
+
+    /// Fills the window for one frame.
+    pub(crate) fn ui(&mut self, ctx: &Context) -> Option<Request> {
+        if let Some(opened) = self.opening.poll(ctx) {
+            self.session =
+                Some(opened.map(|collection| Session::new(collection, self.audio.clone())));
+        }
+        let clicked_back =
+            TopBottomPanel::top("browser title").show(ctx, |ui| self.title(ui)).inner;
+        match &mut self.session {
+            Some(Ok(session)) => session.ui(ctx),
+            other => {
+                CentralPanel::default().show(ctx, |ui| match other {
+                    Some(Err(error)) => stage::fault(ui, error),
+                    _ => stage::notice(ui, "Opening…"),
+                });
+            }
+        }
+        (clicked_back || pressed(ctx, Key::Escape) > 0).then_some(Request::Back)
+    }
+
+    fn title(&self, ui: &mut Ui) -> bool {
+        ui.add_space(4.0);
+        let row = ui.horizontal(|ui| {
+            let back = ui.button("⏴ Back").clicked();
+            ui.label(RichText::new("Media").heading().strong());
+            ui.add(egui::Label::new(RichText::new(printable(&self.label)).weak()).truncate());
+            back
+        });
+        ui.add_space(4.0);
+        row.inner
+    }
+}
+
+/// Takes this frame's presses of a key, so that no widget sees them.
+fn pressed(ctx: &Context, key: Key) -> isize {
+    ctx.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)).cast_signed()
+}
+
+/// The net movement along one axis.
+fn steps(ctx: &Context, back: Key, forward: Key) -> isize {
+    pressed(ctx, forward) - pressed(ctx, back)
+}
+
+/// An open collection, and what the user is doing with it.
+struct Session {
+    collection: Arc<Collection>,
+    list: List,
+    controls: Controls,
+    preferences: Preferences,
+    /// The last item decoded stays up until the next is ready, so that nothing flickers.
+    view: Option<View>,
+    decoding: Task<(usize, Result<Decoded, Error>)>,
+    saver: Saver,
+    audio: AudioOptions,
+}
+
+impl Session {
+    fn new(collection: Collection, audio: AudioOptions) -> Self {
+        let collection = Arc::new(collection);
+        let mut controls = Controls::default();
+        if collection.items.len() == 1 {
+            controls.enter();
+        }
+        Self {
+            list: List::new(collection.clone()),
+            collection,
+            controls,
+            preferences: Preferences::default(),
+            view: None,
+            decoding: Task::default(),
+            saver: Saver::new(),
+            audio,
+        }
+    }
+
+    fn ui(&mut self, ctx: &Context) {
+        let has_list = self.collection.items.len() != 1;
+        self.take_keys(ctx, has_list);
+        let width = ctx.content_rect().width();
+        TopBottomPanel::bottom("browser help").show(ctx, |ui| self.footer(ui, has_list));
+        if has_list {
+            let panel = SidePanel::left("browser list")
+                .resizable(false)
+                .exact_width((width * 0.25).clamp(150.0, 340.0));
+            if panel.show(ctx, |ui| self.list.ui(ui, !self.controls.is_entered())).inner {
+                self.controls.leave();
+            }
+        }
+        self.follow_selection(ctx);
+        let panel = SidePanel::right("browser settings")
+            .resizable(false)
+            .exact_width((width * 0.25).clamp(190.0, 300.0));
+        panel
+            .show(ctx, |ui| ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.side(ui)));
+        let backdrop = egui::Frame::new().fill(ctx.style().visuals.extreme_bg_color);
+        CentralPanel::default().frame(backdrop).show(ctx, |ui| match &mut self.view {
+            Some(view) => stage::show(ui, view, &self.preferences),
+            None if self.list.selected().is_none() => stage::notice(ui, "Nothing matches."),
+            None => {}
+        });
+    }
+
+    /// Escape is left for the browser when there is nothing here to back out of.
+    fn take_keys(&mut self, ctx: &Context, has_list: bool) {
+        if egui::Popup::is_any_open(ctx) {
+            if pressed(ctx, Key::Escape) > 0 {
+                egui::Popup::close_all(ctx);
+            }
+        } else if self.controls.is_entered() {
+            self.controls.take_keys(ctx);
+            if has_list && pressed(ctx, Key::Escape) > 0 {
+                self.controls.leave();
+            }
+        } else {
+            self.list.take_keys(ctx);
+            if pressed(ctx, Key::Enter) > 0 && self.list.selected().is_some() {
+                self.controls.enter();
+            }
+        }
+    }
+
+    /// One item decodes at a time, so holding a key down skips those that it races past.
+    fn follow_selection(&mut self, ctx: &Context) {
+        if let Some(Ok((position, decoded))) = self.decoding.poll(ctx) {
+            self.view = Some(View::new(self.collection.clone(), position, decoded));
+        }
+        match self.list.selected() {
+            None => self.view = None,
+            Some(wanted)
+                if self.decoding.is_running()
+                    || self.view.as_ref().is_some_and(|view| view.position == wanted) => {}
+            Some(wanted) => {
+                let collection = self.collection.clone();
+                self.decoding =
+                    Task::start(move || Ok((wanted, collection.items[wanted].decode())));
+                ctx.request_repaint();
+            }
+        }
+    }
+
+    fn side(&mut self, ui: &mut Ui) {
+        let Some(view) = &mut self.view else { return };
+        ui.add_space(6.0);
+        facts::summary(ui, view);
+        ui.separator();
+        self.controls.begin();
+        view.controls(ui, &mut self.controls, &mut self.preferences, &self.audio);
+        ui.separator();
+        self.saver.controls(ui, &mut self.controls, view, self.list.shown(), &self.preferences);
+        facts::users(ui, &mut self.controls, view.item());
+    }
+
+    fn footer(&self, ui: &mut Ui, has_list: bool) {
+        let keys = match (self.controls.is_entered(), has_list) {
+            (false, _) => {
+                "Up, Down: item   ·   Left, Right: kind   ·   Enter: settings   ·   Esc: back"
+            }
+            (true, true) => "Up, Down: setting   ·   Left, Right, Enter: change   ·   Esc: list",
+            (true, false) => "Up, Down: setting   ·   Left, Right, Enter: change   ·   Esc: back",
+        };
+        ui.horizontal(|ui| {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if self.collection.has_battle_isle_data() {
+                    ui.hyperlink_to(RichText::new(CREDIT).small(), CREDIT_LINK)
+                        .on_hover_text(CREDIT_LINK);
+                }
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    ui.add(egui::Label::new(RichText::new(keys).small().weak()).truncate());
+                });
+            });
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests;
