@@ -112,6 +112,16 @@ impl Collection {
         }
     }
 
+    /// Whether a path has something to browse, and is no game to play.
+    pub(crate) fn is_media(path: &Path) -> bool {
+        let recognised = || match path.is_dir() {
+            true => matches!(loose::open_folder(path), Ok(Some(_))),
+            // A damaged file counts, since opening it tells what is wrong with it.
+            false => path.is_file() && !matches!(loose::open_file(path), Ok(None)),
+        };
+        Game::open(path, None).is_err() && recognised()
+    }
+
     /// The kinds of item that it has, in alphabetical order, with the number of each.
     pub(crate) fn kinds(&self) -> BTreeMap<&'static str, usize> {
         let mut counts = BTreeMap::new();
@@ -162,4 +172,35 @@ impl Collection {
 /// In lower case and with forward slashes, for comparing.
 fn plain_path(path: &str) -> String {
     path.to_lowercase().replace('\\', "/")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn media_is_told_from_games() {
+        let is_media = |path| {
+            Collection::is_media(
+                &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(path),
+            )
+        };
+        for path in [
+            "battle-isle/hl",
+            "battle-isle/bi/BB.DAT",
+            "game/TUNES/INTRO.ADL",
+            "formats/invalid/ra-cut.ra",
+        ] {
+            assert!(is_media(path), "{path}");
+        }
+        for path in [
+            "game",
+            "game/TFX.DAT",
+            "formats/disc/single.cue",
+            "formats/invalid/archive-cut.dat",
+            "none",
+        ] {
+            assert!(!is_media(path), "{path}");
+        }
+    }
 }
