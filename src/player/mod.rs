@@ -6,3 +6,4 @@ pub(crate) mod comparison;
 pub(crate) mod library;
 pub(crate) mod picture;
 pub(crate) mod preferences;
+mod task;

@@ -2,7 +2,7 @@
 
 use egui::{Align, Button, ComboBox, Context, Frame, Key, Layout, Slider, Ui, vec2};
 
-use super::{pressed, steps};
+use crate::player::task::{pressed, steps};
 
 const CAPTION_WIDTH: f32 = 56.0;
 /// How many steps PageUp and PageDown take.

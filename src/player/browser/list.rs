@@ -8,9 +8,9 @@ use egui::{
 };
 
 use super::controls::wrap;
-use super::{pressed, steps};
 use crate::error::printable;
 use crate::media::{Collection, Item};
+use crate::player::task::{pressed, steps};
 
 const ROW_HEIGHT: f32 = 22.0;
 const PAGE: isize = 20;

@@ -8,7 +8,6 @@ mod facts;
 mod list;
 mod saving;
 mod stage;
-mod task;
 mod tiles;
 mod view;
 
@@ -16,14 +15,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use egui::{
-    Align, CentralPanel, Context, Key, Layout, Modifiers, RichText, ScrollArea, SidePanel,
-    TopBottomPanel, Ui,
+    Align, CentralPanel, Context, Key, Layout, RichText, ScrollArea, SidePanel, TopBottomPanel, Ui,
 };
 
 use controls::Controls;
 use list::List;
 use saving::Saver;
-use task::Task;
 use view::{Preferences, View};
 
 use crate::Error;
@@ -31,6 +28,7 @@ use crate::error::printable;
 use crate::game::Game;
 use crate::media::{CREDIT, CREDIT_LINK, Collection, Decoded};
 use crate::player::audio::AudioOptions;
+use crate::player::task::{Task, pressed};
 
 /// What the browser asks of the window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,16 +94,6 @@ impl Browser {
         ui.add_space(4.0);
         row.inner
     }
-}
-
-/// Takes this frame's presses of a key, so that no widget sees them.
-fn pressed(ctx: &Context, key: Key) -> isize {
-    ctx.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)).cast_signed()
-}
-
-/// The net movement along one axis.
-fn steps(ctx: &Context, back: Key, forward: Key) -> isize {
-    pressed(ctx, forward) - pressed(ctx, back)
 }
 
 /// An open collection, and what the user is doing with it.

@@ -7,12 +7,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use egui::{ProgressBar, Ui};
 
 use super::controls::Controls;
-use super::task::Task;
 use super::view::{Preferences, View};
 use crate::Result;
 use crate::error::printable;
 use crate::export::extract::{Form, Options, VideoKind, extract, unused_folder};
 use crate::media::Collection;
+use crate::player::task::Task;
 
 const FORMS: [(&str, Form); 6] = [
     ("PNG atlas", Form::Atlas),

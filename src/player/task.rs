@@ -1,7 +1,9 @@
-//! Slow work on a thread of its own, so that the window keeps drawing.
+//! What the library and the browser share: slow work off the window's thread, and counted key presses.
 
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
+
+use egui::{Context, Key, Modifiers};
 
 use crate::{Error, Result};
 
@@ -26,7 +28,7 @@ impl<T: Send + 'static> Task<T> {
     }
 
     /// Gives the result once, and until then keeps the window coming back for it.
-    pub(crate) fn poll(&mut self, ctx: &egui::Context) -> Option<Result<T>> {
+    pub(crate) fn poll(&mut self, ctx: &Context) -> Option<Result<T>> {
         if self.is_running() {
             ctx.request_repaint_after(POLL_INTERVAL);
         }
@@ -37,4 +39,14 @@ impl<T: Send + 'static> Task<T> {
                 .unwrap_or_else(|_| Err(Error::new("a bug in retrace stopped this work"))),
         )
     }
+}
+
+/// Takes this frame's presses of a key, so that no widget sees them.
+pub(crate) fn pressed(ctx: &Context, key: Key) -> isize {
+    ctx.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)).cast_signed()
+}
+
+/// The net movement along one axis.
+pub(crate) fn steps(ctx: &Context, back: Key, forward: Key) -> isize {
+    pressed(ctx, forward) - pressed(ctx, back)
 }
