@@ -55,10 +55,20 @@ fn the_synthetic_game_passes() {
 
 #[test]
 fn a_length_is_that_of_the_trace() {
-    let listed = &list(&data("game"), "--language=english")["presentations"];
-    let trace = retrace(&[&"trace", &data("game"), &"cdbusted"]).succeeds();
-    assert_eq!(row(listed, "program", "cdbusted")["retraces"], trace.lines().count() - 1);
-    assert_eq!(row(listed, "program", "tfx")["length"], "interactive");
+    let game = install(archive(&[
+        ("cdintro.par", graph("still dawn fade-in 80 wait 35\ntext wait 20\ncaption\n\"END\"")),
+        ("tfx.par", graph("music 2\nrun cdintro\nlaunch 901")),
+        ("iff\\raw\\dawn.lbm", screen()),
+    ]));
+    let listed = &list(&game.path(), "--language=english")["presentations"];
+    let trace = retrace(&[&"trace", &game.path(), &"cdintro"]).succeeds();
+    assert_eq!(row(listed, "program", "cdintro")["retraces"], trace.lines().count() - 1);
+    assert_eq!(
+        retrace(&[&"list", &game.path()]).succeeds(),
+        "PROGRAM  SCENES       LENGTH  MUSIC             SUBJECT\n\
+         cdintro       2         0:03  news (inherited)  Opening sequence\n\
+         tfx           0  interactive  news              The whole game\n"
+    );
 }
 
 #[test]

@@ -110,7 +110,7 @@ impl Report {
             format_args!("{in_archive} in the archive and {loose} loose, {bytes} bytes unpacked"),
         )?;
         let mut kinds = BTreeMap::new();
-        resources.iter().for_each(|resource| *kinds.entry(resource.kind).or_insert(0) += 1);
+        resources.iter().for_each(|resource| *kinds.entry(resource.meant_kind()).or_insert(0) += 1);
         let kinds: Vec<_> = kinds.iter().map(|(kind, count)| format!("{kind} {count}")).collect();
         row(f, "Kinds", kinds.join(", "))?;
         let Played { scenes, menus, translations } = self.played;
