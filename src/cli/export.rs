@@ -1,11 +1,61 @@
 //! `retrace export`.
 
+use std::path::PathBuf;
+
 use super::Outcome;
-use crate::{Error, Result};
+use super::options::{GameArgs, RunArgs, Warner};
+use super::tune::SoundArgs;
+use crate::export::{self, Options, Sound, VIDEO_HEIGHT};
+use crate::machine::Settings;
+use crate::{Game, Result, analysis};
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    /// The graph to play, and perhaps the function to start in
+    #[arg(value_name = "PROGRAM[:FUNCTION]")]
+    program: String,
+    /// An .avi, .mp4, .mkv, .webm, .gif, .png, .wav, .srt or .vtt file, or a folder for one PNG a retrace
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// The first retrace to write
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    from: u64,
+    /// The last retrace to write
+    #[arg(long, value_name = "N")]
+    to: Option<u64>,
+    /// Only the visual group that holds this statement, such as 3:12 (see list --groups)
+    #[arg(long, value_name = "NODE")]
+    group: Option<String>,
+    /// The height of an .mp4, .mkv or .webm video, which is 4:3
+    #[arg(long, value_name = "PIXELS", default_value_t = VIDEO_HEIGHT, value_parser = clap::value_parser!(u32).range(200..=4320))]
+    height: u32,
+    #[command(flatten)]
+    run: RunArgs,
+    #[command(flatten)]
+    sound: SoundArgs,
+}
 
-pub(super) fn run(_args: Args) -> Result<Outcome> {
-    Err(Error::new("this command is not written yet"))
+pub(super) fn run(args: Args) -> Result<Outcome> {
+    let game = args.game.open()?;
+    let mut settings = Settings::new(&args.program);
+    if let Some(node) = &args.group {
+        settings = export::group_settings(&game, &settings.program, node)?;
+    }
+    let limit =
+        args.run.max_retraces.into_iter().chain(args.to.map(|last| last.saturating_add(1))).min();
+    let playback = args.run.playback(&game, &mut settings)?.with_limit(limit);
+    let sound = sound(&args.sound, &game, &settings)?;
+    let options = Options { sound, from: args.from, video_height: args.height };
+    Warner::default().report(export::presentation(&playback, &options, &args.output)?);
+    Ok(Outcome::Success)
+}
+
+/// The music that the options ask for, or else the one that the game would have playing.
+pub(super) fn sound(args: &SoundArgs, game: &Game, settings: &Settings) -> Result<Sound> {
+    Ok(Sound {
+        setup: args.setup()?,
+        tune: args.tune.or_else(|| analysis::inherited_tune(game, settings)),
+    })
 }

@@ -43,9 +43,9 @@ pub(super) fn chapters(cues: &[Cue]) -> String {
     format!(";FFMETADATA1\n{}", cues.iter().map(block).collect::<String>())
 }
 
-/// A caption's lines as one text, without blank lines, which would end a cue, and without control characters.
-pub(super) fn plain_text(lines: impl Iterator<Item = String>) -> String {
-    let lines = lines.map(|line| line.replace(char::is_control, " ").trim().to_owned());
+/// A text without blank lines, which would end a cue, and without control characters.
+pub(super) fn plain_text(text: &str) -> String {
+    let lines = text.lines().map(|line| line.replace(char::is_control, " ").trim().to_owned());
     lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
@@ -68,7 +68,7 @@ mod tests {
 
     #[test]
     fn a_games_text_is_never_markup() {
-        let text = plain_text(["<I>A=1 & B", " ", "\t--> C\x1b"].map(String::from).into_iter());
+        let text = plain_text("<I>A=1 & B\n \n\t--> C\x1b");
         let cues = [Cue { milliseconds: 1500..3_723_004, text }];
         assert_eq!(
             srt(&cues),

@@ -1,0 +1,180 @@
+//! Playing a presentation into a [`Film`].
+
+use std::path::Path;
+
+use super::film::{SAMPLE_RATE, VIDEO_HEIGHT};
+use super::recorder::{Recorder, Sound};
+use super::subtitles::{Cue, plain_text};
+use super::{Film, Format, Layout};
+use crate::formats::avi::FrameRate;
+use crate::formats::graph::{Backdrop, Op, Scene};
+use crate::formats::{HEIGHT, WIDTH};
+use crate::machine::Machine;
+use crate::sound::{StereoFrame, to_pcm};
+use crate::timeline::Playback;
+use crate::{Error, Result, output, progress};
+
+/// The choices that an export adds to those of playback.
+#[derive(Clone)]
+pub(crate) struct Options {
+    pub(crate) sound: Sound,
+    /// The first retrace to write.
+    pub(crate) from: u64,
+    /// Of video that FFmpeg encodes.
+    pub(crate) video_height: u32,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { sound: Sound::default(), from: 0, video_height: VIDEO_HEIGHT }
+    }
+}
+
+/// Writes what `playback` shows, in the format that the extension of `path` names, and gives the warnings.
+pub(crate) fn presentation(
+    playback: &Playback,
+    options: &Options,
+    path: &Path,
+) -> Result<Vec<String>> {
+    let format = Format::of(path)?;
+    output::check_outside(path, &playback.machine().game().source().folders())?;
+    let Rehearsal { layout, retraces, mut warnings } = Rehearsal::of(playback.clone(), options)?;
+    if format.is_subtitles() && layout.captions.is_empty() {
+        warnings.push(format!("{}: there are no captions to write", path.display()));
+    }
+    let mut film = Film::create(path, Layout { sound: format.has_sound(), ..layout })?;
+    if !format.is_subtitles() {
+        let game = playback.machine().game();
+        let mut recorder = format
+            .has_sound()
+            .then(|| Recorder::new(game, &options.sound, SAMPLE_RATE))
+            .transpose()?;
+        perform(playback.clone(), options.from, retraces, recorder.as_mut(), &mut film)?;
+        warnings.extend(recorder.iter_mut().flat_map(Recorder::take_warnings));
+    }
+    film.finish()?;
+    Ok(warnings)
+}
+
+fn perform(
+    mut playback: Playback,
+    from: u64,
+    retraces: u64,
+    mut recorder: Option<&mut Recorder>,
+    film: &mut Film,
+) -> Result<()> {
+    let bar = progress::bar("Exporting", Some(retraces));
+    let pcm = |samples: &[StereoFrame]| -> Vec<i16> {
+        samples.as_flattened().iter().copied().map(to_pcm).collect()
+    };
+    while playback.step()? {
+        let machine = playback.machine();
+        // Sound before the range is rendered too, so that the range is an exact cut of the whole.
+        if let Some(samples) = recorder.as_mut().map(|recorder| recorder.follow(machine))
+            && machine.retrace().0 > from
+        {
+            film.sound(&pcm(samples))?;
+        }
+        if machine.retrace().0 >= from {
+            film.picture(machine.frame().pixels(), machine.frame().dac())?;
+        }
+        bar.inc(1);
+    }
+    let machine = playback.machine();
+    let end = machine.refresh().clocks(machine.retrace() + 1).pit;
+    recorder.map_or(Ok(()), |recorder| film.sound(&pcm(recorder.until(end, &[]))))
+}
+
+/// What a first, silent run finds out. It also meets any error before a file is begun.
+struct Rehearsal {
+    layout: Layout,
+    retraces: u64,
+    warnings: Vec<String>,
+}
+
+impl Rehearsal {
+    fn of(mut playback: Playback, options: &Options) -> Result<Self> {
+        let (frames, seconds) = playback.machine().refresh().fraction();
+        let rate = FrameRate::new(frames, seconds)
+            .ok_or_else(|| Error::new("the refresh rate is zero"))?;
+        let (mut chapters, mut captions) = (Track::default(), Track::default());
+        let (mut retraces, mut warnings) = (0u64, Vec::new());
+        while playback.step()? {
+            warnings.extend(playback.take_warnings());
+            let machine = playback.machine();
+            if let Some(frame) = retraces.checked_sub(options.from) {
+                let (start, end) = (rate.start_of(frame, 1000), rate.start_of(frame + 1, 1000));
+                if machine.scene().is_some()
+                    || machine.menu().is_some()
+                    || !chapters.cues.is_empty()
+                {
+                    chapters.extend(machine, start, end, || title(machine));
+                }
+                if let Some(scene) = machine.scene().filter(|scene| scene.visible() > 0) {
+                    captions.extend(machine, start, end, || {
+                        scene.caption().map(|it| plain_text(&it.text())).unwrap_or_default()
+                    });
+                }
+            }
+            retraces += 1;
+        }
+        if retraces <= options.from {
+            return Err(Error::new(format!(
+                "there is nothing to export: playback has {retraces} retraces, and the range starts at {}",
+                options.from
+            )));
+        }
+        captions.cues.retain(|cue| !cue.text.is_empty());
+        let layout = Layout {
+            first_frame: options.from,
+            video_height: options.video_height,
+            chapters: chapters.cues,
+            captions: captions.cues,
+            ..Layout::silent(WIDTH as u16, HEIGHT as u16, rate)
+        };
+        Ok(Self { layout, retraces, warnings })
+    }
+}
+
+/// At most one cue for each showing of a scene.
+#[derive(Default)]
+struct Track {
+    cues: Vec<Cue>,
+    showing: u64,
+}
+
+impl Track {
+    fn extend(&mut self, machine: &Machine, start: u64, end: u64, text: impl FnOnce() -> String) {
+        match self.cues.last_mut() {
+            Some(cue) if self.showing == machine.scenes_started() => cue.milliseconds.end = end,
+            _ => self.cues.push(Cue { milliseconds: start..end, text: text() }),
+        }
+        self.showing = machine.scenes_started();
+    }
+}
+
+/// What to call the running scene: the first line of its caption, or else its picture's name or its node.
+pub(crate) fn title(machine: &Machine) -> String {
+    let caption = machine
+        .scene()
+        .and_then(|scene| scene.caption())
+        .map(|caption| plain_text(&caption.text()));
+    let graph = machine.innermost();
+    match (
+        caption.as_deref().and_then(|text| text.lines().next()),
+        graph.graph.statement(graph.place).map(|it| &it.op),
+    ) {
+        (Some(line), _) => line.into(),
+        (
+            _,
+            Some(
+                Op::Scene(Scene {
+                    backdrop: Backdrop::Animation { name, .. } | Backdrop::Still { name },
+                    ..
+                })
+                | Op::Menu(name),
+            ),
+        ) => plain_text(name),
+        _ => graph.node().to_string(),
+    }
+}
