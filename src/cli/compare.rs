@@ -1,11 +1,75 @@
 //! `retrace compare`.
 
+use std::io::Write;
+use std::path::PathBuf;
+
 use super::Outcome;
-use crate::{Error, Result};
+use super::options::{GameArgs, RunArgs, Warner};
+use super::tune::SoundArgs;
+use crate::compare::{self, Comparison, DEFAULT_TOLERANCE, Options};
+use crate::machine::Settings;
+use crate::{Error, Result, output, progress};
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    /// The graph to play, and perhaps the function to start in
+    #[arg(value_name = "PROGRAM[:FUNCTION]")]
+    program: String,
+    /// A DOSBox capture, a series or a folder of them, another video, or a trace
+    #[arg(required = true)]
+    capture: Vec<PathBuf>,
+    /// Print the findings as JSON
+    #[arg(long)]
+    json: bool,
+    /// Also write a report with plots and pictures
+    #[arg(long, value_name = "OUT.html")]
+    report: Option<PathBuf>,
+    /// Store the loading pauses, for --timing
+    #[arg(long, value_name = "FILE")]
+    save_timing: Option<PathBuf>,
+    /// By how much a scene's length may be off
+    #[arg(long, value_name = "RETRACES", default_value_t = DEFAULT_TOLERANCE)]
+    tolerance: u32,
+    /// Tolerate slightly wrong colours, as for a lossless copy of a lossy video
+    #[arg(long)]
+    lossy: bool,
+    #[command(flatten)]
+    run: RunArgs,
+    #[command(flatten)]
+    sound: SoundArgs,
+}
 
-pub(super) fn run(_args: Args) -> Result<Outcome> {
-    Err(Error::new("this command is not written yet"))
+pub(super) fn run(args: Args) -> Result<Outcome> {
+    let game = args.game.open()?;
+    for path in args.report.iter().chain(&args.save_timing) {
+        output::check_outside(path, &game.source().folders())?;
+        compare::check_not_a_capture(path, &args.capture)?;
+    }
+    let mut settings = Settings::new(&args.program);
+    let playback = args.run.playback(&game, &mut settings)?;
+    let sound = Some(super::export::sound(&args.sound, &game, &settings)?);
+    let options = Options { tolerance: args.tolerance, lossy: args.lossy, sound };
+    let mut comparison =
+        Comparison::run(&playback, &args.capture, &options, &progress::bar("Reading", Some(0)))?;
+    Warner::default().report(comparison.warnings.drain(..));
+
+    if let Some(path) = &args.report {
+        output::write(path, comparison.report()?.as_bytes())?;
+    }
+    let findings = &comparison.findings;
+    if let Some(path) = &args.save_timing {
+        output::write(path, findings.timing().to_json().as_bytes())?;
+    }
+    let text = if args.json {
+        serde_json::to_string_pretty(findings).map_err(Error::new)? + "\n"
+    } else {
+        findings.to_string()
+    };
+    match std::io::stdout().write_all(text.as_bytes()).map_err(Error::from) {
+        // The status is the verdict, whether or not anyone reads to the end.
+        Err(error) if !error.is_closed_pipe() => Err(error),
+        _ => Ok(if findings.agrees { Outcome::Success } else { Outcome::Findings }),
+    }
 }

@@ -1,0 +1,139 @@
+//! Our side of a comparison: a few words for each retrace, and a signature for each picture.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::align::{BLACK, Row};
+use super::image::{Fidelity, Image};
+use super::signature::Signature;
+use super::trace::Checksums;
+use crate::machine::{Machine, Node, Phase};
+use crate::timeline::Playback;
+use crate::{Result, export};
+
+/// All that decides a picture within its scene.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Pose {
+    /// How many frames the animation has moved on, through all its passes.
+    pub(super) advances: u32,
+    /// The characters of the caption that are shown.
+    pub(super) visible: u32,
+    /// How many steps of a fade it is from full brightness.
+    pub(super) dimmed: u8,
+}
+
+/// One retrace of a scene.
+#[derive(Clone, Copy)]
+pub(super) struct Moment {
+    pub(super) retrace: u64,
+    pub(super) phase: Phase,
+    pub(super) picture: u32,
+    pub(super) pose: Pose,
+    /// The length of the fade that is running, or 0.
+    pub(super) fade_steps: u8,
+}
+
+/// One showing of a scene or a menu.
+pub(super) struct Showing {
+    pub(super) node: Node,
+    pub(super) title: String,
+    pub(super) moments: Range<usize>,
+}
+
+pub(super) struct Expected {
+    pub(super) showings: Vec<Showing>,
+    pub(super) moments: Vec<Moment>,
+    pub(super) pictures: Vec<Signature>,
+    /// The picture for each pair of checksums that a trace would print.
+    pub(super) by_checksums: HashMap<Checksums, u32>,
+    pub(super) warnings: Vec<String>,
+}
+
+impl Expected {
+    /// Plays the whole run. Its pictures are noted as a capture of `fidelity` would show them.
+    pub(super) fn record(mut playback: Playback, fidelity: Fidelity) -> Result<Self> {
+        let mut expected = Self {
+            showings: Vec::new(),
+            moments: Vec::new(),
+            pictures: vec![Signature::of(&Image::black())],
+            by_checksums: HashMap::new(),
+            warnings: Vec::new(),
+        };
+        let (mut scenes, mut animation_frame, mut changes) = (0, None, None);
+        while playback.step()? {
+            expected.warnings.extend(playback.take_warnings());
+            let machine = playback.machine();
+            let Some(node) = machine.node().filter(|_| machine.phase() != Phase::Loading) else {
+                continue;
+            };
+            let previous = expected.moments.last().copied();
+            let previous_in_scene = previous.filter(|_| scenes == machine.scenes_started());
+            if previous_in_scene.is_none() {
+                let start = expected.moments.len();
+                expected.showings.push(Showing {
+                    node,
+                    title: export::title(machine),
+                    moments: start..start,
+                });
+            }
+            let now_frame = machine.scene().and_then(|scene| scene.frame());
+            let now_changes =
+                Some((machine.frame().screen_changes(), machine.frame().dac_changes()));
+            let picture = match previous {
+                Some(previous) if changes == now_changes => previous.picture,
+                _ => expected.picture_of(machine, fidelity),
+            };
+            let advances = previous_in_scene
+                .map_or(0, |it| it.pose.advances + u32::from(now_frame != animation_frame));
+            expected.push(machine, picture, advances);
+            (scenes, animation_frame, changes) = (machine.scenes_started(), now_frame, now_changes);
+        }
+        Ok(expected)
+    }
+
+    fn picture_of(&mut self, machine: &Machine, fidelity: Fidelity) -> u32 {
+        let frame = machine.frame();
+        *self.by_checksums.entry(Checksums::of(frame)).or_insert_with(|| {
+            self.pictures.push(Signature::of(&Image::of(frame.pixels(), frame.dac(), fidelity)));
+            self.pictures.len() as u32 - 1
+        })
+    }
+
+    fn push(&mut self, machine: &Machine, picture: u32, advances: u32) {
+        let fade = machine.frame().fade();
+        let visible = machine.scene().map_or(0, |scene| scene.visible() as u32);
+        self.moments.push(Moment {
+            retrace: machine.retrace().0,
+            phase: machine.phase(),
+            picture,
+            pose: Pose {
+                advances,
+                visible,
+                dimmed: fade.map_or(0, |fade| fade.steps - fade.level),
+            },
+            fade_steps: fade.map_or(0, |fade| fade.steps),
+        });
+        if let Some(showing) = self.showings.last_mut() {
+            showing.moments.end += 1;
+        }
+    }
+
+    pub(super) fn signature(&self, moment: usize) -> &Signature {
+        &self.pictures[self.moments[moment].picture as usize]
+    }
+
+    /// The rows to align with, and the moment of each that is not a gap.
+    pub(super) fn rows(&self) -> (Vec<Row>, Vec<Option<usize>>) {
+        let gap = |picture| (Row { picture, is_gap: true, is_entry: true }, None);
+        let mut rows = vec![gap(BLACK)];
+        for Showing { moments, .. } in &self.showings {
+            let fade_out = moments.clone().find(|&at| self.moments[at].phase == Phase::FadeOut);
+            rows.extend(moments.clone().map(|at| {
+                let is_entry = at == moments.start || Some(at) == fade_out;
+                (Row { picture: self.moments[at].picture, is_gap: false, is_entry }, Some(at))
+            }));
+            rows.push(gap(self.moments[moments.end - 1].picture));
+        }
+        rows.into_iter().unzip()
+    }
+}

@@ -1,0 +1,117 @@
+//! The findings as rows of text, for the terminal and the report.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::findings::{Coverage, Difference, Findings, Pace, Phases, SceneFindings};
+use super::image::Region;
+use super::inspect::Kind;
+use crate::error::printable;
+
+/// The first and the last are words, and the rest are figures.
+pub(super) const HEADINGS: [&str; 10] = [
+    "scene",
+    "offset",
+    "pause",
+    "expected",
+    "captured",
+    "drift",
+    "retr/frame",
+    "chars/s",
+    "music",
+    "result",
+];
+
+pub(super) const LEGEND: &str = "Times are in retraces. Lengths are fade in + content + fade out. \
+    Paces are captured (expected).\nMusic is its offset less the picture's.";
+
+impl SceneFindings {
+    /// By how much the music is later against the picture than ours is.
+    pub(super) fn music_lag(&self) -> Option<i64> {
+        Some(self.music_offset? - self.offset?)
+    }
+
+    pub(super) fn cells(&self) -> [String; HEADINGS.len()] {
+        let signed = |value: Option<i64>| {
+            value.map(|it| if it == 0 { "0".into() } else { format!("{it:+}") }).unwrap_or_default()
+        };
+        let lengths = |it: Phases<usize>| format!("{}+{}+{}", it.fade_in, it.content, it.fade_out);
+        let pace = |pace: Option<Pace>| {
+            pace.and_then(|it| Some(format!("{:.1} ({:.1})", it.captured?, it.expected)))
+                .unwrap_or_default()
+        };
+        [
+            self.node.clone(),
+            signed(self.offset),
+            self.pause.map(|pause| pause.to_string()).unwrap_or_default(),
+            lengths(self.expected),
+            self.captured.map(lengths).unwrap_or_default(),
+            signed(self.drift),
+            pace(self.retraces_per_frame),
+            pace(self.characters_per_second),
+            signed(self.music_lag()),
+            self.result(),
+        ]
+    }
+
+    pub(super) fn result(&self) -> String {
+        let timing = match self.drift {
+            Some(drift) if self.timing_differs => {
+                Some(["shorter", "uneven", "longer"][(drift.signum() + 1) as usize])
+            }
+            _ => None,
+        };
+        let coverage = match self.coverage {
+            Coverage::Whole => None,
+            Coverage::Partial => Some("partly captured"),
+            Coverage::Skipped => Some("skipped"),
+            Coverage::Outside => Some("not captured"),
+        };
+        let difference = self.difference.map(|difference| difference.to_string());
+        let parts: Vec<_> =
+            [coverage, timing, difference.as_deref()].into_iter().flatten().collect();
+        if parts.is_empty() { "same".into() } else { parts.join("; ") }
+    }
+}
+
+impl Display for Difference {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let what = match self.kind {
+            Kind::Caption => "caption differs",
+            Kind::Colours => "colours differ",
+            Kind::Picture => "picture differs",
+        };
+        write!(f, "{what} from {}", self.first.retrace)?;
+        self.first.region.map_or(Ok(()), |region| write!(f, " in {region}"))
+    }
+}
+
+impl Display for Region {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{} at {},{}", self.width, self.height, self.x, self.y)
+    }
+}
+
+impl Display for Findings {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let scenes = self.scenes.iter().map(|scene| scene.cells().map(|cell| printable(&cell)));
+        let rows: Vec<_> = [HEADINGS.map(String::from)].into_iter().chain(scenes).collect();
+        let is_used = |&column: &usize| rows[1..].iter().any(|row| !row[column].is_empty());
+        let width = |column: usize| {
+            (column, rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0))
+        };
+        let columns: Vec<_> = (0..HEADINGS.len() - 1).filter(is_used).map(width).collect();
+        for row in &rows {
+            for &(column, width) in &columns {
+                let cell = &row[column];
+                if column == 0 {
+                    write!(f, "{cell:<width$}  ")
+                } else {
+                    write!(f, "{cell:>width$}  ")
+                }?;
+            }
+            writeln!(f, "{}", row[HEADINGS.len() - 1])?;
+        }
+        writeln!(f, "\n{LEGEND}\n")?;
+        self.summary.iter().try_for_each(|sentence| writeln!(f, "{}", printable(sentence)))
+    }
+}

@@ -1,0 +1,194 @@
+//! What was done to a made capture is found again, to within a retrace.
+
+use std::process::Command;
+
+use fastrand::Rng;
+use retrace::formats::Palette;
+use retrace::formats::zmbv::PixelFormat;
+use retrace::machine::{Settings, Timing};
+use serde_json::{Value, json};
+
+use super::made::{Bench, Shot, Storage, alter, blot, play, tear};
+use crate::support::installed;
+
+const SCENES: usize = 9;
+
+/// Playback with a lead-in and random loading pauses, which also shift the phase of the clocks.
+fn with_pauses(bench: &Bench, random: &mut Rng) -> Vec<Shot> {
+    let mut settings = Settings::new(bench.program);
+    let pause = |statement| (format!("{}:0:{statement}", bench.program), random.u32(..60));
+    settings.timing = Timing::new((0..2 * bench.scenes).map(pause));
+    let mut shots = vec![Shot::black(); random.usize(1..80)];
+    shots.extend(play(&settings, bench.scenes));
+    shots
+}
+
+/// Pauses, a skipped scene, a stretched one, a wrong one and an early end. Gives the wrong one too.
+fn mishandled(bench: &Bench, random: &mut Rng, blot_side: usize) -> (Vec<Shot>, usize) {
+    let mut shots = with_pauses(bench, random);
+    let mut scenes: Vec<_> = (0..bench.scenes).collect();
+    random.shuffle(&mut scenes);
+    let [skipped, stretched, wrong, ..] = scenes[..] else { unreachable!() };
+    match random.u8(..3) {
+        0 => blot(&mut shots, wrong, blot_side),
+        1 => alter(&mut shots, wrong, |shot| {
+            shot.dac = Palette::new(shot.dac.levels().map(|level| level * 3 / 4))
+        }),
+        _ => alter(&mut shots, wrong, |shot| {
+            shot.dac = Palette::new(std::array::from_fn(|at| {
+                shot.dac.levels()[at - at % 3 + (at + 1) % 3]
+            }));
+        }),
+    }
+    let every = random.usize(1..5);
+    let copies = |shot: &Shot| match shot.scene {
+        Some(scene) if scene == skipped => 0,
+        Some(scene) if scene == stretched => 1 + usize::from(shot.step.is_multiple_of(every)),
+        _ => 1,
+    };
+    // The pause after a skipped scene would hold a picture of it.
+    let after = shots.iter().rposition(|shot| shot.scene == Some(skipped)).unwrap() + 1;
+    let pause = shots[after..].iter().take_while(|shot| shot.scene.is_none()).count();
+    shots.drain(after..after + pause);
+    let mut shots: Vec<_> =
+        shots.iter().flat_map(|shot| vec![shot.clone(); copies(shot)]).collect();
+    shots.truncate(shots.len() - random.usize(..20));
+    (shots, wrong)
+}
+
+#[test]
+fn pauses_under_shifted_clocks_are_measured_exactly_and_are_no_difference() {
+    let bench = Bench::new("cdintro", 11);
+    let shots = with_pauses(&bench, &mut Rng::with_seed(1));
+    let findings = bench.compare(&bench.write(&shots, Storage::PLAIN));
+    bench.check(&findings, &shots, &[], 0);
+    assert_eq!(findings["agrees"], true, "{}", findings["summary"]);
+    for scene in 1..bench.scenes {
+        let start = shots.iter().position(|shot| shot.scene == Some(scene)).unwrap();
+        let pause = shots[..start].iter().rev().take_while(|shot| shot.scene.is_none()).count();
+        let measured = findings["scenes"][scene]["pause"].as_u64().unwrap();
+        assert!(measured.abs_diff(pause as u64) <= 4, "scene {scene}: {measured}, not {pause}");
+    }
+}
+
+#[test]
+fn mishandled_captures_of_every_depth_are_understood() {
+    let bench = Bench::new("cdintro", SCENES);
+    let storages = [
+        Storage::PLAIN,
+        Storage { doubling: [1, 2], ..Storage::PLAIN },
+        Storage { format: PixelFormat::Rgb555, ..Storage::PLAIN },
+        Storage { format: PixelFormat::Rgb565, doubling: [2, 1], ..Storage::PLAIN },
+        Storage { format: PixelFormat::Bgrx, ..Storage::PLAIN },
+    ];
+    for (seed, storage) in (0..).zip(storages) {
+        let mut random = Rng::with_seed(seed);
+        let (mut shots, wrong) = mishandled(&bench, &mut random, 1);
+        tear(&mut shots, &mut random);
+        bench.check(&bench.compare(&bench.write(&shots, storage)), &shots, &[wrong], 1);
+    }
+}
+
+#[test]
+fn a_lossy_video_is_understood() {
+    if !installed("ffmpeg") {
+        return;
+    }
+    let bench = Bench::new("cdintro", 6);
+    let (shots, wrong) = mishandled(&bench, &mut Rng::with_seed(7), 12);
+    let (avi, video) = (bench.write(&shots, Storage::PLAIN), bench.path("capture.mkv"));
+    let mut ffmpeg = Command::new("ffmpeg");
+    ffmpeg
+        .args(["-v", "error", "-i"])
+        .arg(avi)
+        .args(["-c:v", "mpeg4", "-q:v", "4", "-r", "70"])
+        .arg(&video);
+    assert!(ffmpeg.status().unwrap().success());
+    bench.check(&bench.compare(&video), &shots, &[wrong], 1);
+}
+
+#[test]
+fn a_capture_may_start_and_end_anywhere() {
+    let bench = Bench::new("cdintro", 11);
+    let mut random = Rng::with_seed(2);
+    for _ in 0..4 {
+        let start = random.usize(..bench.ours.len() - 700);
+        let shots = &bench.ours[start..start + 700];
+        let findings = bench.compare(&bench.write(shots, Storage::PLAIN));
+        bench.check(&findings, shots, &[], 0);
+        assert_eq!(findings["agrees"], true);
+    }
+}
+
+#[test]
+fn a_slow_pc_shows_frames_that_we_never_reach_and_reveals_more_slowly() {
+    let bench = Bench::new("cdintro", 11);
+    // Every step takes two retraces, while the BIOS's clock runs on.
+    let mut settings = Settings::new(bench.program);
+    settings.refresh = "35.04315".parse().unwrap();
+    let shots: Vec<_> =
+        play(&settings, bench.scenes).into_iter().flat_map(|shot| [shot.clone(), shot]).collect();
+    let findings = bench.compare(&bench.write(&shots, Storage::PLAIN));
+    bench.check(&findings, &shots, &[], 1);
+    let scenes = findings["scenes"].as_array().unwrap();
+    let reveals: Vec<_> =
+        scenes.iter().filter_map(|it| it["characters_per_second"]["captured"].as_f64()).collect();
+    assert!(
+        !reveals.is_empty() && reveals.iter().all(|pace| (pace - 27.31).abs() < 1.0),
+        "{reveals:?}"
+    );
+    assert_eq!(
+        (&scenes[0]["captured"]["fade_in"], &scenes[0]["timing_differs"]),
+        (&json!(80), &json!(true))
+    );
+}
+
+#[test]
+fn a_frame_skip_is_undone() {
+    let bench = Bench::new("cdintro", 7);
+    let shots = with_pauses(&bench, &mut Rng::with_seed(3));
+    let findings = bench.compare(&bench.write(&shots, Storage { frame_skip: 1, ..Storage::PLAIN }));
+    bench.check(&findings, &shots, &[], 1);
+    assert_eq!(findings["agrees"], true);
+}
+
+fn difference(bench: &Bench, shots: &[Shot], scene: usize) -> Value {
+    let findings = bench.compare(&bench.write(shots, Storage::PLAIN));
+    bench.check(&findings, shots, &[scene], 1);
+    findings["scenes"][scene]["difference"].clone()
+}
+
+#[test]
+fn a_difference_has_a_kind_a_time_and_a_place() {
+    let bench = Bench::new("cdintro", 7);
+    let mut shots = bench.ours.clone();
+    blot(&mut shots, 6, 9);
+    let found = difference(&bench, &shots, 6);
+    assert_eq!(found["kind"], "picture");
+    assert_eq!(
+        found["first"]["retrace"],
+        shots.iter().position(|shot| shot.scene == Some(6)).unwrap()
+    );
+    assert_eq!(found["first"]["region"], json!({"x": 200, "y": 40, "width": 9, "height": 9}));
+
+    // Each of these frames is also a frame of the scene's fade.
+    let mut shots = bench.ours.clone();
+    alter(&mut shots, 0, |shot| shot.dac = Palette::new(shot.dac.levels().map(|level| level / 2)));
+    assert_eq!(difference(&bench, &shots, 0)["kind"], "colours");
+}
+
+#[test]
+fn another_language_is_a_difference_in_the_caption_alone() {
+    let bench = Bench::new("cdfwsint", 8);
+    let mut settings = Settings::new(bench.program);
+    settings.language = "german".parse().unwrap();
+    let shots = play(&settings, bench.scenes);
+    let findings = bench.compare(&bench.write(&shots, Storage::PLAIN));
+    let kinds = findings["scenes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter_map(|it| it["difference"]["kind"].as_str());
+    assert_eq!(kinds.collect::<std::collections::BTreeSet<_>>(), ["caption"].into());
+    assert!(findings["summary"].to_string().contains("--language"));
+}
