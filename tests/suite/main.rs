@@ -8,6 +8,7 @@ mod export;
 mod formats;
 mod media;
 mod music;
+mod rules;
 mod script;
 mod sources;
 mod sturdiness;

@@ -90,3 +90,8 @@ impl Run {
 pub fn retrace(args: &[&dyn AsRef<OsStr>]) -> Run {
     Run::of(command().args(args.iter().map(|arg| arg.as_ref())))
 }
+
+/// The synthetic game that the golden traces were made from.
+pub fn conformance_game() -> retrace::Game {
+    retrace::Game::open(&data("game"), None).unwrap()
+}
