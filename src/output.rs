@@ -51,6 +51,12 @@ impl Draft {
         self.file.as_file()
     }
 
+    /// Writes the whole content, and puts the file in its place.
+    pub(crate) fn commit_with(self, bytes: &[u8]) -> Result<()> {
+        self.file().write_all(bytes).map_err(|cause| cannot_write(&self.destination, cause))?;
+        self.commit()
+    }
+
     /// Puts the finished file in its place.
     pub(crate) fn commit(self) -> Result<()> {
         let Self { file, destination } = self;
@@ -64,9 +70,7 @@ impl Draft {
 
 /// Writes a whole file, or leaves any existing one as it was.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let draft = Draft::new(path)?;
-    draft.file().write_all(bytes).map_err(|cause| cannot_write(path, cause))?;
-    draft.commit()
+    Draft::new(path)?.commit_with(bytes)
 }
 
 pub(crate) fn cannot_write(path: &Path, cause: impl std::fmt::Display) -> Error {

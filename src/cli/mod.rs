@@ -9,6 +9,7 @@ mod export;
 mod extract;
 mod list;
 mod options;
+#[cfg(feature = "player")]
 mod play;
 mod shell;
 mod trace;
@@ -25,15 +26,19 @@ use crate::error::printable;
 
 /// Plays the intros and interludes of the DOS game TFX (1993).
 #[derive(Parser)]
-#[command(name = "retrace", version)]
+#[command(name = "retrace", version, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[cfg(feature = "player")]
+    #[command(flatten)]
+    home: play::HomeArgs,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Play a presentation in a window
+    #[cfg(feature = "player")]
     Play(play::Args),
     /// Print one CSV row for each retrace of a presentation
     Trace(trace::Args),
@@ -68,6 +73,8 @@ enum Outcome {
 
 /// Runs the `retrace` program on the process's arguments.
 pub fn main() -> ExitCode {
+    // Without the handler an interruption still ends the process, only less tidily.
+    let _ = ctrlc::set_handler(interrupt());
     match run(Cli::parse()) {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::Findings) => ExitCode::from(1),
@@ -79,8 +86,33 @@ pub fn main() -> ExitCode {
     }
 }
 
+/// What Ctrl+C does. A window is first asked to close, so that its recording is saved.
+fn interrupt() -> impl FnMut() {
+    const INTERRUPTED: i32 = 130;
+    #[cfg(feature = "player")]
+    let mut has_asked = false;
+    move || {
+        #[cfg(feature = "player")]
+        {
+            if !std::mem::replace(&mut has_asked, true) && crate::player::ask_to_close() {
+                return;
+            }
+            crate::player::audio::close_ports();
+        }
+        crate::output::discard_drafts();
+        std::process::exit(INTERRUPTED);
+    }
+}
+
 fn run(cli: Cli) -> Result<Outcome> {
-    match cli.command {
+    let Some(command) = cli.command else {
+        #[cfg(feature = "player")]
+        return play::run_home(cli.home);
+        #[cfg(not(feature = "player"))]
+        return Err(crate::Error::new("this build has no window").with_hint("see `retrace --help`"));
+    };
+    match command {
+        #[cfg(feature = "player")]
         Command::Play(args) => play::run(args),
         Command::Trace(args) => trace::run(args),
         Command::Tune(args) => tune::run(args),

@@ -79,7 +79,13 @@ impl RunArgs {
 
 /// Fails, saying which programs there are, unless the game has this one.
 pub(super) fn require_program(game: &Game, program: &str) -> Result<()> {
-    game.graph(program).map(drop)
+    game.graph(program).map(drop).map_err(|error| match game.optional_graph(program) {
+        Ok(None) => error.with_hint(match game.programs().join(", ") {
+            names if names.is_empty() => "this game has no programs".into(),
+            names => format!("its programs are {names}"),
+        }),
+        _ => error,
+    })
 }
 
 fn variable(pair: &str) -> Result<(String, String)> {

@@ -1,11 +1,177 @@
-//! `retrace play`.
+//! `retrace play`, and `retrace` with no command.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use super::Outcome;
-use crate::{Error, Result};
+use super::options::{GameArgs, RunArgs, open_game, require_program};
+use super::tune::SoundArgs;
+use crate::machine::Settings;
+use crate::media::Collection;
+use crate::output::{self, Draft};
+use crate::player::audio::AudioOptions;
+use crate::player::picture::{Aspect, Filter, Motion};
+use crate::player::preferences::PreferencesFile;
+use crate::player::{Display, Launch, Opening, Presentation};
+use crate::timeline::Playback;
+use crate::{Error, Game, Result, export};
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+    /// The graph to play, and perhaps the function to start in [default: the intro]
+    #[arg(value_name = "PROGRAM[:FUNCTION]")]
+    program: Option<String>,
+    #[command(flatten)]
+    window: WindowArgs,
+    /// Open the debugger
+    #[arg(long)]
+    debug: bool,
+    #[command(flatten)]
+    run: RunArgs,
+    #[command(flatten)]
+    sound: SoundArgs,
+    /// Send Roland music to this MIDI port (see tune --list-ports)
+    #[arg(long, value_name = "PORT")]
+    midi_port: Option<String>,
+    /// Save the run as an input script
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Save figures on pacing and sound as JSON
+    #[arg(long, value_name = "FILE")]
+    stats: Option<PathBuf>,
+    /// Show a capture of the original beside the picture; repeat it for a series of files
+    #[arg(long, value_name = "CAPTURE")]
+    compare: Vec<PathBuf>,
+}
 
-pub(super) fn run(_args: Args) -> Result<Outcome> {
-    Err(Error::new("this command is not written yet"))
+/// The arguments of `retrace` with no command.
+#[derive(clap::Args)]
+pub(super) struct HomeArgs {
+    /// A game whose library to open, or a file to browse [default: the last game, or the demo]
+    game: Option<PathBuf>,
+    /// A second place to look for files and CD audio
+    #[arg(long, value_name = "PATH", requires = "game")]
+    disc: Option<PathBuf>,
+    #[command(flatten)]
+    window: WindowArgs,
+}
+
+#[derive(clap::Args)]
+struct WindowArgs {
+    /// Start in full-screen
+    #[arg(short, long)]
+    fullscreen: bool,
+    /// How the picture is scaled [default: as last chosen]
+    #[arg(long, ignore_case = true)]
+    filter: Option<Filter>,
+    /// The picture's shape [default: as last chosen]
+    #[arg(long, ignore_case = true)]
+    aspect: Option<Aspect>,
+    /// Scale by whole numbers only
+    #[arg(long)]
+    whole_pixels: bool,
+    /// How 70 Hz meets the display's own rate [default: as last chosen]
+    #[arg(long, ignore_case = true)]
+    motion: Option<Motion>,
+    /// Take this much longer over every frame, as a slow display would
+    #[arg(long, value_name = "MS", default_value_t = 0, hide = true)]
+    present_delay: u16,
+}
+
+impl WindowArgs {
+    fn launch(&self, opening: Opening, preferences: PreferencesFile, start: Instant) -> Launch {
+        let mut picture = preferences.get().picture;
+        picture.filter = self.filter.unwrap_or(picture.filter);
+        picture.aspect = self.aspect.unwrap_or(picture.aspect);
+        picture.motion = self.motion.unwrap_or(picture.motion);
+        picture.whole_pixels |= self.whole_pixels;
+        Launch {
+            opening,
+            preferences,
+            picture,
+            audio: AudioOptions::default(),
+            fullscreen: self.fullscreen,
+            present_delay: Duration::from_millis(self.present_delay.into()),
+            process_start: start,
+            warn: |text| super::warn(text),
+        }
+    }
+}
+
+pub(super) fn run(args: Args) -> Result<Outcome> {
+    let (start, preferences) = (Instant::now(), PreferencesFile::open());
+    let game = args.game.open()?;
+    let mut settings = Settings::new(&args.program.map_or_else(|| game.intro(), Ok)?);
+    require_program(&game, &settings.program)?;
+    preferences.get().apply(&game, &mut settings);
+    let script = args.run.configure(&mut settings)?;
+    // Every mistake that can be found now is better told before a window opens, or an hour is recorded.
+    Playback::new(&game, &settings, script.clone())?;
+    let (record, stats) = (prepare(args.record, &game)?, prepare(args.stats, &game)?);
+
+    let (tune, max_retraces) = (args.sound.tune, args.run.max_retraces);
+    let presentation = Presentation { game, settings, script, tune, max_retraces };
+    let opening = Opening::Play { presentation, debug: args.debug, captures: args.compare };
+    let audio = args.sound.audio_options(args.midi_port);
+    let launch = Launch { audio, ..args.window.launch(opening, preferences, start) };
+    let Some(report) = Display::connect()?.run(launch)? else { return Ok(Outcome::Success) };
+
+    let saved = save(record, report.recording);
+    save(stats, serde_json::to_string_pretty(&report.stats).map_err(Error::new)? + "\n")?;
+    saved.and(report.outcome).map(|()| Outcome::Success)
+}
+
+fn prepare(path: Option<PathBuf>, game: &Game) -> Result<Option<Draft>> {
+    let Some(path) = path else { return Ok(None) };
+    output::check_outside(&path, &game.source().folders())?;
+    Draft::new(&path).map(Some)
+}
+
+fn save(draft: Option<Draft>, text: impl ToString) -> Result<()> {
+    draft.map_or(Ok(()), |draft| draft.commit_with(text.to_string().as_bytes()))
+}
+
+pub(super) fn run_home(args: HomeArgs) -> Result<Outcome> {
+    let (start, mut preferences) = (Instant::now(), PreferencesFile::open());
+    let wants_demo = args.game.is_none();
+    let opening = match (args.game, preferences.get().recent.first()) {
+        (Some(path), _) if args.disc.is_none() && Collection::is_media(&path) => {
+            Opening::Browse(path)
+        }
+        (Some(path), _) => {
+            let game = open_game(&path, args.disc.as_deref())?;
+            if !game.is_demo() {
+                preferences.update(|preferences| preferences.remember(&path, args.disc.as_deref()));
+            }
+            Opening::Library(game)
+        }
+        (None, Some(last)) => Opening::Recent(last.clone()),
+        (None, None) => {
+            let game = Game::demo()?;
+            let mut settings = Settings::new(&game.intro()?);
+            preferences.get().apply(&game, &mut settings);
+            Opening::Welcome(Presentation::new(game, settings))
+        }
+    };
+    match Display::connect() {
+        Ok(display) => display.run(args.window.launch(opening, preferences, start)).map(drop)?,
+        Err(error) if wants_demo => render_demo(&error)?,
+        Err(error) => return Err(error),
+    }
+    Ok(Outcome::Success)
+}
+
+/// What a first run gives where it cannot open a window.
+fn render_demo(reason: &Error) -> Result<()> {
+    let extension = if export::ffmpeg::is_installed() { "mp4" } else { "avi" };
+    let path = std::path::absolute(format!("retrace-demo.{extension}"))?;
+    super::note(format_args!("{}, so the demo goes to a file", reason.message()));
+    let playback = Playback::new(&Game::demo()?, &Settings::new("film"), Default::default())?;
+    export::presentation(&playback, &export::Options::default(), &path)?
+        .iter()
+        .for_each(super::warn);
+    super::note(format_args!("wrote {}", path.display()));
+    Ok(())
 }

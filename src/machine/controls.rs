@@ -13,6 +13,13 @@ pub enum Key {
     Other,
 }
 
+/// As an input script spells it.
+impl std::fmt::Display for Key {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(["space", "escape", "shift-q", "other"][*self as usize])
+    }
+}
+
 /// A mouse button.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Button {
@@ -20,6 +27,13 @@ pub enum Button {
     Left,
     /// Skips the sequence.
     Right,
+}
+
+/// As an input script spells it.
+impl std::fmt::Display for Button {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(["left", "right"][*self as usize])
+    }
 }
 
 /// Something that the viewer does.

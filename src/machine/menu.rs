@@ -137,6 +137,10 @@ impl OpenMenu {
         self.phase
     }
 
+    pub(super) fn fade(&self) -> Option<(u8, u8)> {
+        (self.phase != Phase::Content).then_some((self.fade_step, FADE))
+    }
+
     pub(super) fn script(&self) -> &Menu {
         &self.script
     }

@@ -23,7 +23,6 @@ pub(crate) use caption::Layout;
 pub use clock::{BiosTick, Clocks, FastTick, Position, Refresh, Retrace};
 pub use controls::{Button, Control, Key};
 pub use event::{Event, Node, Phase, Request};
-pub(crate) use frame::FadeLevel;
 pub use frame::Frame;
 pub(crate) use outlook::LoopDetector;
 pub(crate) use program::Activation;
@@ -304,6 +303,15 @@ impl Machine {
 
     pub(crate) fn menu(&self) -> Option<&Menu> {
         if let Stage::Menu(menu) = &self.stage { Some(menu.script()) } else { None }
+    }
+
+    /// The steps taken, and the steps in all, of the fade that is running.
+    pub(crate) fn fade_step(&self) -> Option<(u8, u8)> {
+        match &self.stage {
+            Stage::Scene(scene) => scene.fade(),
+            Stage::Menu(menu) => menu.fade(),
+            _ => None,
+        }
     }
 
     pub(crate) fn controls(&self) -> Controls {

@@ -64,7 +64,7 @@ pub(crate) struct Chapter {
     /// The picture's name, the menu's, or the start of the text.
     pub(crate) title: Arc<str>,
     /// Its count among the scenes and menus started.
-    number: u64,
+    pub(crate) number: u64,
 }
 
 impl Chapter {

@@ -9,10 +9,10 @@ mod search;
 mod seekable;
 mod trace;
 
-pub(crate) use lanes::{Chapter, Lane, Lanes};
+pub(crate) use lanes::Lanes;
 pub use playback::Playback;
 pub(crate) use script::name_and_value;
 pub use script::{Input, InputScript};
-pub(crate) use search::{Breakpoint, Comparison, Direction, Goal, Observation};
+pub(crate) use search::{Breakpoint, Comparison, Direction, Goal};
 pub use seekable::Timeline;
 pub use trace::TraceWriter;

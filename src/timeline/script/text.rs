@@ -8,13 +8,8 @@ use crate::formats::graph::Place;
 use crate::machine::{Button, Control, Key, Position, Retrace};
 use crate::{Error, Result};
 
-const KEYS: [(&str, Key); 4] = [
-    ("space", Key::Space),
-    ("escape", Key::Escape),
-    ("shift-q", Key::ShiftQ),
-    ("other", Key::Other),
-];
-const BUTTONS: [(&str, Button); 2] = [("left", Button::Left), ("right", Button::Right)];
+const KEYS: [Key; 4] = [Key::Space, Key::Escape, Key::ShiftQ, Key::Other];
+const BUTTONS: [Button; 2] = [Button::Left, Button::Right];
 
 impl InputScript {
     /// Reads a script. Errors name `name` and the line.
@@ -106,16 +101,11 @@ fn place(text: &str) -> Result<Place> {
     Ok(Place { function: function?.into(), statement: statement?.into() })
 }
 
-fn one_of<T: Copy>(word: &str, choices: &[(&str, T)]) -> Result<T> {
-    let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
-    found.map(|&(_, value)| value).ok_or_else(|| {
-        let names: Vec<_> = choices.iter().map(|&(name, _)| name).collect();
-        Error::new(format!("\"{word}\" is not one of {}", names.join(", ")))
-    })
-}
-
-fn name_of<T: PartialEq>(value: T, choices: &[(&'static str, T)]) -> &'static str {
-    choices.iter().find(|(_, known)| *known == value).map_or("", |&(name, _)| name)
+fn one_of<T: Copy + Display>(word: &str, choices: &[T]) -> Result<T> {
+    let names: Vec<_> = choices.iter().map(T::to_string).collect();
+    let found = names.iter().position(|name| name.eq_ignore_ascii_case(word));
+    let unknown = || Error::new(format!("\"{word}\" is not one of {}", names.join(", ")));
+    found.map(|number| choices[number]).ok_or_else(unknown)
 }
 
 /// As a JSON string that holds no `#`, which would start a comment.
@@ -130,12 +120,12 @@ fn unquote(text: &str) -> Result<String> {
 impl Display for Input {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Control(Control::Key(key)) => write!(f, "key {}", name_of(*key, &KEYS)),
+            Self::Control(Control::Key(key)) => write!(f, "key {key}"),
             Self::Control(Control::Press(button)) => {
-                write!(f, "press {}", name_of(*button, &BUTTONS))
+                write!(f, "press {button}")
             }
             Self::Control(Control::Release(button)) => {
-                write!(f, "release {}", name_of(*button, &BUTTONS))
+                write!(f, "release {button}")
             }
             Self::Control(Control::Pointer(x, y)) => write!(f, "pointer {x} {y}"),
             Self::Set(name, value) => match format!("{name}={value}") {

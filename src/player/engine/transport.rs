@@ -1,0 +1,287 @@
+//! What the viewer's orders do to a timeline. There is no clock or device here.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::hands::Hands;
+use crate::machine::{Control, Machine, Position, Refresh, Request, Retrace};
+use crate::player::action::Order;
+use crate::sound::Music;
+use crate::timeline::{Breakpoint, Direction, Goal, Input, InputScript, Lanes, Timeline};
+use crate::{Error, Result, analysis};
+
+const SPEEDS: [f64; 9] = [0.25, 0.5, 0.75, 1.0, 1.25, 1.5, 2.0, 3.0, 4.0];
+const NORMAL_SPEED: usize = 3;
+const SEEK_STEP: Duration = Duration::from_secs(5);
+/// Further into a scene than this, "previous scene" goes to its own start.
+const SCENE_GRACE: Duration = Duration::from_millis(1500);
+
+pub(in crate::player) struct Transport {
+    pub(super) timeline: Timeline,
+    hands: Hands,
+    is_paused: bool,
+    speed: usize,
+    breakpoints: Arc<[Breakpoint]>,
+    /// Breakpoints stop play, and the machine is shared, only while the debugger is open.
+    pub(in crate::player) is_inspected: bool,
+    /// Why the next move cannot be made.
+    error: Option<Error>,
+    notice: Option<String>,
+    has_jumped: bool,
+}
+
+/// What the window knows of playback.
+#[derive(Clone, Default)]
+pub(in crate::player) struct Status {
+    pub(in crate::player) position: Position,
+    /// The last retrace known to come.
+    pub(in crate::player) last: Retrace,
+    pub(in crate::player) refresh: Refresh,
+    pub(in crate::player) is_paused: bool,
+    pub(in crate::player) has_ended: bool,
+    pub(in crate::player) is_in_menu: bool,
+    pub(in crate::player) is_asking: bool,
+    pub(in crate::player) is_replaying: bool,
+    pub(in crate::player) error: Option<Error>,
+    pub(in crate::player) lanes: Arc<Lanes>,
+    pub(in crate::player) breakpoints: Arc<[Breakpoint]>,
+    /// While the debugger or a card is open.
+    pub(in crate::player) detail: Option<Arc<Detail>>,
+}
+
+pub(in crate::player) struct Detail {
+    pub(in crate::player) machine: Machine,
+    pub(in crate::player) music: Music,
+    pub(in crate::player) script: Arc<InputScript>,
+}
+
+impl Transport {
+    pub(in crate::player) fn new(mut timeline: Timeline) -> Self {
+        // An input script is played by the rules of a trace, until the viewer takes over.
+        if **timeline.script() == InputScript::default() {
+            timeline.ask_viewer(needs_card);
+        }
+        Self {
+            timeline,
+            hands: Hands::default(),
+            is_paused: false,
+            speed: NORMAL_SPEED,
+            breakpoints: Arc::default(),
+            is_inspected: false,
+            error: None,
+            notice: None,
+            has_jumped: false,
+        }
+    }
+
+    pub(in crate::player) fn obey(&mut self, order: Order) {
+        let future = self.timeline.future();
+        if let Err(error) = self.try_to_obey(order) {
+            self.notice = Some(error.message().into());
+        }
+        if self.timeline.future() != future {
+            self.timeline.ask_viewer(needs_card);
+            self.error = None;
+        }
+    }
+
+    fn try_to_obey(&mut self, order: Order) -> Result<()> {
+        let Self { timeline, hands, .. } = self;
+        match order {
+            Order::Confirm => hands.confirm(timeline)?,
+            Order::Key(key) => timeline.input(Input::Control(Control::Key(key)))?,
+            Order::Press(button) => hands.press(timeline, button)?,
+            Order::Release(button) => hands.release(timeline, button)?,
+            Order::Pointer(x, y) => hands.move_pointer(x, y),
+            Order::Point(heading) => hands.point(timeline, heading)?,
+            Order::TogglePause => {
+                self.is_paused ^= true;
+                self.notice = Some(if self.is_paused { "Paused" } else { "Playing" }.into());
+            }
+            Order::SeekSeconds(direction) => self.seek_to(self.seconds_away(direction))?,
+            Order::SeekScene(direction) => self.seek_scene(direction)?,
+            Order::SeekTo(retrace) => self.seek_to(retrace)?,
+            Order::Step(goal, direction) => self.step(&goal, direction)?,
+            Order::Continue(Direction::Forward) => self.is_paused = false,
+            Order::Continue(Direction::Back) => {
+                self.step(&Goal::Breakpoints(self.breakpoints.to_vec()), Direction::Back)?;
+            }
+            Order::ToggleBreakpoint(breakpoint) => self.toggle(breakpoint),
+            Order::Slower => self.set_speed(self.speed.saturating_sub(1)),
+            Order::Faster => self.set_speed((self.speed + 1).min(SPEEDS.len() - 1)),
+            Order::NormalSpeed => self.set_speed(NORMAL_SPEED),
+            Order::Edit(input) => self.edit(input)?,
+            Order::Answer(settings) if timeline.is_asking() => {
+                settings
+                    .into_iter()
+                    .try_for_each(|(name, value)| timeline.input(Input::Set(name, value)))?;
+                timeline.input(Input::Answer)?;
+            }
+            Order::Answer(_) => {}
+        }
+        Ok(())
+    }
+
+    /// Plays to the end of the retrace, unless something stops it sooner. Tells whether it got there.
+    pub(in crate::player) fn play_retrace(&mut self) -> bool {
+        let retrace = self.machine().position().retrace;
+        self.error = self.hands.before_retrace(&mut self.timeline).err();
+        while self.is_running() && self.machine().position().retrace == retrace {
+            self.error = self.make_move().err();
+        }
+        self.machine().position().retrace != retrace
+    }
+
+    fn make_move(&mut self) -> Result<()> {
+        if !self.is_inspected || self.breakpoints.is_empty() {
+            return self.timeline.advance();
+        }
+        let (before, after) = self.timeline.observe_move()?;
+        if let Some(hit) = self.breakpoints.iter().find(|it| it.is_hit(&before, &after)) {
+            self.notice = Some(format!("Breakpoint: {hit}"));
+            self.is_paused = true;
+        }
+        Ok(())
+    }
+
+    /// Moves the timeline out of its course. A graph's error on the way stops it there.
+    fn travel<T>(&mut self, journey: impl FnOnce(&mut Timeline) -> Result<T>) -> Result<T> {
+        self.hands.before_seek(&mut self.timeline)?;
+        self.has_jumped = true;
+        let outcome = journey(&mut self.timeline);
+        self.error = outcome.as_ref().err().cloned();
+        self.timeline.catch_up()?;
+        outcome
+    }
+
+    fn seek_to(&mut self, retrace: Retrace) -> Result<()> {
+        self.travel(|timeline| timeline.seek(Position::end_of(retrace)))?;
+        let (machine, lanes) = (self.machine(), self.timeline.lanes());
+        let title = lanes.chapters.at(machine.retrace()).map_or("", |(_, chapter)| &chapter.title);
+        self.notice =
+            Some(format!("{}  {title}", clock_time(machine.refresh(), machine.retrace())));
+        Ok(())
+    }
+
+    fn seconds_away(&self, direction: Direction) -> Retrace {
+        let distance = self.machine().refresh().retraces_in(SEEK_STEP);
+        match direction {
+            Direction::Back => self.machine().retrace() - distance,
+            Direction::Forward => self.machine().retrace() + distance,
+        }
+    }
+
+    fn seek_scene(&mut self, direction: Direction) -> Result<()> {
+        let (machine, chapters) = (self.machine(), &self.timeline.lanes().chapters);
+        if direction == Direction::Back {
+            let earlier = machine.retrace() - machine.refresh().retraces_in(SCENE_GRACE);
+            let current = chapters.at(machine.retrace()).map_or(Retrace(0), |&(start, _)| start);
+            let found = chapters.at(if current > earlier { current - 1 } else { current });
+            return self.seek_to(found.map_or(Retrace(0), |&(start, _)| start));
+        }
+        self.travel(|timeline| timeline.run_to(&Goal::Scene, direction))?;
+        if self.machine().position().moves == 0 {
+            self.seek_to(self.machine().retrace())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn step(&mut self, goal: &Goal, direction: Direction) -> Result<()> {
+        self.is_paused = true;
+        let is_found = self.travel(|timeline| timeline.run_to(goal, direction))?;
+        let machine = self.machine();
+        self.notice = Some(match direction {
+            _ if is_found => format!("Retrace {}", machine.retrace()),
+            Direction::Back => "At the start".into(),
+            Direction::Forward if machine.has_ended() => "At the end".into(),
+            Direction::Forward if self.timeline.is_at_rest() => "Waiting for your choice".into(),
+            Direction::Forward => "Not reached in 15 minutes of play".into(),
+        });
+        Ok(())
+    }
+
+    fn edit(&mut self, input: Input) -> Result<()> {
+        self.travel(|timeline| {
+            if timeline.machine().has_ended() {
+                timeline.run_to(&Goal::Retrace, Direction::Back)?;
+            }
+            Ok(())
+        })?;
+        self.timeline.input(input)
+    }
+
+    fn toggle(&mut self, breakpoint: Breakpoint) {
+        let others = self.breakpoints.iter().filter(|&other| *other != breakpoint).cloned();
+        let added = (!self.breakpoints.contains(&breakpoint)).then(|| breakpoint.clone());
+        self.breakpoints = others.chain(added).collect();
+    }
+
+    fn set_speed(&mut self, speed: usize) {
+        self.speed = speed;
+        self.notice = Some(format!("Speed ×{}", self.speed()));
+    }
+
+    pub(in crate::player) fn machine(&self) -> &Machine {
+        self.timeline.machine()
+    }
+
+    pub(super) fn speed(&self) -> f64 {
+        SPEEDS[self.speed]
+    }
+
+    pub(super) fn is_running(&self) -> bool {
+        !self.is_paused && self.error.is_none() && self.timeline.can_advance()
+    }
+
+    /// Whether playback is over for a viewer. One who has paused or is debugging may yet go back.
+    pub(super) fn is_finished(&self) -> bool {
+        let has_stopped = self.machine().has_ended() || self.error.is_some();
+        has_stopped && !self.is_paused && !self.is_inspected
+    }
+
+    pub(super) fn take_notice(&mut self) -> Option<String> {
+        self.notice.take()
+    }
+
+    /// Whether the timeline has left its course since the last call, so that sound and picture must follow.
+    pub(super) fn take_jump(&mut self) -> bool {
+        std::mem::take(&mut self.has_jumped)
+    }
+
+    pub(in crate::player) fn status(&self) -> Status {
+        let (timeline, machine) = (&self.timeline, self.machine());
+        let is_asking = timeline.is_asking();
+        let detail = (self.is_inspected || is_asking).then(|| Detail {
+            machine: machine.clone(),
+            music: timeline.music().clone(),
+            script: timeline.script().clone(),
+        });
+        Status {
+            position: machine.position(),
+            last: timeline.frontier().shown(),
+            refresh: machine.refresh(),
+            is_paused: self.is_paused,
+            has_ended: machine.has_ended(),
+            is_in_menu: machine.menu().is_some(),
+            is_asking,
+            is_replaying: timeline.is_replaying(),
+            error: self.error.clone(),
+            lanes: timeline.lanes().clone(),
+            breakpoints: self.breakpoints.clone(),
+            detail: detail.map(Arc::new),
+        }
+    }
+}
+
+/// Whether the viewer is asked: for any mission or route, and for a command that leaves a result.
+fn needs_card(machine: &Machine) -> bool {
+    let leaves_result = || analysis::results(machine).iter().any(|result| !result.kept_by_graph);
+    !matches!(machine.request(), Some(Request::Command(_))) || leaves_result()
+}
+
+/// A retrace's time as minutes and seconds.
+pub(in crate::player) fn clock_time(refresh: Refresh, retrace: Retrace) -> String {
+    let seconds = refresh.duration(retrace.0).as_secs();
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}

@@ -1,0 +1,152 @@
+//! The screen on which a presentation plays: its picture, and what is drawn over and beside it.
+
+use std::time::{Duration, Instant};
+
+use egui::{Context, Pos2, Rect};
+
+use super::action::{Action, Order};
+use super::audio::AudioOptions;
+use super::debugger::{Debugger, Scope};
+use super::engine::{Engine, Presentation, Report, Shot, Status};
+use super::overlay::card::Card;
+use super::overlay::seek_bar::SeekBar;
+use super::picture::{Motion, PictureOptions};
+use super::window::Layer;
+use super::{Waker, framing};
+use crate::formats::HEIGHT;
+use crate::{Game, Result, export};
+
+/// The display's own refresh holds drawing back. This does, where nothing else would.
+const FASTEST_REDRAW: Duration = Duration::from_millis(3);
+
+pub(super) struct Viewer {
+    pub(super) engine: Engine,
+    pub(super) game: Game,
+    /// As of the last frame drawn.
+    pub(super) status: Status,
+    shot: Shot,
+    rgba: Vec<u8>,
+    /// The picture's place, in the display's pixels.
+    area: Rect,
+    /// What the debugger's panels leave free, in points.
+    space: Rect,
+    seek_bar: SeekBar,
+    card: Option<Card>,
+    debugger: Debugger,
+    is_debugging: bool,
+}
+
+impl Viewer {
+    pub(super) fn new(presentation: Presentation, audio: AudioOptions, wake: Waker) -> Self {
+        Self {
+            game: presentation.game.clone(),
+            engine: Engine::spawn(presentation, audio, move || wake()),
+            status: Status::default(),
+            shot: Shot::default(),
+            rgba: Vec::new(),
+            area: Rect::NOTHING,
+            space: Rect::NOTHING,
+            seek_bar: SeekBar::default(),
+            card: None,
+            debugger: Debugger::default(),
+            is_debugging: false,
+        }
+    }
+
+    pub(super) fn is_debugging(&self) -> bool {
+        self.is_debugging
+    }
+
+    pub(super) fn toggle_debugger(&mut self) {
+        self.is_debugging ^= true;
+        self.engine.inspect(self.is_debugging);
+    }
+
+    /// Whether time is passing for someone who watches.
+    pub(super) fn is_playing(&self) -> bool {
+        let status = &self.status;
+        !(status.is_paused || status.is_asking || status.is_in_menu || status.has_ended)
+    }
+
+    /// Draws the overlay, takes the latest picture and places it.
+    pub(super) fn ui(&mut self, ctx: &Context, options: PictureOptions, actions: &mut Vec<Action>) {
+        self.status = self.engine.status();
+        self.paint(ctx, options.motion);
+        if let Some(detail) = self.status.detail.as_deref().filter(|_| self.is_debugging) {
+            let pointer =
+                ctx.pointer_hover_pos().map(|at| self.pixel_at(at * ctx.pixels_per_point()));
+            let mut scope =
+                Scope { status: &self.status, detail, pointer, differences: None, actions };
+            self.debugger.ui(ctx, &mut scope);
+        }
+        self.space = ctx.available_rect();
+        let in_pixels = self.space * ctx.pixels_per_point();
+        let in_pixels = Rect::from_min_max(in_pixels.min.round(), in_pixels.max.round());
+        self.area = framing::fit(in_pixels, self.columns(), options);
+
+        self.show_card(ctx, actions);
+        if !self.is_debugging && self.card.is_none() {
+            self.seek_bar.ui(ctx, &self.status, actions);
+        }
+    }
+
+    pub(super) fn space(&self) -> Rect {
+        self.space
+    }
+
+    fn paint(&mut self, ctx: &Context, motion: Motion) {
+        let between = self.engine.take_picture(&mut self.shot, Instant::now());
+        let frame = &self.shot.frame;
+        let between = between.filter(|_| motion == Motion::Smooth && frame.fade().is_some());
+        if between.is_some() {
+            ctx.request_repaint_after(FASTEST_REDRAW);
+        }
+        framing::paint(frame, &framing::colours(frame, between), &mut self.rgba);
+    }
+
+    fn show_card(&mut self, ctx: &Context, actions: &mut Vec<Action>) {
+        let asking = self.status.detail.as_ref().filter(|_| self.status.is_asking);
+        self.card.take_if(|card| asking.is_none() || card.position != self.status.position);
+        if let Some(detail) = asking {
+            let card = self.card.get_or_insert_with(|| Card::new(&detail.machine));
+            actions.extend(card.ui(ctx, self.space).map(Action::Order));
+        }
+    }
+
+    fn columns(&self) -> usize {
+        self.rgba.len() / 4 / HEIGHT
+    }
+
+    pub(super) fn layer(&self) -> Option<Layer<'_>> {
+        (!self.rgba.is_empty()).then_some(Layer { rgba: &self.rgba, area: self.area })
+    }
+
+    /// The framebuffer position at a point of the display.
+    fn pixel_at(&self, point: Pos2) -> (i32, i32) {
+        framing::pixel_at(self.area, self.columns(), point)
+    }
+
+    pub(super) fn move_pointer(&self, point: Pos2) {
+        if self.area.is_positive() {
+            let (x, y) = self.pixel_at(point);
+            self.engine.order(Order::Pointer(x, y));
+        }
+    }
+
+    /// Saves the frame in the current folder, or in the home folder if that is the game's.
+    pub(super) fn screenshot(&self) -> Result<std::path::PathBuf> {
+        let here = std::path::PathBuf::from(".");
+        let folder = match crate::output::check_outside(&here, &self.game.source().folders()) {
+            Ok(()) => here,
+            Err(error) => std::env::home_dir().ok_or(error)?,
+        };
+        let Shot { frame, retrace } = &self.shot;
+        let chapter = self.status.lanes.chapters.at(*retrace);
+        let program = chapter.map_or("retrace", |(_, chapter)| &chapter.node.program);
+        export::screenshot(&folder, &format!("{program}-{retrace}"), frame.pixels(), frame.dac())
+    }
+
+    pub(super) fn finish(self) -> Result<Report> {
+        self.engine.finish()
+    }
+}
