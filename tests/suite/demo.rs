@@ -6,6 +6,8 @@ use retrace::Game;
 use retrace::machine::{Language, Settings};
 use retrace::timeline::{InputScript, Playback};
 
+use crate::support::retrace;
+
 /// Escape, which skips the film, and a click at this height on the menu's column of buttons.
 fn choose(y: u32) -> String {
     format!("50 key escape\n200 pointer 70 {y}\n200 press left\n205 release left\n")
@@ -17,7 +19,7 @@ fn assets(folder: &str) -> PathBuf {
 
 /// Plays until the end, or until a menu waits for ever. Gives the playback and each node shown.
 fn play(settings: &Settings, input: &str) -> (Playback, Vec<String>) {
-    let game = Game::open(&assets("demo-game"), None).unwrap();
+    let game = Game::demo().unwrap();
     let input = InputScript::parse("input", input).unwrap();
     let mut playback = Playback::new(&game, settings, input).unwrap();
     let mut nodes = Vec::new();
@@ -53,9 +55,10 @@ fn the_film_ends_by_itself_in_every_language() {
     for language in Language::ALL {
         let mut settings = Settings::new("film");
         settings.language = language;
-        let (playback, nodes) = play(&settings, "");
+        let (mut playback, nodes) = play(&settings, "");
         assert!(playback.machine().has_ended());
         assert_eq!(nodes.len(), 11);
+        assert_eq!(playback.take_warnings(), [""; 0]);
     }
 }
 
@@ -72,4 +75,11 @@ fn each_button_leads_somewhere_else_and_back_to_the_menu() {
 fn the_last_button_ends_it() {
     let (playback, _) = play(&Settings::new("demo"), &choose(163));
     assert!(playback.machine().has_ended());
+}
+
+#[test]
+fn the_check_finds_nothing_to_say_about_a_missing_executable_or_launcher() {
+    let run = retrace(&[&"check", &"demo"]);
+    assert_eq!(run.stderr, "");
+    assert!(!run.succeeds().contains("substitute"));
 }
