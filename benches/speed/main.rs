@@ -1,0 +1,37 @@
+//! The benchmarks behind `docs/performance.md`.
+//!
+//! `cargo bench` runs them all, and `cargo bench -- WORD` those whose names hold the word.
+//! `cargo bench -- once` gives only the figures that are taken from a single run, such as peak memory.
+//! `cargo test --bench speed` runs each at a small size, to show that it works.
+
+mod commands;
+mod decoders;
+mod games;
+mod once;
+mod playback;
+
+use std::time::Duration;
+
+use criterion::Criterion;
+
+use games::Size;
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let has = |word: &str| arguments.iter().any(|argument| argument == word);
+    let size = if has("--bench") { Size::REAL } else { Size::SMALL };
+
+    let mut criterion = Criterion::default()
+        .warm_up_time(Duration::from_millis(300))
+        .measurement_time(Duration::from_secs(1))
+        .sample_size(20)
+        .configure_from_args();
+    decoders::bench(&mut criterion);
+    playback::bench(&mut criterion, size);
+    commands::bench(&mut criterion, size);
+    criterion.final_summary();
+
+    if has("once") || arguments.iter().all(|argument| argument == "--bench") {
+        once::report(size);
+    }
+}
