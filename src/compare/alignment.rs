@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::align::{LONGEST_SLIP, UNLIKE, align};
+use super::align::{LONGEST_SLIP, align};
 use super::expected::{Expected, Showing};
 use super::image::Fidelity;
 use super::observed::Observed;
+use super::signature::RELATED;
 
 pub(super) struct Alignment {
     pub(super) expected: Expected,
@@ -110,7 +111,7 @@ impl Alignment {
         let is_alike = |&(column, moment): &(usize, usize)| {
             let (ours, theirs) = (self.expected.signature(moment), self.observed.signature(column));
             is_lit(moment)
-                && theirs.is_some_and(|theirs| ours.cost(theirs, self.fidelity) < UNLIKE * 3 / 4)
+                && theirs.is_some_and(|theirs| ours.cost(theirs, self.fidelity) <= RELATED)
         };
         let whole = 0..self.moments.len();
         let our_lit = (0..self.expected.moments.len()).filter(|&moment| is_lit(moment)).count();

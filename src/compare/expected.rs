@@ -7,6 +7,7 @@ use super::align::{BLACK, Row};
 use super::image::{Fidelity, Image};
 use super::signature::Signature;
 use super::trace::Checksums;
+use crate::formats::graph::{Backdrop, Op, Scene};
 use crate::machine::{Machine, Node, Phase};
 use crate::timeline::Playback;
 use crate::{Result, export};
@@ -94,7 +95,12 @@ impl Expected {
     fn picture_of(&mut self, machine: &Machine, fidelity: Fidelity) -> u32 {
         let frame = machine.frame();
         *self.by_checksums.entry(Checksums::of(frame)).or_insert_with(|| {
-            self.pictures.push(Signature::of(&Image::of(frame.pixels(), frame.dac(), fidelity)));
+            let signature = Signature::of(&Image::of(frame.pixels(), frame.dac(), fidelity));
+            self.pictures.push(if is_all_substitute(machine) {
+                signature.vague()
+            } else {
+                signature
+            });
             self.pictures.len() as u32 - 1
         })
     }
@@ -136,4 +142,19 @@ impl Expected {
         }
         rows.into_iter().unzip()
     }
+}
+
+/// The statement of the scene that is running.
+pub(super) fn scene_statement(machine: &Machine) -> Option<&Scene> {
+    let graph = machine.innermost();
+    match &graph.graph.statement(graph.place)?.op {
+        Op::Scene(scene) => Some(scene),
+        _ => None,
+    }
+}
+
+/// Whether it shows text alone, without the game's font and the palette that comes with that.
+pub(super) fn is_all_substitute(machine: &Machine) -> bool {
+    let is_blank = |scene: &Scene| matches!(scene.backdrop, Backdrop::Blank { .. });
+    machine.game().has_substitute_font() && scene_statement(machine).is_some_and(is_blank)
 }

@@ -64,14 +64,14 @@ impl Image {
         &mut self.0
     }
 
-    /// Red, green and blue for showing, at full range again.
-    pub(crate) fn to_rgb(&self) -> Vec<u8> {
-        self.0
-            .iter()
-            .flat_map(|&[red, green, blue, _]| {
-                [red, green, blue].map(|value| Level::narrow(value).widen())
-            })
-            .collect()
+    /// For showing: opaque, and at full range again.
+    pub(crate) fn to_rgba(&self) -> Vec<u8> {
+        let widened: [u8; 256] = std::array::from_fn(|value| Level::narrow(value as u8).widen());
+        let pixel = |colour: &Colour| {
+            let [red, green, blue, _] = colour.map(|value| widened[usize::from(value)]);
+            [red, green, blue, u8::MAX]
+        };
+        self.0.iter().map(pixel).collect::<Vec<_>>().into_flattened()
     }
 
     /// This image in dim grey, and in red and yellow where the other is unlike it: the more unlike, the brighter.

@@ -162,8 +162,9 @@ impl<'a> Survey<'a> {
             let held = (showing.moments.start..=last)
                 .rev()
                 .take_while(|&at| moments[at].picture == moments[last].picture);
-            let (column, moment) = self.alignment.arrival(span, held.last()?)?;
-            Some(column as i64 - moments[moment].retrace as i64)
+            let change = held.last()?;
+            let (column, reached) = self.alignment.arrival(span, change)?;
+            Some(column as i64 - moments[if column == 0 { reached } else { change }].retrace as i64)
         };
         Phases {
             fade_in: offset(Phase::FadeIn),

@@ -15,6 +15,11 @@ const INEXACT: Cost = 16;
 /// Frames that differ by this share of their brightness have nothing in common.
 const UNLIKE_SHARE: f32 = 0.1;
 
+/// Fewer slopes in common than this can be chance.
+const LEAST_SLOPES: u32 = 40;
+/// The most that two frames cost which have the same shapes in other colours.
+pub(super) const RELATED: Cost = UNLIKE - 20;
+
 /// A checksum, and the mean brightness of each cell of a grid.
 #[derive(Clone)]
 pub(super) struct Signature {
@@ -23,6 +28,10 @@ pub(super) struct Signature {
     pub(super) black: bool,
     brightness: u32,
     cells: [u8; CELLS],
+    /// One bit for each cell that is clearly darker than the next, and one for each that is clearly brighter.
+    slopes: [[u64; CELLS / 64]; 2],
+    /// Whether nothing is known of how the frame should look, but that it is not black.
+    is_vague: bool,
 }
 
 impl Signature {
@@ -51,7 +60,14 @@ impl Signature {
             }
         }
         let brightness = cells.iter().copied().map(u32::from).sum();
-        Self { checksum: crc32fast::hash(bytes), black, brightness, cells }
+        Self {
+            checksum: crc32fast::hash(bytes),
+            black,
+            brightness,
+            cells,
+            slopes: slopes(&cells),
+            is_vague: false,
+        }
     }
 
     /// Equal for equal frames and, in practice, for no others.
@@ -62,6 +78,11 @@ impl Signature {
     /// A stand-in for a frame of which only a checksum is known, and that it should have been this one.
     pub(super) fn altered(&self, checksum: u32) -> Self {
         Self { checksum, ..self.clone() }
+    }
+
+    /// For text on an empty screen, when its font and its palette are not the game's.
+    pub(super) fn vague(self) -> Self {
+        Self { is_vague: !self.black, ..self }
     }
 
     /// Whether a capture of this fidelity can tell the frame from black.
@@ -76,25 +97,41 @@ impl Signature {
     /// 0 for equal frames, up to [`UNLIKE`]. It grows as a logarithm, so that one letter still counts on a busy picture.
     pub(super) fn cost(&self, other: &Self, fidelity: Fidelity) -> Cost {
         let (noise, least) = match fidelity {
+            _ if self.is_vague && self.is_lit(fidelity) == other.is_lit(fidelity) => {
+                return RELATED;
+            }
             Fidelity::Lossy => (NOISE, 0),
             _ if self.identity() == other.identity() => return 0,
             _ if self.black || other.black => return UNLIKE,
             _ => (0, INEXACT),
         };
         let limit = (self.brightness + other.brightness + 2 * CELLS as u32) as f32 * UNLIKE_SHARE;
-        if self
+        let most = if self.has_shapes_of(other) { RELATED } else { UNLIKE };
+        let least_distance = self
             .brightness
             .abs_diff(other.brightness)
-            .saturating_sub(u32::from(noise) * CELLS as u32) as f32
-            >= limit
-        {
-            return UNLIKE;
+            .saturating_sub(u32::from(noise) * CELLS as u32);
+        if least_distance as f32 >= limit {
+            return most;
         }
         let share = self.distance(other, noise) as f32 / limit;
         if share >= 1.0 {
-            return UNLIKE;
+            return most;
         }
-        least + ((UNLIKE - least) as f32 * (1.0 + 1023.0 * share).log2() / 10.0) as Cost
+        most.min(least + ((UNLIKE - least) as f32 * (1.0 + 1023.0 * share).log2() / 10.0) as Cost)
+    }
+
+    /// Whether brightness rises and falls in the same places.
+    fn has_shapes_of(&self, other: &Self) -> bool {
+        let shared = |ours: usize, theirs: usize| -> u32 {
+            self.slopes[ours]
+                .iter()
+                .zip(&other.slopes[theirs])
+                .map(|(a, b)| (a & b).count_ones())
+                .sum()
+        };
+        let agreeing = shared(0, 0) + shared(1, 1);
+        agreeing >= LEAST_SLOPES && agreeing >= 6 * (shared(0, 1) + shared(1, 0))
     }
 
     /// The sum over all cells of their difference beyond `noise`.
@@ -109,4 +146,14 @@ impl Signature {
         }
         lanes.into_iter().map(u32::from).sum()
     }
+}
+
+fn slopes(cells: &[u8; CELLS]) -> [[u64; CELLS / 64]; 2] {
+    let mut slopes = [[0; CELLS / 64]; 2];
+    for (at, pair) in
+        cells.windows(2).enumerate().filter(|(_, pair)| pair[0].abs_diff(pair[1]) > NOISE)
+    {
+        slopes[usize::from(pair[0] > pair[1])][at / 64] |= 1 << (at % 64);
+    }
+    slopes
 }

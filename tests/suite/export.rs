@@ -69,7 +69,7 @@ fn ffmpeg(program: &str, input: &Path, arguments: &str) -> Vec<u8> {
 
 #[test]
 fn an_avi_holds_the_rows_of_the_trace_and_as_much_sound() {
-    let (_folder, path) = export("intro.AVI", &["--max-retraces", "320"]);
+    let (_folder, path) = export("intro.AVI", &["--max-retraces", "320", "--tune", "0"]);
     let (checksums, _, sound) = read_avi(&path);
     let trace =
         retrace(&[&"trace", &data("game"), &"cdintro", &"--max-retraces", &"320"]).succeeds();

@@ -63,16 +63,29 @@ impl Stage {
             (band.start..band.end + EXTRA_ROWS * WIDTH).contains(&place)
                 && (theirs[place] == ink || is_shadow(place))
         };
-        if !band.is_empty() && places.iter().all(|&place| lettered[place] || is_their_letter(place))
-        {
-            return Kind::Caption;
-        }
         // With only the palette wrong, each index still has a single colour.
-        let (mut seen, mask) = ([None; 256], self.lettering.mask());
-        let mut background = (0..PIXELS).filter(|place| !lettered[*place] && !mask.contains(place));
-        let is_recoloured = background.all(|place| {
-            *seen[usize::from(ours[place])].get_or_insert(theirs[place]) == theirs[place]
-        });
-        if is_recoloured { Kind::Colours } else { Kind::Picture }
+        let recolouring = |with_letters: bool| {
+            let (mut seen, mask) = ([None; 256], self.lettering.mask());
+            let mut places = (0..PIXELS)
+                .filter(|place| (with_letters || !lettered[*place]) && !mask.contains(place));
+            places
+                .all(|place| {
+                    *seen[usize::from(ours[place])].get_or_insert(theirs[place]) == theirs[place]
+                })
+                .then_some(seen)
+        };
+        let keeps_letters =
+            |seen: [Option<Colour>; 256]| seen[usize::from(self.lettering.colour)] != seen[0];
+        if recolouring(true).is_some_and(keeps_letters) {
+            Kind::Colours
+        } else if !band.is_empty()
+            && places.iter().all(|&place| lettered[place] || is_their_letter(place))
+        {
+            Kind::Caption
+        } else if recolouring(false).is_some() {
+            Kind::Colours
+        } else {
+            Kind::Picture
+        }
     }
 }

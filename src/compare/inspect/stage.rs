@@ -9,9 +9,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::Result;
-use crate::compare::expected::Pose;
+use crate::compare::expected::{Pose, is_all_substitute, scene_statement};
 use crate::compare::image::{Colour, Fidelity, Region};
-use crate::formats::graph::{Backdrop, Caption, Op};
+use crate::formats::graph::{Backdrop, Caption};
 use crate::formats::{Animation, HEIGHT, PIXELS, Palette, Pixels, Typeface, WIDTH};
 use crate::machine::{Layout, Machine};
 
@@ -34,7 +34,7 @@ pub(super) struct Stage {
 impl Stage {
     /// The stage of the scene that is running. That of a menu is just its present picture.
     pub(super) fn of(machine: &Machine, fidelity: Fidelity) -> Result<Self> {
-        let (game, graph) = (machine.game(), machine.innermost());
+        let game = machine.game();
         let mut stage = Self {
             reel: Reel::still(machine.frame().pixels()),
             lettering: Lettering::default(),
@@ -42,8 +42,8 @@ impl Stage {
             fade_steps: 0,
             fidelity,
         };
-        let statement = graph.graph.statement(graph.place).map(|statement| &statement.op);
-        if let (Some(running), Some(Op::Scene(scene))) = (machine.scene(), statement) {
+
+        if let (Some(running), Some(scene)) = (machine.scene(), scene_statement(machine)) {
             stage.reel = match (&scene.backdrop, scene.backdrop.resource()) {
                 (Backdrop::Animation { .. }, Some(name)) => Reel::animated(game.animation(&name)?),
                 _ => Reel::still(running.background()),
@@ -52,6 +52,9 @@ impl Stage {
                 stage.lettering = Lettering::new(layout, caption, game.typeface());
                 stage.lettering.masked = game.has_substitute_font();
             }
+        }
+        if is_all_substitute(machine) {
+            stage.lettering.band = 0..PIXELS;
         }
         Ok(stage)
     }

@@ -101,11 +101,11 @@ fn mismatch(number: usize, scene: &SceneFindings, difference: Difference, figure
 fn figure(image: &Image, caption: &str) -> Result<String> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, WIDTH as u32, HEIGHT as u32);
-    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_color(png::ColorType::Rgba);
     encoder.set_filter(png::Filter::NoFilter);
     encoder
         .write_header()
-        .and_then(|mut writer| writer.write_image_data(&image.to_rgb()))
+        .and_then(|mut writer| writer.write_image_data(&image.to_rgba()))
         .map_err(Error::new)?;
     let data = STANDARD.encode(file);
     Ok(format!(

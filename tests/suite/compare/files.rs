@@ -6,8 +6,8 @@ use retrace::formats::avi::{FrameRate, Video, Writer};
 use retrace::formats::zmbv::{Encoder, PixelFormat};
 use serde_json::Value;
 
-use super::made::{Bench, Shot, Storage, blot};
-use crate::support::{data, retrace};
+use super::made::{Bench, Shot, Storage, blot, game};
+use crate::support::retrace;
 
 fn text_mode(width: usize) -> Vec<u8> {
     let video = Video {
@@ -26,7 +26,7 @@ fn text_mode(width: usize) -> Vec<u8> {
 
 #[test]
 fn text_mode_is_refused_with_a_hint_and_left_out_of_a_series() {
-    let bench = Bench::new("cdintro", 2);
+    let bench = Bench::new();
     for width in [640, 720] {
         fs::write(bench.path("tfx_000.avi"), text_mode(width)).unwrap();
         bench.run(&bench.path("tfx_000.avi"), &[]).fails_with(&[
@@ -46,7 +46,7 @@ fn text_mode_is_refused_with_a_hint_and_left_out_of_a_series() {
 
 #[test]
 fn what_is_no_capture_is_named() {
-    let bench = Bench::new("cdintro", 1);
+    let bench = Bench::new();
     bench.run(&bench.path("missing.avi"), &[]).fails_with(&["missing.avi"]);
     fs::write(bench.path("notes.avi"), "no film").unwrap();
     bench.run(&bench.path("notes.avi"), &[]).fails_with(&["notes.avi", "not a"]);
@@ -58,7 +58,7 @@ fn what_is_no_capture_is_named() {
 
 #[test]
 fn saved_pauses_play_back_and_their_trace_is_a_reference() {
-    let bench = Bench::new("cdintro", 11);
+    let bench = Bench::new();
     let mut shots = bench.ours.clone();
     let second = shots.iter().position(|shot| shot.scene == Some(1)).unwrap();
     shots.splice(second..second, vec![Shot::black(); 33]);
@@ -67,7 +67,6 @@ fn saved_pauses_play_back_and_their_trace_is_a_reference() {
         .run(&bench.write(&shots, Storage::PLAIN), &["--save-timing", timing.to_str().unwrap()])
         .succeeds();
 
-    let length = shots.len().to_string();
     let trace = retrace(&[
         &"trace",
         &data("game"),
@@ -83,7 +82,7 @@ fn saved_pauses_play_back_and_their_trace_is_a_reference() {
     assert_eq!([&findings["scenes"][1]["pause"], &findings["scenes"][1]["offset"]], [33, 33]);
     assert_eq!(findings["agrees"], true, "{}", findings["summary"]);
 
-    let checksum = trace.lines().nth(60).unwrap().split(',').nth(3).unwrap();
+    let checksum = trace.lines().nth(45).unwrap().split(',').nth(3).unwrap();
     fs::write(bench.path("trace.csv"), trace.replace(checksum, "0badf00d")).unwrap();
     assert_eq!(
         bench.compare(&bench.path("trace.csv"))["scenes"][0]["difference"]["kind"],
@@ -93,14 +92,14 @@ fn saved_pauses_play_back_and_their_trace_is_a_reference() {
 
 #[test]
 fn the_report_is_one_file_with_three_pictures_for_a_mismatch() {
-    let bench = Bench::new("cdintro", 3);
+    let bench = Bench::new();
     let mut shots = bench.ours.clone();
     blot(&mut shots, 1, 20);
     let (capture, report) = (bench.path("a&b's.avi"), bench.path("report.html"));
     Storage::PLAIN.write(&shots, &capture);
     let run = bench.run(&capture, &["--report", report.to_str().unwrap()]);
     assert_eq!(run.status, Some(1));
-    assert!(run.stdout.contains("The picture differs in 1 scene (cdintro:0:2)."), "{}", run.stdout);
+    assert!(run.stdout.contains("The picture differs in 1 scene (trial:0:2)."), "{}", run.stdout);
     let html = fs::read_to_string(report).unwrap();
     let count = |text: &str| html.matches(text).count();
     assert_eq!(
@@ -112,15 +111,12 @@ fn the_report_is_one_file_with_three_pictures_for_a_mismatch() {
 
 #[test]
 fn captions_in_the_substitute_font_are_masked() {
-    let bench = Bench::new("cdintro", 11);
+    let bench = Bench::new();
     let capture = bench.write(&bench.ours, Storage::PLAIN);
-    let game = bench.path("game");
-    fs::create_dir(&game).unwrap();
-    fs::copy(data("game/DID.DAT"), game.join("DID.DAT")).unwrap();
-    let length = bench.ours.len().to_string();
-    let json =
-        retrace(&[&"compare", &game, &"cdintro", &capture, &"--json", &"--max-retraces", &length])
-            .succeeds();
+    let bare = bench.path("game");
+    fs::create_dir(&bare).unwrap();
+    fs::copy(game().join("DID.DAT"), bare.join("DID.DAT")).unwrap();
+    let json = retrace(&[&"compare", &bare, &"trial", &capture, &"--json"]).succeeds();
     let findings: Value = serde_json::from_str(&json).unwrap();
     assert_eq!(findings["captions_masked"], true);
     bench.check(&findings, &bench.ours, &[], 1);
@@ -129,12 +125,9 @@ fn captions_in_the_substitute_font_are_masked() {
 #[test]
 fn our_own_export_reads_back_exactly_with_its_music_in_step() {
     let folder = tempfile::tempdir().unwrap();
-    let (game, avi) = (data("game"), folder.path().join("intro.avi"));
-    retrace(&[&"export", &game, &"cdintro", &"-o", &avi, &"--from", &"20", &"--to", &"399"])
-        .succeeds();
-    let json =
-        retrace(&[&"compare", &game, &"cdintro", &avi, &"--json", &"--max-retraces", &"400"])
-            .succeeds();
+    let (game, avi) = (game(), folder.path().join("intro.avi"));
+    retrace(&[&"export", &game, &"trial", &"-o", &avi, &"--from", &"20"]).succeeds();
+    let json = retrace(&[&"compare", &game, &"trial", &avi, &"--json"]).succeeds();
     let findings: Value = serde_json::from_str(&json).unwrap();
     for scene in findings["scenes"].as_array().unwrap() {
         assert_eq!([&scene["offset"], &scene["music_offset"]], [-20, -20], "{scene}");

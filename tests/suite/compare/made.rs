@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use retrace::Game;
 use retrace::formats::avi::{FrameRate, Video, Writer};
@@ -13,7 +14,7 @@ use retrace::timeline::{InputScript, Playback};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::support::{Run, command, data};
+use crate::support::{Run, command, data, retrace};
 
 /// One frame of a capture.
 #[derive(Clone)]
@@ -33,29 +34,42 @@ impl Shot {
 
     pub fn is_lit(&self) -> bool {
         let colours = self.dac.rgb8();
-        self.pixels.iter().any(|&index| colours[usize::from(index)] != [0; 3])
+        self.dac != Palette::BLACK
+            && self.pixels.iter().any(|&index| colours[usize::from(index)] != [0; 3])
     }
 }
 
-/// The first scenes of a program of the synthetic game, each frame with its scene.
-pub fn play(settings: &Settings, scenes: usize) -> Vec<Shot> {
-    let game = Game::open(&data("game"), None).unwrap();
-    let mut playback = Playback::new(&game, settings, InputScript::default()).unwrap();
-    let (mut shots, mut nodes, mut step) = (Vec::new(), Vec::new(), 0);
+/// The number of scenes in `tests/data/trial`.
+pub const SCENES: usize = 9;
+
+/// The folder of the synthetic game with the trial's graph added.
+pub fn game() -> &'static Path {
+    static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("trial");
+        if folder.exists() {
+            std::fs::remove_dir_all(&folder).unwrap();
+        }
+        retrace(&[&"build", &data("trial"), &"-o", &folder, &"--base", &data("game")]).succeeds();
+        folder
+    });
+    &FOLDER
+}
+
+/// The trial's frames under some change to its settings.
+pub fn play(configure: impl FnOnce(&mut Settings)) -> Vec<Shot> {
+    let mut settings = Settings::new("trial");
+    configure(&mut settings);
+    let mut playback =
+        Playback::new(&Game::open(game(), None).unwrap(), &settings, InputScript::default())
+            .unwrap();
+    let mut shots: Vec<Shot> = Vec::new();
     while playback.step().unwrap() {
         let machine = playback.machine();
         let Some(node) = machine.node() else { break };
-        let is_loading = machine.phase() == Phase::Loading;
-        if !is_loading && nodes.last() != Some(&node) {
-            nodes.push(node);
-            step = 0;
-        }
-        if nodes.len() > scenes {
-            break;
-        }
-        let (frame, scene) = (machine.frame(), (!is_loading).then(|| nodes.len() - 1));
+        let scene = (machine.phase() != Phase::Loading).then(|| node.place.statement - 1);
+        let step = shots.last().filter(|last| last.scene == scene).map_or(0, |last| last.step + 1);
+        let frame = machine.frame();
         shots.push(Shot { pixels: frame.pixels().to_vec(), dac: frame.dac().clone(), scene, step });
-        step += 1;
     }
     shots
 }
@@ -125,19 +139,15 @@ impl Storage {
     }
 }
 
-/// The first scenes of a program, and a folder for captures of them.
+/// Our frames of the trial, and a folder for captures of it.
 pub struct Bench {
-    pub program: &'static str,
     pub ours: Vec<Shot>,
-    pub scenes: usize,
     folder: TempDir,
 }
 
 impl Bench {
-    pub fn new(program: &'static str, scenes: usize) -> Self {
-        let ours = play(&Settings::new(program), scenes);
-        let scenes = ours.last().unwrap().scene.unwrap() + 1;
-        Self { program, ours, scenes, folder: tempfile::tempdir().unwrap() }
+    pub fn new() -> Self {
+        Self { ours: play(|_| ()), folder: tempfile::tempdir().unwrap() }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -151,9 +161,7 @@ impl Bench {
     }
 
     pub fn run(&self, capture: &Path, options: &[&str]) -> Run {
-        let mut command = command();
-        command.arg("compare").arg(data("game")).arg(self.program).arg(capture).args(options);
-        Run::of(command.args(["--max-retraces", &self.ours.len().to_string()]))
+        Run::of(command().arg("compare").arg(game()).arg("trial").arg(capture).args(options))
     }
 
     /// The findings, whose verdict the exit status must agree with.
@@ -168,7 +176,7 @@ impl Bench {
     #[track_caller]
     pub fn check(&self, findings: &Value, shots: &[Shot], wrong: &[usize], slack: u64) {
         let scenes = findings["scenes"].as_array().unwrap();
-        assert_eq!(scenes.len(), self.scenes);
+        assert_eq!(scenes.len(), SCENES);
         for (number, scene) in scenes.iter().enumerate() {
             let Some(ours) = first_lit(&self.ours, number) else { continue };
             let theirs = first_lit(shots, number);

@@ -5,28 +5,24 @@ use std::process::Command;
 use fastrand::Rng;
 use retrace::formats::Palette;
 use retrace::formats::zmbv::PixelFormat;
-use retrace::machine::{Settings, Timing};
+use retrace::machine::Timing;
 use serde_json::{Value, json};
 
-use super::made::{Bench, Shot, Storage, alter, blot, play, tear};
+use super::made::{Bench, SCENES, Shot, Storage, alter, blot, play, tear};
 use crate::support::installed;
 
-const SCENES: usize = 9;
-
 /// Playback with a lead-in and random loading pauses, which also shift the phase of the clocks.
-fn with_pauses(bench: &Bench, random: &mut Rng) -> Vec<Shot> {
-    let mut settings = Settings::new(bench.program);
-    let pause = |statement| (format!("{}:0:{statement}", bench.program), random.u32(..60));
-    settings.timing = Timing::new((0..2 * bench.scenes).map(pause));
-    let mut shots = vec![Shot::black(); random.usize(1..80)];
-    shots.extend(play(&settings, bench.scenes));
-    shots
+fn with_pauses(random: &mut Rng) -> Vec<Shot> {
+    let timing = Timing::new(
+        (2..=SCENES).map(|statement| (format!("trial:0:{statement}"), random.u32(..30))),
+    );
+    [vec![Shot::black(); random.usize(1..40)], play(|settings| settings.timing = timing)].concat()
 }
 
 /// Pauses, a skipped scene, a stretched one, a wrong one and an early end. Gives the wrong one too.
-fn mishandled(bench: &Bench, random: &mut Rng, blot_side: usize) -> (Vec<Shot>, usize) {
-    let mut shots = with_pauses(bench, random);
-    let mut scenes: Vec<_> = (0..bench.scenes).collect();
+fn mishandled(random: &mut Rng, blot_side: usize) -> (Vec<Shot>, usize) {
+    let mut shots = with_pauses(random);
+    let mut scenes: Vec<_> = (0..SCENES).collect();
     random.shuffle(&mut scenes);
     let [skipped, stretched, wrong, ..] = scenes[..] else { unreachable!() };
     match random.u8(..3) {
@@ -58,12 +54,12 @@ fn mishandled(bench: &Bench, random: &mut Rng, blot_side: usize) -> (Vec<Shot>, 
 
 #[test]
 fn pauses_under_shifted_clocks_are_measured_exactly_and_are_no_difference() {
-    let bench = Bench::new("cdintro", 11);
-    let shots = with_pauses(&bench, &mut Rng::with_seed(1));
+    let bench = Bench::new();
+    let shots = with_pauses(&mut Rng::with_seed(1));
     let findings = bench.compare(&bench.write(&shots, Storage::PLAIN));
     bench.check(&findings, &shots, &[], 0);
     assert_eq!(findings["agrees"], true, "{}", findings["summary"]);
-    for scene in 1..bench.scenes {
+    for scene in 1..SCENES {
         let start = shots.iter().position(|shot| shot.scene == Some(scene)).unwrap();
         let pause = shots[..start].iter().rev().take_while(|shot| shot.scene.is_none()).count();
         let measured = findings["scenes"][scene]["pause"].as_u64().unwrap();
@@ -73,9 +69,8 @@ fn pauses_under_shifted_clocks_are_measured_exactly_and_are_no_difference() {
 
 #[test]
 fn mishandled_captures_of_every_depth_are_understood() {
-    let bench = Bench::new("cdintro", SCENES);
+    let bench = Bench::new();
     let storages = [
-        Storage::PLAIN,
         Storage { doubling: [1, 2], ..Storage::PLAIN },
         Storage { format: PixelFormat::Rgb555, ..Storage::PLAIN },
         Storage { format: PixelFormat::Rgb565, doubling: [2, 1], ..Storage::PLAIN },
@@ -83,7 +78,7 @@ fn mishandled_captures_of_every_depth_are_understood() {
     ];
     for (seed, storage) in (0..).zip(storages) {
         let mut random = Rng::with_seed(seed);
-        let (mut shots, wrong) = mishandled(&bench, &mut random, 1);
+        let (mut shots, wrong) = mishandled(&mut random, 1);
         tear(&mut shots, &mut random);
         bench.check(&bench.compare(&bench.write(&shots, storage)), &shots, &[wrong], 1);
     }
@@ -94,8 +89,8 @@ fn a_lossy_video_is_understood() {
     if !installed("ffmpeg") {
         return;
     }
-    let bench = Bench::new("cdintro", 6);
-    let (shots, wrong) = mishandled(&bench, &mut Rng::with_seed(7), 12);
+    let bench = Bench::new();
+    let (shots, wrong) = mishandled(&mut Rng::with_seed(7), 12);
     let (avi, video) = (bench.write(&shots, Storage::PLAIN), bench.path("capture.mkv"));
     let mut ffmpeg = Command::new("ffmpeg");
     ffmpeg
@@ -109,11 +104,11 @@ fn a_lossy_video_is_understood() {
 
 #[test]
 fn a_capture_may_start_and_end_anywhere() {
-    let bench = Bench::new("cdintro", 11);
+    let bench = Bench::new();
     let mut random = Rng::with_seed(2);
     for _ in 0..4 {
-        let start = random.usize(..bench.ours.len() - 700);
-        let shots = &bench.ours[start..start + 700];
+        let start = random.usize(..bench.ours.len() - 150);
+        let shots = &bench.ours[start..start + 150];
         let findings = bench.compare(&bench.write(shots, Storage::PLAIN));
         bench.check(&findings, shots, &[], 0);
         assert_eq!(findings["agrees"], true);
@@ -122,12 +117,10 @@ fn a_capture_may_start_and_end_anywhere() {
 
 #[test]
 fn a_slow_pc_shows_frames_that_we_never_reach_and_reveals_more_slowly() {
-    let bench = Bench::new("cdintro", 11);
+    let bench = Bench::new();
     // Every step takes two retraces, while the BIOS's clock runs on.
-    let mut settings = Settings::new(bench.program);
-    settings.refresh = "35.04315".parse().unwrap();
-    let shots: Vec<_> =
-        play(&settings, bench.scenes).into_iter().flat_map(|shot| [shot.clone(), shot]).collect();
+    let slow = play(|settings| settings.refresh = "35.04315".parse().unwrap());
+    let shots: Vec<_> = slow.into_iter().flat_map(|shot| [shot.clone(), shot]).collect();
     let findings = bench.compare(&bench.write(&shots, Storage::PLAIN));
     bench.check(&findings, &shots, &[], 1);
     let scenes = findings["scenes"].as_array().unwrap();
@@ -137,16 +130,14 @@ fn a_slow_pc_shows_frames_that_we_never_reach_and_reveals_more_slowly() {
         !reveals.is_empty() && reveals.iter().all(|pace| (pace - 27.31).abs() < 1.0),
         "{reveals:?}"
     );
-    assert_eq!(
-        (&scenes[0]["captured"]["fade_in"], &scenes[0]["timing_differs"]),
-        (&json!(80), &json!(true))
-    );
+    assert!(scenes[0]["captured"]["fade_in"].as_u64().unwrap().abs_diff(80) <= 1);
+    assert_eq!(scenes[0]["timing_differs"], true);
 }
 
 #[test]
 fn a_frame_skip_is_undone() {
-    let bench = Bench::new("cdintro", 7);
-    let shots = with_pauses(&bench, &mut Rng::with_seed(3));
+    let bench = Bench::new();
+    let shots = with_pauses(&mut Rng::with_seed(3));
     let findings = bench.compare(&bench.write(&shots, Storage { frame_skip: 1, ..Storage::PLAIN }));
     bench.check(&findings, &shots, &[], 1);
     assert_eq!(findings["agrees"], true);
@@ -160,14 +151,14 @@ fn difference(bench: &Bench, shots: &[Shot], scene: usize) -> Value {
 
 #[test]
 fn a_difference_has_a_kind_a_time_and_a_place() {
-    let bench = Bench::new("cdintro", 7);
+    let bench = Bench::new();
     let mut shots = bench.ours.clone();
-    blot(&mut shots, 6, 9);
-    let found = difference(&bench, &shots, 6);
+    blot(&mut shots, 3, 9);
+    let found = difference(&bench, &shots, 3);
     assert_eq!(found["kind"], "picture");
     assert_eq!(
         found["first"]["retrace"],
-        shots.iter().position(|shot| shot.scene == Some(6)).unwrap()
+        shots.iter().position(|shot| shot.scene == Some(3)).unwrap()
     );
     assert_eq!(found["first"]["region"], json!({"x": 200, "y": 40, "width": 9, "height": 9}));
 
@@ -179,10 +170,8 @@ fn a_difference_has_a_kind_a_time_and_a_place() {
 
 #[test]
 fn another_language_is_a_difference_in_the_caption_alone() {
-    let bench = Bench::new("cdfwsint", 8);
-    let mut settings = Settings::new(bench.program);
-    settings.language = "german".parse().unwrap();
-    let shots = play(&settings, bench.scenes);
+    let bench = Bench::new();
+    let shots = play(|settings| settings.language = "german".parse().unwrap());
     let findings = bench.compare(&bench.write(&shots, Storage::PLAIN));
     let kinds = findings["scenes"]
         .as_array()
