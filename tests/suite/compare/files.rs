@@ -67,16 +67,7 @@ fn saved_pauses_play_back_and_their_trace_is_a_reference() {
         .run(&bench.write(&shots, Storage::PLAIN), &["--save-timing", timing.to_str().unwrap()])
         .succeeds();
 
-    let trace = retrace(&[
-        &"trace",
-        &data("game"),
-        &"cdintro",
-        &"--timing",
-        &timing,
-        &"--max-retraces",
-        &length,
-    ])
-    .succeeds();
+    let trace = retrace(&[&"trace", &game(), &"trial", &"--timing", &timing]).succeeds();
     fs::write(bench.path("trace.csv"), &trace).unwrap();
     let findings = bench.compare(&bench.path("trace.csv"));
     assert_eq!([&findings["scenes"][1]["pause"], &findings["scenes"][1]["offset"]], [33, 33]);
