@@ -1,7 +1,8 @@
 //! Follows every way through a program, without playing it.
 //!
-//! Both arms of every branch are taken, so what holds on all ways holds in any run. A call is worked
-//! out once for each state in which it is entered, which keeps recursion finite and returns exact.
+//! Both arms of every branch are taken, so what holds on all ways holds in any run. A call is
+//! worked out once for each state in which it is entered, which keeps recursion finite and returns
+//! exact.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;

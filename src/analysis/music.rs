@@ -1,7 +1,9 @@
 //! Which tune is playing where, worked out from the graphs alone.
 
+use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 use std::fmt::{self, Display};
+use std::sync::Arc;
 
 use super::flow::{alone, explore};
 use crate::formats::graph::{Audio, Op, Place};
@@ -29,6 +31,8 @@ pub(super) struct MusicMap<'a> {
     game: &'a Game,
     lists: TuneLists,
     in_game: Reached,
+    /// For what the game's flow does not reach.
+    in_programs: RefCell<HashMap<Arc<str>, Reached>>,
 }
 
 #[derive(Default)]
@@ -63,13 +67,20 @@ impl<'a> MusicMap<'a> {
     pub(super) fn of(game: &'a Game) -> Self {
         let start = game.start_program();
         let in_game = start.map(|start| Reached::from_start_of(game, &start)).unwrap_or_default();
-        Self { game, lists: TuneLists::of(game), in_game }
+        Self { game, lists: TuneLists::of(game), in_game, in_programs: RefCell::default() }
     }
 
     /// What the game may have playing on arrival at `node`. Where its flow does not lead there,
     /// what the node's own program may.
     fn possible(&self, node: &Node) -> Possible {
-        let in_program = || Reached::from_start_of(self.game, &node.program).at(node).cloned();
+        let in_program = || {
+            let mut known = self.in_programs.borrow_mut();
+            let entry = known.entry(node.program.clone());
+            entry
+                .or_insert_with(|| Reached::from_start_of(self.game, &node.program))
+                .at(node)
+                .cloned()
+        };
         self.in_game.at(node).cloned().or_else(in_program).unwrap_or_default()
     }
 

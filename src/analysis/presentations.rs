@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::Length;
 use super::music::{MusicMap, Soundtrack};
+use crate::Result;
 use crate::formats::Graph;
 use crate::formats::graph::{Op, Place, Statement};
 use crate::game::{Game, programs};
 use crate::machine::{Machine, Node, Settings};
-use crate::{Error, Result};
 
 /// A program, as far as it can be described without playing it.
 #[derive(Clone, Debug)]
@@ -20,8 +20,6 @@ pub(crate) struct Presentation {
     pub(crate) scenes: usize,
     pub(crate) music: Soundtrack,
     pub(crate) groups: Vec<VisualGroup>,
-    /// Why its graph cannot be read.
-    pub(crate) fault: Option<Error>,
 }
 
 /// A run of scenes between control-flow or game statements.
@@ -46,7 +44,7 @@ impl VisualGroup {
     }
 }
 
-/// Describes each of `programs`.
+/// Describes each of `programs`. One that cannot be read has no scenes.
 pub(crate) fn presentations(game: &Game, programs: &[String]) -> Vec<Presentation> {
     let music = MusicMap::of(game);
     let describe = |program: &String| {
@@ -60,7 +58,6 @@ pub(crate) fn presentations(game: &Game, programs: &[String]) -> Vec<Presentatio
             scenes: groups.iter().map(|group| group.scenes).sum(),
             music: music.soundtrack(&start, None),
             groups,
-            fault: graph.err(),
         }
     };
     programs.iter().map(describe).collect()

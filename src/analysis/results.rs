@@ -94,8 +94,9 @@ fn writes(game: &Game, site: &Site, name: &str) -> bool {
 
 /// Clearing a variable does not count, since a graph may well do so before the game fills it.
 fn keeps(graph: &Graph, name: &str) -> bool {
-    graph.statements().any(|(_, statement)| {
-        matches!(statement.op, Op::Assign(it) if it.value != 0 && is_named(graph, it.variable, name))
+    graph.statements().any(|(_, statement)| match statement.op {
+        Op::Assign(it) => it.value != 0 && is_named(graph, it.variable, name),
+        _ => false,
     })
 }
 

@@ -2,7 +2,8 @@
 
 use super::cp437;
 
-/// The settings of `TFX.CFG` that concern presentations. A value that is absent or not a number is `None`.
+/// The settings of `TFX.CFG` that concern presentations. A value that is absent or not a number is
+/// `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Config {
@@ -27,7 +28,8 @@ impl Config {
     }
 }
 
-/// The program that the line `start [DID=D:] NAME` of a `TFX.BAT` names, in lower case and without `.par`.
+/// The program that the line `start [DID=D:] NAME` of a `TFX.BAT` names, in lower case and without
+/// `.par`.
 pub fn start_program(batch_file: &[u8]) -> Option<String> {
     dos_text(batch_file).lines().find_map(|line| {
         let mut words =
@@ -42,7 +44,7 @@ pub fn start_program(batch_file: &[u8]) -> Option<String> {
 /// The text in lower case, up to the end-of-file mark that DOS editors leave.
 fn dos_text(bytes: &[u8]) -> String {
     let text = cp437::without_bom(bytes).split(|&byte| byte == 0x1a).next().unwrap_or_default();
-    cp437::decode(text).to_ascii_lowercase()
+    cp437::decode(text).to_ascii_lowercase().replace('\r', "\n")
 }
 
 #[cfg(test)]

@@ -34,7 +34,8 @@ pub struct Track {
     pub mode: Mode,
     /// The position in [`CueSheet::files`] of the file that holds index 1.
     pub file: usize,
-    /// Each index's time from the start of that file. Index 1, the start of the content, is always there.
+    /// Each index's time from the start of that file. Index 1, the start of the content, is always
+    /// there.
     pub indexes: BTreeMap<u8, u32>,
     /// Where the gap before the track starts, if that is at the end of the previous file.
     pub gap_in_previous_file: Option<u32>,
@@ -71,7 +72,8 @@ impl Mode {
     pub const AUDIO: Self = Self { name: "AUDIO", sector_size: 2352 };
 }
 
-/// The content of a track within its file, in bytes. A compressed audio file counts as the CD audio it decodes to.
+/// The content of a track within its file, in bytes. A compressed audio file counts as the CD audio
+/// it decodes to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Span {
     /// The offset of index 1.
@@ -108,7 +110,8 @@ impl CueSheet {
     /// Where each track lies, in the order of [`Self::tracks`].
     pub fn spans(&self) -> Vec<Span> {
         let mut spans = Vec::new();
-        // Tracks of one file may differ in sector size, so each is measured from the end of the one before.
+        // Tracks of one file may differ in sector size, so each is measured from the end of the one
+        // before.
         let (mut sector, mut offset) = (0, 0);
         for (position, track) in self.tracks.iter().enumerate() {
             let at = |time: u32| {
@@ -191,7 +194,8 @@ impl CueSheet {
             return Err(format!("{time} lies before the previous index"));
         }
         let track = self.current("INDEX")?;
-        // Some rippers append each gap to the file before, so that a FILE line parts indexes 0 and 1.
+        // Some rippers append each gap to the file before, so that a FILE line parts indexes 0 and
+        // 1.
         if track.file != file && number <= 1 {
             track.gap_in_previous_file = track.indexes.remove(&0);
             track.file = file;
@@ -211,12 +215,11 @@ impl Track {
 
 /// Each line's number, its keyword in upper case, and the rest.
 fn commands(text: &str) -> impl Iterator<Item = (usize, String, &str)> {
-    text.trim_start_matches('\u{feff}').trim_end_matches(['\0', '\u{1a}']).lines().zip(1..).map(
-        |(line, number)| {
-            let (keyword, rest) = first_word(line.trim());
-            (number, keyword.to_ascii_uppercase(), rest)
-        },
-    )
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\0', '\u{1a}']);
+    text.lines().flat_map(|line| line.split('\r')).zip(1..).map(|(line, number)| {
+        let (keyword, rest) = first_word(line.trim());
+        (number, keyword.to_ascii_uppercase(), rest)
+    })
 }
 
 fn first_word(text: &str) -> (&str, &str) {
@@ -271,7 +274,8 @@ mod tests {
 
     #[test]
     fn a_gap_may_lie_at_the_end_of_the_previous_file() {
-        let sheet = "FILE \"2.wav\" WAVE\nTRACK 02 AUDIO\nINDEX 01 00:00:00\nTRACK 03 AUDIO\nINDEX 00 00:01:00\n\
+        let sheet = "FILE \"2.wav\" WAVE\nTRACK 02 AUDIO\nINDEX 01 00:00:00\n\
+                     TRACK 03 AUDIO\nINDEX 00 00:01:00\n\
                      FILE \"3.wav\" WAVE\nINDEX 01 00:00:00";
         assert_eq!(spans(sheet), [(0, Some(75 * 2352)), (0, None)]);
     }

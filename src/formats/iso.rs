@@ -25,7 +25,8 @@ pub struct SectorLayout {
 }
 
 impl SectorLayout {
-    /// An `.iso`; raw Mode 1; raw Mode 2; Mode 2 without its header; raw Mode 1 with subchannel data.
+    /// An `.iso`; raw Mode 1; raw Mode 2; Mode 2 without its header; raw Mode 1 with subchannel
+    /// data.
     const KNOWN: [(u64, u64); 5] = [(2048, 0), (2352, 16), (2352, 24), (2336, 8), (2448, 16)];
 
     /// The layout under which the image has a volume descriptor at block 16.
@@ -43,7 +44,8 @@ impl SectorLayout {
     }
 }
 
-/// The files of a primary volume. Joliet and Rock Ridge names are not read, as DOS does not read them.
+/// The files of a primary volume. Joliet and Rock Ridge names are not read, as DOS does not read
+/// them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Volume {
     /// The volume's label.
@@ -173,7 +175,7 @@ fn check_inside(path: &str, content: &Range<u64>, len: u64) -> Result<(), Format
     }
     let (needed, present) = (content.end.div_ceil(BLOCK_SIZE), len / BLOCK_SIZE);
     Err(FormatError::invalid(format!(
-        "the image is cut short: {path} ends at block {needed}, but the data track has {present} blocks"
+        "the image is cut short: {path} ends at block {needed}, but the data track has {present}"
     )))
 }
 

@@ -145,3 +145,13 @@ fn an_archive_of_the_size_of_2_05_is_held_against_its_figures() {
         assert!(run.stdout.contains(line), "{}", run.stdout);
     }
 }
+
+#[test]
+fn a_compressed_track_that_does_not_decode_is_a_fault() {
+    let game = install(archive(&[("tfx.par", graph("quit"))]));
+    let sheet = "FILE \"two.wav\" WAVE\rTRACK 02 AUDIO\rINDEX 01 00:00:00";
+    fs::write(game.path().join("music.cue"), sheet).unwrap();
+    fs::write(game.path().join("TWO.FLAC"), "not audio").unwrap();
+    let run = retrace(&[&"check", &game.path()]);
+    assert!(run.status == Some(1) && run.stdout.contains("TWO.FLAC"), "{}", run.stdout);
+}

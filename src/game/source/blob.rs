@@ -81,7 +81,8 @@ impl Blob {
         self.len
     }
 
-    /// A range as a file of its own. If it passes the end, that shows when the missing part is read.
+    /// A range as a file of its own. If it passes the end, that shows when the missing part is
+    /// read.
     pub(super) fn slice(&self, name: &str, start: u64, len: u64) -> Self {
         Self::new(name, len, Window { whole: self.clone(), start })
     }

@@ -81,7 +81,8 @@ pub(super) fn sheet_names(sheet: &Blob, folder: &Folder, image: &Blob) -> bool {
     files.any(|file| file.name() == image.name())
 }
 
-/// Sheets keep the path of the machine that made them, and the names that tracks had before they were compressed.
+/// Sheets keep the path of the machine that made them, and the names that tracks had before they
+/// were compressed.
 fn find_track_file(folder: &Folder, entry: &CueFile) -> Result<Option<Blob>> {
     let bare = entry.name.rsplit(['/', '\\']).next().unwrap_or_default();
     let mut names = vec![entry.name.clone(), bare.into()];

@@ -107,7 +107,8 @@ impl Folder {
         }
     }
 
-    /// Finds a file by a relative path in any case. Only listed names are followed, so no path leads outside.
+    /// Finds a file by a relative path in any case. Only listed names are followed, so no path
+    /// leads outside.
     pub(super) fn find(&self, path: &str) -> Result<Option<Blob>> {
         let parts = components(path).unwrap_or_default();
         let Some((file, folders)) = parts.split_last() else { return Ok(None) };
@@ -195,7 +196,8 @@ fn list_host(path: &Path) -> std::io::Result<Listing> {
     Ok(listing)
 }
 
-/// The Inferno preview on the discs has a `DID.DAT` of its own; the others are a file manager's leftovers.
+/// The Inferno preview on the discs has a `DID.DAT` of its own; the others are a file manager's
+/// leftovers.
 fn is_foreign(folder: &str) -> bool {
     folder.starts_with('.')
         || matches!(dos_name(folder).as_str(), "inferno" | "inferno.hd" | "__macosx")

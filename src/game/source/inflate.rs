@@ -1,7 +1,7 @@
 //! Reading a deflated file at any offset without holding it in memory.
 //!
-//! Deflate can only be read forwards, so the decoder's state is kept at intervals, and a read resumes from the
-//! nearest one before it.
+//! Deflate can only be read forwards, so the decoder's state is kept at intervals, and a read
+//! resumes from the nearest one before it.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::io;
@@ -13,9 +13,11 @@ use miniz_oxide::{DataFormat, MZFlush};
 use super::blob::{Blob, Store};
 
 const CHUNK_SIZE: u64 = 256 << 10;
-/// 16 MiB, which holds the real archive in raw sectors, so that reading its entries in any order inflates it once.
+/// 16 MiB, which holds the real archive in raw sectors, so that reading its entries in any order
+/// inflates it once.
 const CACHED_CHUNKS: usize = 64;
-/// A checkpoint takes 43 kB. These keep a whole CD's under 6 MB, and a seek back under 5 MB of inflating.
+/// A checkpoint takes 43 kB. These keep a whole CD's under 6 MB, and a seek back under 5 MB of
+/// inflating.
 const MAX_CHECKPOINTS: u64 = 128;
 const MIN_CHUNKS_BETWEEN_CHECKPOINTS: u64 = 4;
 const INPUT_SIZE: u64 = 32 << 10;

@@ -5,6 +5,7 @@ mod disc;
 mod folder;
 mod inflate;
 mod search;
+mod sniff;
 #[cfg(test)]
 mod tests;
 mod unsupported;
@@ -16,13 +17,13 @@ use std::path::{Path, PathBuf};
 pub(crate) use blob::Blob;
 pub(crate) use disc::CdTrack;
 use folder::Folder;
-use search::Search;
+use search::{HOST_DEPTH, Search};
 
 use crate::{Error, Result};
 
 const ARCHIVE: &str = "did.dat";
-const WHAT_TO_OPEN: &str = "name an installed TFX folder, its DID.DAT, a disc image (.cue, .bin, .iso) or a zip of one; \
-                            without the game, try `retrace play demo`";
+const WHAT_TO_OPEN: &str = "name an installed TFX folder, its DID.DAT, a disc image (.cue, .bin, \
+                            .iso) or a zip of one; without the game, try `retrace play demo`";
 
 /// The size of the 2.05 disc's `DISK1.DAT`, the only one whose layout is known.
 const INSTALLER_DATA_SIZE: u64 = 1_422_373;
@@ -52,11 +53,16 @@ impl Source {
             if second.places.is_empty() && second.tracks.is_empty() && !second.has_game() {
                 return Err(no_game(&disc.display().to_string(), second));
             }
+            // With a disc for the rest, any folder can supply settings and loose resources.
+            if search.places.is_empty() && path.is_dir() {
+                search.places.push(Folder::Host(path.into()));
+            }
             search.merge(second);
         }
         let usable = match &search.archive {
-            // Whoever reads the archive says best what is wrong with it, unless it is another port's.
-            Some(archive) => search.explanation.is_none() || search::has_index(archive),
+            // Whoever reads the archive says best what is wrong with it, unless it is another
+            // port's.
+            Some(archive) => search.explanation.is_none() || sniff::has_index(archive),
             None => search.loose_programs,
         };
         if !usable {
@@ -144,29 +150,17 @@ fn installed_file(places: &[Folder], name: &str, offset: u64, size: u64) -> Opti
 
 /// The most helpful thing to say when a search found nothing to play.
 fn no_game(label: &str, search: Search) -> Error {
-    let on_disk =
-        search.places.iter().find(|place| place.find("tfx.dat").is_ok_and(|file| file.is_some()));
     if let Some(error) = search.failures.into_iter().next().or(search.explanation) {
         return error;
     }
-    if let Some(Folder::Host(path)) = on_disk {
-        return Error::in_file(
-            path.display(),
-            "this installation has no DID.DAT: it reads that from the CD",
-        )
-        .with_hint("add the disc or its image with `--disc PATH`");
+    if let Some(place) = search.places.iter().find(|it| matches!(it.find("tfx.dat"), Ok(Some(_)))) {
+        let cause = "this installation has no DID.DAT: it reads that from the CD";
+        return Error::in_file(place.label(), cause)
+            .with_hint("add the disc or its image with `--disc PATH`");
     }
-    let mut looked = search.opened;
-    looked.truncate(8);
-    if Path::new(label).is_dir() {
-        looked.insert(
-            0,
-            format!("this folder and {} levels of folders below it", search::HOST_DEPTH),
-        );
-    }
-    let cause = format!(
-        "no game here: looked for DID.DAT or a disc image with it in {}",
-        looked.join(", ")
-    );
+    let folders = format!("this folder and {HOST_DEPTH} levels of folders below it");
+    let folders = Path::new(label).is_dir().then_some(folders);
+    let looked = Vec::from_iter(folders.into_iter().chain(search.opened).take(8)).join(", ");
+    let cause = format!("no game here: looked for DID.DAT or a disc image with it in {looked}");
     Error::in_file(label, cause).with_hint(WHAT_TO_OPEN)
 }

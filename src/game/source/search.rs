@@ -3,21 +3,19 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::disc::{CdTrack, Disc, sheet_names};
+use super::disc::{CdTrack, Disc};
 use super::folder::{Folder, Listing, MAX_DEPTH, Visit, dos_name, extension};
+use super::sniff::{
+    Candidate, IMAGE_EXTENSIONS, MAX_CANDIDATES, candidates, disc_with_track, has_index, is_image,
+    is_sheet,
+};
 use super::{ARCHIVE, Blob, unsupported, zipped};
-use crate::formats::cue::CueSheet;
-use crate::formats::iso::SectorLayout;
+
 use crate::{Error, Result};
 
 /// How far below a folder on disk a game is looked for. A zip is searched to any depth.
 pub(super) const HOST_DEPTH: usize = 4;
 const MAX_NESTED_ZIPS: usize = 4;
-/// The most files that one search opens to see what they are.
-const MAX_CANDIDATES: usize = 500;
-const MAX_SHEET_SIZE: u64 = 64 << 10;
-const SHEET_EXTENSIONS: [&str; 3] = ["cue", "ins", "inst"];
-const IMAGE_EXTENSIONS: [&str; 5] = ["iso", "bin", "img", "gog", "mdf"];
 /// Naming one of these files means the folder around it.
 const COMPANIONS: [&str; 6] =
     ["tfx.dat", "start.exe", "tfx.bat", "tfx.cfg", "disk1.dat", "install.exe"];
@@ -45,8 +43,8 @@ impl Search {
         self.archive.is_some() || self.loose_programs
     }
 
-    /// Takes in what the search of a second place found. A disc that the user names counts for more than one that
-    /// was lying about.
+    /// Takes in what the search of a second place found. A disc that the user names counts for more
+    /// than one that was lying about.
     pub(super) fn merge(&mut self, second: Self) {
         self.places.extend(second.places);
         self.archive = self.archive.take().or(second.archive);
@@ -81,7 +79,7 @@ impl Search {
     fn add_file(&mut self, blob: Blob, name: &str, folder: &Folder) -> Result<()> {
         let start = blob.read_at(0, blob.len().min(16) as usize)?;
         let kind = extension(name);
-        if start.starts_with(b"PK\x03\x04") || kind == "zip" {
+        if start.starts_with(b"PK\x03\x04") {
             self.add_zip(&blob, 0)?;
         } else if is_sheet(&blob)? || kind == "cue" {
             self.add_disc(Disc::from_sheet(&blob, folder)?, &blob);
@@ -99,8 +97,10 @@ impl Search {
             unsupported::explain_file(blob.name(), name, &start, blob.len())
         {
             return Err(explanation);
+        } else if kind == "zip" {
+            self.add_zip(&blob, 0)?;
         } else if kind == "dat" || has_index(&blob) && !IMAGE_EXTENSIONS.contains(&kind.as_str()) {
-            // An archive under another name may well lie among files that have nothing to do with it.
+            // An archive under another name may well lie among unrelated files.
             self.archive.get_or_insert(blob);
             self.places.extend(folder.find("tfx.dat")?.map(|_| folder.clone()));
         } else if IMAGE_EXTENSIONS.contains(&kind.as_str()) {
@@ -116,8 +116,9 @@ impl Search {
     fn add_host_folder(&mut self, folder: &Folder) {
         self.add_folder(folder, HOST_DEPTH, 0);
         // An emulator package keeps the image in `cd`, beside the installed folder.
-        if let (Folder::Host(path), false, false) =
-            (folder, self.has_game(), self.places.is_empty())
+        if !self.has_game()
+            && !self.places.is_empty()
+            && let Folder::Host(path) = folder
             && let Ok(path) = path.canonicalize()
             && let Ok(Some(beside)) = Folder::around(&path).subfolder("cd")
         {
@@ -136,21 +137,7 @@ impl Search {
             top.list().is_ok_and(|listing| listing.has_file(ARCHIVE) || has_programs(&listing));
         let visits = top.walk(if is_root { depth.min(1) } else { depth });
         let roots = &visits[..if is_root { visits.len().min(1) } else { visits.len() }];
-        // An installation comes before a copied disc, since it has the user's settings.
-        let is_installed = |listing: &Listing| {
-            !listing.has_file("disk1.dat")
-                && (listing.has_file("tfx.dat") || listing.has_file(ARCHIVE))
-        };
-        let installed = roots.iter().find(|visit| is_installed(&visit.listing));
-        let with_archive = roots.iter().find(|visit| visit.listing.has_file(ARCHIVE));
-        let with_programs = roots.iter().find(|visit| has_programs(&visit.listing));
-        let with_installer_data = roots.iter().find(|visit| visit.listing.has_file("disk1.dat"));
-        if let Some(first) = installed.or(with_archive).or(with_programs).or(with_installer_data) {
-            self.add_place(&first.folder, &first.listing);
-            if let Some(second) = with_archive.filter(|_| !first.listing.has_file(ARCHIVE)) {
-                self.add_place(&second.folder, &second.listing);
-            }
-        }
+        game_folders(roots).for_each(|visit| self.add_place(&visit.folder, &visit.listing));
         self.add_images(&visits, nesting);
         for visit in &visits {
             self.explain(&visit.folder, &visit.listing);
@@ -167,8 +154,8 @@ impl Search {
 
     fn add_disc(&mut self, disc: Disc, image: &Blob) {
         self.opened.push(image.name().into());
-        if let Some((folder, Ok(listing))) =
-            disc.files.as_ref().map(|folder| (folder, folder.list()))
+        if let Some(folder) = &disc.files
+            && let Ok(listing) = folder.list()
         {
             self.add_place(folder, &listing);
             self.explain(folder, &listing);
@@ -176,7 +163,7 @@ impl Search {
         self.tracks = disc.tracks;
     }
 
-    /// Adds the first image that has the archive. Cue sheets come first, since only they give the audio.
+    /// Adds the first image that has the archive. Cue sheets come first, as only they give audio.
     fn add_images(&mut self, visits: &[Visit], nesting: usize) {
         let mut audio_only = None;
         for (candidate, folder, name) in candidates(visits, !self.has_game()) {
@@ -208,7 +195,8 @@ impl Search {
     }
 
     fn explain(&mut self, folder: &Folder, listing: &Listing) {
-        if self.explanation.is_none() && !self.archive.as_ref().is_some_and(has_index) {
+        let is_explicable = |archive| !has_index(archive) && listing.has_file(ARCHIVE);
+        if self.explanation.is_none() && self.archive.as_ref().is_none_or(is_explicable) {
             self.explanation = unsupported::explain_folder(&folder.label(), listing);
         }
     }
@@ -218,86 +206,23 @@ impl Search {
     }
 }
 
-/// What a file in a folder may be, in the order of trying.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Candidate {
-    Sheet,
-    SheetByContent,
-    Image,
-    Zip,
+/// The first of `visits` that has the game, and if that lacks the archive, the first that has it.
+/// An installation comes before a copied disc, since it has the user's settings.
+fn game_folders(visits: &[Visit]) -> impl Iterator<Item = &Visit> {
+    let first_with = |test: fn(&Listing) -> bool| visits.iter().find(|visit| test(&visit.listing));
+    let with_archive = first_with(|it| it.has_file(ARCHIVE));
+    let first = first_with(is_installation)
+        .or(with_archive)
+        .or_else(|| first_with(has_programs))
+        .or_else(|| first_with(|it| it.has_file("disk1.dat")));
+    let lacks_archive = first.is_some_and(|visit| !visit.listing.has_file(ARCHIVE));
+    first.into_iter().chain(with_archive.filter(|_| lacks_archive))
 }
 
-impl Candidate {
-    fn open(self, blob: &Blob, name: &str, folder: &Folder) -> Result<Option<Disc>> {
-        let kind = extension(name);
-        match self {
-            Self::Sheet if kind == "cue" || is_sheet(blob)? => {
-                Disc::from_sheet(blob, folder).map(Some)
-            }
-            Self::SheetByContent if is_sheet(blob).unwrap_or(false) => {
-                Disc::from_sheet(blob, folder).map(Some)
-            }
-            // Other `.bin` files are common, so one is a damaged image only if it cannot be read at all.
-            Self::Image
-                if kind == "iso"
-                    || is_image(blob)
-                    || blob.read_at(0, blob.len().min(1) as usize).is_err() =>
-            {
-                Disc::from_image(blob).map(Some)
-            }
-            _ => Ok(None),
-        }
-    }
-}
-
-/// The files that may hold a disc. Files of any name are looked at only if `thorough`.
-fn candidates(visits: &[Visit], thorough: bool) -> Vec<(Candidate, &Folder, &String)> {
-    let files = visits
-        .iter()
-        .flat_map(|visit| visit.listing.files.iter().map(|name| (&visit.folder, name)));
-    let mut found = Vec::new();
-    let mut others = 0..MAX_CANDIDATES / 2;
-    for (folder, name) in files.filter(|(_, name)| !name.starts_with('.')) {
-        let candidate = match extension(name).as_str() {
-            kind if SHEET_EXTENSIONS.contains(&kind) => Candidate::Sheet,
-            kind if IMAGE_EXTENSIONS.contains(&kind) => Candidate::Image,
-            "zip" if thorough => Candidate::Zip,
-            _ if thorough && others.next().is_some() => Candidate::SheetByContent,
-            _ => continue,
-        };
-        found.push((candidate, folder, name));
-    }
-    found.sort_by_key(|&(candidate, ..)| candidate);
-    found
-}
-
-/// The whole disc, if a cue sheet beside the file `name` has it as a track.
-fn disc_with_track(name: &str, folder: &Folder) -> Option<Disc> {
-    let (visits, image) = (folder.walk(0), folder.open(name).ok()?);
-    let sheets = candidates(&visits, false)
-        .into_iter()
-        .filter(|&(candidate, ..)| candidate == Candidate::Sheet);
-    sheets
-        .filter_map(|(_, _, name)| folder.open(name).ok())
-        .filter(|sheet| sheet.len() <= MAX_SHEET_SIZE && sheet_names(sheet, folder, &image))
-        .find_map(|sheet| Disc::from_sheet(&sheet, folder).ok())
+fn is_installation(listing: &Listing) -> bool {
+    !listing.has_file("disk1.dat") && (listing.has_file("tfx.dat") || listing.has_file(ARCHIVE))
 }
 
 fn has_programs(listing: &Listing) -> bool {
     listing.files.iter().any(|name| extension(name) == "par")
-}
-
-fn is_sheet(blob: &Blob) -> Result<bool> {
-    Ok(blob.len() <= MAX_SHEET_SIZE && CueSheet::recognise(&blob.read_all()?))
-}
-
-fn is_image(blob: &Blob) -> bool {
-    matches!(SectorLayout::detect(blob.reader()), Ok(Some(_)))
-}
-
-/// Whether the file starts with an offset at which an archive's index could lie.
-pub(super) fn has_index(blob: &Blob) -> bool {
-    let offset =
-        blob.read_at(0, 4).ok().and_then(|bytes| bytes.try_into().ok()).map(u32::from_le_bytes);
-    offset.is_some_and(|offset| offset >= 4 && u64::from(offset) + 8 <= blob.len())
 }

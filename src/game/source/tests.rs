@@ -203,10 +203,14 @@ fn damaged_and_unsupported_input_is_explained() {
         (disc_files("", &["single.cue"]), ["\"single.bin\", is missing", "beside the cue sheet"]),
         (file("DISKA.DAT", "readme"), ["floppy", "DOSBox"]),
         (file("TFX.adf", "DOS\0"), ["Amiga", "DOS editions"]),
+        (
+            vec![("DID.DAT".into(), vec![0xff; 20]), ("TFX.info".into(), vec![])],
+            ["Amiga", "DOS editions"],
+        ),
         (file("TFX.7z", b"7z\xbc\xaf\x27\x1c"), ["7z", "unpack it"]),
         (file("TFX.chd", "MComprHD"), ["CHD", "chdman"]),
     ] {
-        let name = files[0].0.clone();
+        let name = files[files.len() - 1].0.clone();
         let folder = folder_of(&[files]);
         assert_refused(open(&folder, &name), &words);
         assert_refused(open(&folder, ""), &words);

@@ -1,5 +1,6 @@
 //! Forms of the game that cannot be played, and the way out of each.
 
+use super::ARCHIVE;
 use super::folder::{Listing, dos_name, extension};
 use crate::Error;
 
@@ -120,8 +121,11 @@ pub(super) fn explain_file(place: &str, name: &str, start: &[u8], len: u64) -> O
 }
 
 /// Explains a folder that holds no game, by the names of its files.
+///
+/// Where there is a `DID.DAT` that makes no sense, only another port explains that.
 pub(super) fn explain_folder(place: &str, listing: &Listing) -> Option<Error> {
-    FORMS.iter().find_map(|form| {
+    let is_relevant = |form: &&Form| form.way_out == NEEDS_DOS || !listing.has_file(ARCHIVE);
+    FORMS.iter().filter(is_relevant).find_map(|form| {
         let name = listing.files.iter().find(|name| form.has_name(name))?;
         Some(form.error(&format!("{place}/{name}")))
     })

@@ -86,7 +86,7 @@ impl Store for Member {
         match self.content.get_or_init(|| self.zip.content(self.index)) {
             Ok(content) => content.fill(offset, buffer),
             Err(cause) => Err(io::Error::other(format!(
-                "cannot be read from the zip ({cause}); unpack the zip with another program and open the folder"
+                "cannot be read from the zip ({cause}); unpack it and open the folder"
             ))),
         }
     }

@@ -7,7 +7,8 @@ use egui::{Context, Event, Key};
 use super::cursor::Keys;
 use crate::player::task::pressed;
 
-pub(super) const HELP: &str = "Type, or: Right adds a letter, Up and Down change it, Left removes it   ·   Enter: done   ·   Escape: cancel";
+pub(super) const HELP: &str = "Type, or: Right adds a letter, Up and Down change it, Left removes \
+    it   ·   Enter: done   ·   Escape: cancel";
 const ALPHABET: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 -.";
 
 pub(super) struct Editor {

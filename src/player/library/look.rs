@@ -29,8 +29,8 @@ pub(super) struct Type(pub(super) f32, pub(super) Color32);
 pub(super) const TITLE: Type = Type(16.0, TEXT);
 pub(super) const DETAIL: Type = Type(13.0, DIM);
 
-/// Something that can be clicked, and that screen readers know by `label`. It never takes egui's own
-/// focus, which would compete with the cursor for the arrow keys.
+/// Something that can be clicked, and that screen readers know by `label`. It never takes egui's
+/// own focus, which would compete with the cursor for the arrow keys.
 pub(super) fn clickable(ui: &Ui, rect: Rect, id: impl std::hash::Hash, label: &str) -> Response {
     let response = ui.interact(rect, ui.id().with(id), Sense::CLICK);
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, label));

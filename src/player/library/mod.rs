@@ -176,12 +176,8 @@ impl Library {
                 "Up, Down: choose   ·   Left, Right, Enter: change   ·   Escape: pages"
             }
             Tab::Games => "Up, Down: choose   ·   Enter: open   ·   Escape: pages",
-            Tab::Groups => {
-                "Up, Down: choose   ·   Left, Right: another program   ·   Enter: play   ·   Escape: pages"
-            }
-            _ => {
-                "Arrows: choose   ·   Enter: play   ·   Escape: pages   ·   While playing, L comes back here"
-            }
+            Tab::Groups => "Left, Right: another program   ·   Enter: play   ·   Escape: pages",
+            _ => "Enter: play   ·   Escape: pages   ·   While playing, L comes back here",
         };
         ui.add(Label::new(RichText::new(help).color(look::DIM)).truncate().selectable(false));
     }
