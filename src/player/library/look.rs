@@ -8,14 +8,14 @@ use egui::{
 
 use crate::error::printable;
 
-pub(super) const PAGE: Color32 = Color32::from_rgb(0x11, 0x16, 0x20);
-pub(super) const BAR: Color32 = Color32::from_rgb(0x0a, 0x0d, 0x14);
-const TILE: Color32 = Color32::from_rgb(0x1b, 0x23, 0x31);
-const LIT_TILE: Color32 = Color32::from_rgb(0x27, 0x32, 0x46);
-pub(super) const TEXT: Color32 = Color32::from_rgb(0xec, 0xf0, 0xf6);
-pub(super) const DIM: Color32 = Color32::from_rgb(0x97, 0xa3, 0xb8);
-pub(super) const ACCENT: Color32 = Color32::from_rgb(0xff, 0xb8, 0x4d);
-pub(super) const TROUBLE: Color32 = Color32::from_rgb(0xff, 0x8f, 0x85);
+pub(crate) const PAGE: Color32 = Color32::from_rgb(0x11, 0x16, 0x20);
+pub(crate) const BAR: Color32 = Color32::from_rgb(0x0a, 0x0d, 0x14);
+pub(crate) const TILE: Color32 = Color32::from_rgb(0x1b, 0x23, 0x31);
+pub(crate) const LIT_TILE: Color32 = Color32::from_rgb(0x27, 0x32, 0x46);
+pub(crate) const TEXT: Color32 = Color32::from_rgb(0xec, 0xf0, 0xf6);
+pub(crate) const DIM: Color32 = Color32::from_rgb(0x97, 0xa3, 0xb8);
+pub(crate) const ACCENT: Color32 = Color32::from_rgb(0xff, 0xb8, 0x4d);
+pub(crate) const TROUBLE: Color32 = Color32::from_rgb(0xff, 0x8f, 0x85);
 
 pub(super) const RADIUS: u8 = 6;
 pub(super) const GAP: f32 = 12.0;
@@ -47,7 +47,7 @@ pub(super) fn plate(ui: &Ui, response: &Response, is_current: bool) {
 }
 
 /// Marks where the keys act.
-pub(super) fn outline(ui: &Ui, rect: Rect) {
+pub(crate) fn outline(ui: &Ui, rect: Rect) {
     ui.painter().rect_stroke(rect, RADIUS, Stroke::new(2.0, ACCENT), StrokeKind::Outside);
 }
 
@@ -85,7 +85,7 @@ pub(super) fn trouble(ui: &mut Ui, message: &str) {
 }
 
 /// A message in place of a page.
-pub(super) fn notice(ui: &mut Ui, message: &str) {
+pub(crate) fn notice(ui: &mut Ui, message: &str) {
     ui.centered_and_justified(|ui| ui.label(RichText::new(message).size(16.0).color(DIM)));
 }
 

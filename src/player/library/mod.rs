@@ -6,7 +6,7 @@ mod cursor;
 mod editor;
 mod games;
 mod header;
-mod look;
+pub(crate) mod look;
 mod previews;
 mod settings;
 mod shelf;
