@@ -27,11 +27,6 @@ impl<T> Lane<T> {
         self.0[..self.count_before(retrace + 1)].last()
     }
 
-    /// The first mark after `retrace`.
-    pub(crate) fn after(&self, retrace: Retrace) -> Option<&(Retrace, T)> {
-        self.0.get(self.count_before(retrace + 1))
-    }
-
     /// Each value that holds at some time in `range`, with the retraces that it holds for, cut at its end.
     pub(crate) fn spans(
         &self,

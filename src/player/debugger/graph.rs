@@ -22,7 +22,6 @@ const FONT: FontId = FontId::monospace(12.0);
 const NUMBERS: f32 = 16.0;
 const TRACK_WIDTH: f32 = 5.0;
 const TEXT: f32 = 94.0 + TRACK_WIDTH * (TRACKS + 2) as f32;
-const WIDEST_ROW: f32 = 900.0;
 const HAS_RUN: Color32 = Color32::from_rgb(110, 200, 130);
 
 #[derive(Default)]
@@ -41,6 +40,8 @@ struct Shown {
     program: Arc<str>,
     graph: Arc<Graph>,
     rows: Rows,
+    /// The width that the rows were broken to.
+    columns: usize,
 }
 
 impl Shown {
@@ -62,13 +63,8 @@ impl GraphPanel {
             self.wanted = Some(current);
         }
         let wanted = self.wanted.take();
-        if let Some(Node { program, .. }) = &wanted
-            && self.shown.as_ref().is_none_or(|shown| shown.program != *program)
-            && let Ok(graph) = scope.machine().game().graph(program)
-        {
-            self.shown = Some(Shown { program: program.clone(), rows: Rows::of(&graph), graph });
-            self.visible_rows = 0..0;
-        }
+        let column = ui.fonts_mut(|fonts| fonts.glyph_width(&FONT, '0'));
+        self.load(wanted.as_ref(), ((ui.available_width() - TEXT) / column) as usize, scope);
         let Some(shown) = self.shown.take() else { return };
         ui.add_space(4.0);
         ui.horizontal(|ui| self.header(ui, &shown, scope));
@@ -77,6 +73,19 @@ impl GraphPanel {
         });
         self.listing(ui, &shown, wanted.and_then(|node| shown.rows.row_of(node.place)), scope);
         self.shown = Some(shown);
+    }
+
+    /// Lays the rows out again if another graph is wanted, or the panel's width has changed.
+    fn load(&mut self, wanted: Option<&Node>, columns: usize, scope: &Scope) {
+        let shown = self.shown.as_ref().map(|shown| (&shown.program, shown.columns));
+        if let Some(program) = wanted.map(|node| &node.program).or(shown.map(|(program, _)| program))
+            && shown != Some((program, columns))
+            && let Ok(graph) = scope.machine().game().graph(program)
+        {
+            let rows = Rows::of(&graph, columns);
+            self.shown = Some(Shown { program: program.clone(), graph, rows, columns });
+            self.visible_rows = 0..0;
+        }
     }
 
     fn header(&mut self, ui: &mut Ui, shown: &Shown, scope: &Scope) {
@@ -120,7 +129,7 @@ impl GraphPanel {
 
     fn listing(&mut self, ui: &mut Ui, shown: &Shown, wanted: Option<usize>, scope: &mut Scope) {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let mut area = ScrollArea::both().auto_shrink(false).animated(false);
+        let mut area = ScrollArea::vertical().auto_shrink(false).animated(false);
         let in_view = self.visible_rows.start + 2..self.visible_rows.end.saturating_sub(4);
         if let Some(row) = wanted.filter(|row| !in_view.contains(row)) {
             area = area.vertical_scroll_offset(
@@ -133,7 +142,7 @@ impl GraphPanel {
             let mut marked = [self.selected, self.followed.as_ref().map(|node| node.place), None];
             for row in &shown.rows.rows[range] {
                 let (rect, response) =
-                    ui.allocate_exact_size(vec2(WIDEST_ROW, ROW_HEIGHT), Sense::click());
+                    ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
                 marked[2] = marked[2].or(response.hovered().then_some(row.place));
                 self.paint_row(ui, rect, row, &shown.node(row.place), scope);
                 self.react(&response, row, shown, scope);
@@ -168,7 +177,7 @@ impl GraphPanel {
 
     fn paint_row(&self, ui: &Ui, rect: Rect, row: &Row, node: &Node, scope: &Scope) {
         let (painter, status) = (ui.painter(), scope.status);
-        let is_statement = matches!(row.kind, RowKind::Statement(_) | RowKind::Caption);
+        let is_statement = !matches!(row.kind, RowKind::Function | RowKind::Label);
         if is_statement && scope.machine().node().as_ref() == Some(node) {
             painter.rect_filled(rect, 0, ACCENT.gamma_multiply(0.25));
         } else if is_statement && self.selected == Some(row.place) {
@@ -178,7 +187,9 @@ impl GraphPanel {
             painter.text(rect.left_center() + vec2(x, 0.0), Align2::LEFT_CENTER, text, FONT, colour)
         };
         let has_run = status.lanes.has_run(node, status.position);
+        let code = Color32::from_gray(if has_run { 245 } else { 180 });
         let written = match row.kind {
+            RowKind::Continuation => write(TEXT, &row.text, code),
             RowKind::Function => {
                 painter.hline(rect.x_range(), rect.top(), (1.0, Color32::from_gray(70)));
                 write(0.0, &format!("{:>2} {}", row.place.function, row.text), Color32::LIGHT_BLUE)
@@ -198,7 +209,7 @@ impl GraphPanel {
                 if has_run {
                     painter.vline(rect.left() + NUMBERS - 1.0, rect.y_range(), (2.0, HAS_RUN));
                 }
-                write(TEXT, &row.text, Color32::from_gray(if has_run { 245 } else { 180 }))
+                write(TEXT, &row.text, code)
             }
         };
         if self.matches(row) {

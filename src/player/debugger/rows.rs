@@ -9,6 +9,8 @@ use crate::script::Listing;
 /// How many arrows can run side by side. The last track takes all that fit in no other.
 pub(super) const TRACKS: usize = 6;
 
+const INDENT: &str = "  ";
+
 pub(super) struct Row {
     pub(super) kind: RowKind,
     pub(super) text: String,
@@ -22,6 +24,8 @@ pub(super) enum RowKind {
     Label,
     /// A statement's first line, with its offset in the file.
     Statement(usize),
+    /// The rest of that line, where it is too long for the panel.
+    Continuation,
     Caption,
 }
 
@@ -45,7 +49,8 @@ pub(super) struct Rows {
 }
 
 impl Rows {
-    pub(super) fn of(graph: &Graph) -> Self {
+    /// Lines are broken at spaces to fit `columns`.
+    pub(super) fn of(graph: &Graph, columns: usize) -> Self {
         let listing = Listing::new(graph);
         let (mut rows, mut statements) = (Vec::new(), BTreeMap::new());
         for (place, statement) in graph.statements() {
@@ -57,14 +62,18 @@ impl Rows {
                 rows.push(Row { kind: RowKind::Label, text: format!("{label}:"), place });
             }
             statements.insert(place, rows.len());
-            let kinds = [RowKind::Statement(statement.span.start)].into_iter();
-            let kinds = kinds.chain(std::iter::repeat(RowKind::Caption));
-            let text = listing.statement(place);
-            rows.extend(kinds.zip(text.lines()).map(|(kind, text)| Row {
-                kind,
-                text: text.into(),
-                place,
-            }));
+            for (number, line) in listing.statement(place).lines().enumerate() {
+                let indent = if number == 0 { "" } else { INDENT };
+                for (part, text) in wrap(line.trim_start(), columns).into_iter().enumerate() {
+                    let kind = match (number, part) {
+                        (0, 0) => RowKind::Statement(statement.span.start),
+                        (0, _) => RowKind::Continuation,
+                        _ => RowKind::Caption,
+                    };
+                    let text = [indent, if part == 0 { "" } else { INDENT }, text].concat();
+                    rows.push(Row { kind, text, place });
+                }
+            }
         }
         Self { rows, arrows: route_arrows(graph, &statements), statements }
     }
@@ -73,6 +82,19 @@ impl Rows {
     pub(super) fn row_of(&self, place: Place) -> Option<usize> {
         self.statements.get(&place).copied()
     }
+}
+
+/// Breaks a line into parts that fit `columns` even when indented twice.
+fn wrap(mut line: &str, columns: usize) -> Vec<&str> {
+    let room = columns.saturating_sub(2 * INDENT.len()).max(16);
+    let mut parts = Vec::new();
+    while let Some((end, _)) = line.char_indices().nth(room) {
+        let (part, rest) = line.split_at(line[..end].rfind(' ').map_or(end, |space| space + 1));
+        parts.push(part);
+        line = rest;
+    }
+    parts.push(line);
+    parts
 }
 
 /// Puts short arrows nearest the text, so that they nest and seldom cross.

@@ -1,6 +1,6 @@
 //! The list of controls.
 
-use egui::{Align2, Area, Color32, Context, Grid, Id, RichText, ScrollArea, Vec2};
+use egui::{Align2, Area, Context, Grid, Id, RichText, ScrollArea, Vec2};
 
 use super::{ACCENT, plate};
 
@@ -29,7 +29,7 @@ const CONTROLS: [[&str; 3]; 19] = [
 pub(in crate::player) fn ui(ctx: &Context) {
     let area = Area::new(Id::new("help")).order(egui::Order::Foreground).fade_in(false);
     area.anchor(Align2::CENTER_CENTER, Vec2::ZERO).default_height(600.0).show(ctx, |ui| {
-        plate().fill(Color32::from_black_alpha(240)).inner_margin(18).show(ui, |ui| {
+        plate().inner_margin(18).show(ui, |ui| {
             ScrollArea::both().max_height(ctx.content_rect().height() - 50.0).show(ui, |ui| {
                 Grid::new("controls").spacing([24.0, 4.0]).show(ui, |ui| {
                     for heading in ["Controls", "Keyboard", "Gamepad"] {

@@ -24,5 +24,5 @@ pub(super) fn set_style(ctx: &Context) {
 
 /// A dark plate on which text is legible over any picture.
 fn plate() -> Frame {
-    Frame::new().fill(Color32::from_black_alpha(215)).corner_radius(6).inner_margin(10)
+    Frame::new().fill(Color32::from_black_alpha(245)).corner_radius(6).inner_margin(10)
 }
