@@ -108,12 +108,17 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     preferences.get().apply(&game, &mut settings);
     let script = args.run.configure(&mut settings)?;
     // Every mistake that can be found now is better told before a window opens, or an hour is recorded.
-    Playback::new(&game, &settings, script.clone())?;
+    let playback =
+        Playback::new(&game, &settings, script.clone())?.with_limit(args.run.max_retraces);
+    for capture in &args.compare {
+        capture.metadata().map_err(|cause| Error::in_file(capture.display(), cause))?;
+    }
+    let captures = (!args.compare.is_empty()).then(|| (Box::new(playback), args.compare));
     let (record, stats) = (prepare(args.record, &game)?, prepare(args.stats, &game)?);
 
     let (tune, max_retraces) = (args.sound.tune, args.run.max_retraces);
     let presentation = Presentation { game, settings, script, tune, max_retraces };
-    let opening = Opening::Play { presentation, debug: args.debug, captures: args.compare };
+    let opening = Opening::Play { presentation, debug: args.debug, captures };
     let audio = args.sound.audio_options(args.midi_port);
     let launch = Launch { audio, ..args.window.launch(opening, preferences, start) };
     let Some(report) = Display::connect()?.run(launch)? else { return Ok(Outcome::Success) };

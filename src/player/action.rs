@@ -41,6 +41,7 @@ pub(super) enum Order {
     SeekScene(Direction),
     /// Shows this retrace.
     SeekTo(Retrace),
+    PauseAt(Retrace),
     /// Pauses at the nearest move of some kind.
     Step(Goal, Direction),
     /// Plays until a breakpoint, or goes back to the last one.

@@ -24,6 +24,7 @@ use std::time::{Duration, Instant};
 use egui::{Vec2, vec2};
 use winit::event_loop::{EventLoop, EventLoopProxy};
 
+use crate::timeline::Playback;
 use crate::{Error, Game, Result};
 use audio::AudioOptions;
 pub(crate) use engine::{Presentation, Report};
@@ -47,7 +48,8 @@ pub(crate) enum Opening {
     Play {
         presentation: Presentation,
         debug: bool,
-        captures: Vec<PathBuf>,
+        /// The same playback at its start, and the files of a capture to show beside it.
+        captures: Option<(Box<Playback>, Vec<PathBuf>)>,
     },
     /// A presentation, and then its game's library.
     Welcome(Presentation),

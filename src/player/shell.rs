@@ -1,15 +1,18 @@
 //! Which screen the window shows, and what each action does. There is no window here.
 
+use std::collections::HashSet;
+
 use egui::{Context, ViewportCommand};
 
 use super::action::{Action, Order};
 use super::audio::AudioOptions;
 use super::browser::{self, Browser};
+use super::comparison::Comparison;
 use super::engine::{Notice, Presentation, Report};
 use super::input;
 use super::library::{self, Library};
 use super::overlay::toasts::Toasts;
-use super::overlay::{help, statistics};
+use super::overlay::{self, help, statistics};
 use super::picture::{Choice, PictureOptions};
 use super::preferences::{Preferences, PreferencesFile};
 use super::viewer::Viewer;
@@ -34,6 +37,8 @@ pub(super) struct Shell {
     shows_statistics: bool,
     toasts: Toasts,
     warn: fn(&str),
+    /// Playback repeats a warning whenever it meets its cause, but the viewer is told once.
+    warned: HashSet<String>,
     /// Whether the window closes when the presentation that it opened with ends.
     exits_at_end: bool,
     /// How the first presentation went.
@@ -57,18 +62,22 @@ impl Shell {
             shows_statistics: false,
             toasts: Toasts::default(),
             warn: launch.warn,
+            warned: HashSet::new(),
             exits_at_end: matches!(launch.opening, Opening::Play { .. }),
             report: None,
             is_done: false,
         };
         match launch.opening {
-            Opening::Play { presentation, debug, .. } => {
-                shell.play(presentation);
+            Opening::Play { presentation, debug, captures } => {
+                let wake = shell.wake.clone();
+                let viewer = shell.play(presentation);
+                viewer.comparison =
+                    captures.map(|(playback, files)| Comparison::start(*playback, files, wake));
                 if debug {
-                    shell.viewer.iter_mut().for_each(Viewer::toggle_debugger);
+                    viewer.toggle_debugger();
                 }
             }
-            Opening::Welcome(presentation) => shell.play(presentation),
+            Opening::Welcome(presentation) => _ = shell.play(presentation),
             Opening::Library(game) => shell.library = Some(Library::new(Some(game))),
             Opening::Recent(game) => {
                 shell.library.insert(Library::new(None)).open(game.path, game.disc)
@@ -105,6 +114,7 @@ impl Shell {
     /// Draws one frame of whichever screen is on top.
     pub(super) fn ui(&mut self) {
         let ctx = &self.ctx.clone();
+        overlay::scale_to_window(ctx);
         let mut actions = Vec::new();
         let mut space = ctx.content_rect();
         // The help takes the key that closes it.
@@ -171,12 +181,13 @@ impl Shell {
 
     /// Takes what the engine has to say. This goes on even while nothing can be drawn.
     pub(super) fn attend(&mut self) {
-        let notices = self.viewer.iter().flat_map(|viewer| viewer.engine.take_notices());
+        let notices = self.viewer.iter_mut().flat_map(Viewer::take_notices);
         let trouble = self.preferences.take_notice().map(Notice::Warning);
         for notice in notices.chain(trouble).collect::<Vec<_>>() {
             match notice {
                 Notice::Feedback(text) => self.toasts.feedback(text),
-                Notice::Warning(text) => self.warning(text),
+                Notice::Warning(text) if self.warned.insert(text.clone()) => self.warning(text),
+                Notice::Warning(_) => {}
             }
         }
         if self.viewer.as_ref().is_some_and(|viewer| viewer.engine.is_finished()) {
@@ -190,10 +201,11 @@ impl Shell {
         self.toasts.warning(text);
     }
 
-    fn play(&mut self, presentation: Presentation) {
-        self.viewer = Some(Viewer::new(presentation, self.audio_options(), self.wake.clone()));
+    fn play(&mut self, presentation: Presentation) -> &mut Viewer {
         self.ctx.memory_mut(|memory| memory.stop_text_input());
-        self.send_volume();
+        let viewer = Viewer::new(presentation, self.audio_options(), self.wake.clone());
+        viewer.engine.set_volume(self.gain());
+        self.viewer.insert(viewer)
     }
 
     /// Starts the clock of a presentation that has been waiting for the window.
@@ -232,7 +244,7 @@ impl Shell {
                 self.shows_help = false
             }
             Action::Order(order) => {
-                return self.viewer.iter().for_each(|it| it.engine.order(order.clone()));
+                return self.viewer.iter().for_each(|it| it.order(order.clone()));
             }
             Action::VolumeUp => self.change_volume(u8::saturating_add),
             Action::VolumeDown => self.change_volume(u8::saturating_sub),
@@ -265,7 +277,16 @@ impl Shell {
             Action::Debugger => self.toggle_debugger(),
             Action::Statistics => self.shows_statistics ^= true,
             Action::Help => self.shows_help ^= true,
-            Action::NextComparisonView | Action::NextDifference => {}
+            Action::NextComparisonView => {
+                if let Some(view) = self.viewer.as_mut().and_then(Viewer::next_comparison_view) {
+                    self.toasts.feedback(view);
+                }
+            }
+            Action::NextDifference => {
+                if self.viewer.as_ref().and_then(Viewer::show_next_difference) == Some(false) {
+                    self.toasts.feedback("No difference found");
+                }
+            }
             Action::Quit => self.is_done = true,
         }
         self.ctx.request_repaint();
@@ -308,10 +329,13 @@ impl Shell {
     }
 
     fn send_volume(&self) {
+        self.viewer.iter().for_each(|viewer| viewer.engine.set_volume(self.gain()));
+    }
+
+    fn gain(&self) -> f32 {
         let level = f32::from(self.preferences.get().volume) / f32::from(Preferences::FULL_VOLUME);
         // Squared, so that equal steps sound about equal.
-        let gain = if self.is_muted { 0.0 } else { level * level };
-        self.viewer.iter().for_each(|viewer| viewer.engine.set_volume(gain));
+        if self.is_muted { 0.0 } else { level * level }
     }
 
     /// The command line's choices, and the preferences where it made none.

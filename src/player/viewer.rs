@@ -6,14 +6,16 @@ use egui::{Context, Pos2, Rect};
 
 use super::action::{Action, Order};
 use super::audio::AudioOptions;
+use super::comparison::Comparison;
 use super::debugger::{Debugger, Scope};
-use super::engine::{Engine, Presentation, Report, Shot, Status};
+use super::engine::{Engine, Notice, Presentation, Report, Shot, Status};
 use super::overlay::card::Card;
 use super::overlay::seek_bar::SeekBar;
 use super::picture::{Motion, PictureOptions};
 use super::window::Layer;
 use super::{Waker, framing};
 use crate::formats::HEIGHT;
+use crate::timeline::Goal;
 use crate::{Game, Result, export};
 
 /// The display's own refresh holds drawing back. This does, where nothing else would.
@@ -24,6 +26,7 @@ pub(super) struct Viewer {
     pub(super) game: Game,
     /// As of the last frame drawn.
     pub(super) status: Status,
+    pub(super) comparison: Option<Comparison>,
     shot: Shot,
     rgba: Vec<u8>,
     /// The picture's place, in the display's pixels.
@@ -42,6 +45,7 @@ impl Viewer {
             game: presentation.game.clone(),
             engine: Engine::spawn(presentation, audio, move || wake()),
             status: Status::default(),
+            comparison: None,
             shot: Shot::default(),
             rgba: Vec::new(),
             area: Rect::NOTHING,
@@ -62,6 +66,33 @@ impl Viewer {
         self.engine.inspect(self.is_debugging);
     }
 
+    pub(super) fn order(&self, order: Order) {
+        let is_debuggers = matches!(&order, Order::Continue(_))
+            || matches!(&order, Order::Step(goal, _) if *goal != Goal::Retrace);
+        if self.is_debugging || !is_debuggers {
+            self.engine.order(order);
+        }
+    }
+
+    pub(super) fn take_notices(&mut self) -> Vec<Notice> {
+        let mut notices = self.engine.take_notices();
+        notices.extend(
+            self.comparison.iter_mut().flat_map(Comparison::take_notices).map(Notice::Warning),
+        );
+        notices
+    }
+
+    /// Gives the new view's name, if a capture is being compared.
+    pub(super) fn next_comparison_view(&mut self) -> Option<String> {
+        Some(self.comparison.as_mut()?.next_view().into())
+    }
+
+    /// Pauses there. Tells whether there is one, if a capture is being compared.
+    pub(super) fn show_next_difference(&self) -> Option<bool> {
+        let next = self.comparison.as_ref()?.next_difference(self.shot.retrace);
+        Some(next.map(|retrace| self.order(Order::PauseAt(retrace))).is_some())
+    }
+
     /// Whether time is passing for someone who watches.
     pub(super) fn is_playing(&self) -> bool {
         let status = &self.status;
@@ -75,14 +106,17 @@ impl Viewer {
         if let Some(detail) = self.status.detail.as_deref().filter(|_| self.is_debugging) {
             let pointer =
                 ctx.pointer_hover_pos().map(|at| self.pixel_at(at * ctx.pixels_per_point()));
-            let mut scope =
-                Scope { status: &self.status, detail, pointer, differences: None, actions };
+            let differences = self.comparison.as_ref().map(Comparison::differences);
+            let mut scope = Scope { status: &self.status, detail, pointer, differences, actions };
             self.debugger.ui(ctx, &mut scope);
         }
         self.space = ctx.available_rect();
         let in_pixels = self.space * ctx.pixels_per_point();
         let in_pixels = Rect::from_min_max(in_pixels.min.round(), in_pixels.max.round());
         self.area = framing::fit(in_pixels, self.columns(), options);
+        if let Some(comparison) = &mut self.comparison {
+            comparison.ui(ctx, self.area / ctx.pixels_per_point());
+        }
 
         self.show_card(ctx, actions);
         if !self.is_debugging && self.card.is_none() {
@@ -102,6 +136,9 @@ impl Viewer {
             ctx.request_repaint_after(FASTEST_REDRAW);
         }
         framing::paint(frame, &framing::colours(frame, between), &mut self.rgba);
+        if let Some(comparison) = &mut self.comparison {
+            comparison.paint(self.shot.retrace, frame, &mut self.rgba);
+        }
     }
 
     fn show_card(&mut self, ctx: &Context, actions: &mut Vec<Action>) {

@@ -9,14 +9,19 @@ use retrace::machine::{
 use retrace::sound::{Music, MusicDevice};
 use retrace::timeline::{Input, InputScript, Playback, Timeline};
 
-use crate::support::{conformance_game, data};
+use crate::support::conformance_game;
 
+/// Hurries through the intro, the main menu, a nested graph, a failed mission and its menu.
 fn school_input() -> InputScript {
-    InputScript::parse(
-        "school",
-        &std::fs::read_to_string(data("game/cases/tfx-school.input")).unwrap(),
-    )
-    .unwrap()
+    let mut text = String::from("result miss_val=0\n0 pointer 288 30\n");
+    for start in (60..2500).step_by(150) {
+        text += &format!(
+            "{start} key escape\n{0} press left\n{1} release left\n",
+            start + 90,
+            start + 93
+        );
+    }
+    InputScript::parse("school", &text).unwrap()
 }
 
 fn timeline(settings: &Settings, script: InputScript) -> Timeline {
@@ -87,7 +92,7 @@ proptest! {
         settings.language = Language::German;
         settings.variables.push(("miss_val".into(), "2".into()));
         settings.timing = Timing::new([("cdintro:0:2".into(), 9)]);
-        let mut run = timeline(&settings, InputScript::default());
+        let mut run = timeline(&settings, school_input());
         for (position, input) in edits {
             run.seek(position).unwrap();
             run.input(input).unwrap();

@@ -1,1 +1,185 @@
-//! Tests of window.
+//! The real window under Xvfb, driven by key presses and checked by screenshots.
+#![cfg(all(feature = "player", target_os = "linux"))]
+
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use retrace::formats::{PIXELS, Palette, Screen, WIDTH};
+
+use crate::support::{Run, command, installed, retrace};
+
+/// Long enough for any machine. Nothing here is timed: each wait ends as soon as its condition holds.
+const PATIENCE: Duration = Duration::from_secs(90);
+
+const SCRIPT: &str = "retrace script 1
+variable choice
+function main
+    still levels wait 32000
+    menu pick
+    if choice = 2 goto second
+    quit
+second:
+    still stripes wait 32000
+    still levels wait 32000
+";
+const MENU: &str = "backdrop stripes.lbm
+clickbox 0,0,99,99,a
+clickbox 0,100,99,199,b
+display
+a:
+choice = 1
+return
+b:
+choice = 2
+return
+";
+
+/// Ends a process that the test started, however the test ends.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+struct Desktop {
+    _manager: Process,
+    _server: Process,
+    display: String,
+    folder: tempfile::TempDir,
+}
+
+impl Desktop {
+    fn start() -> Option<Self> {
+        ["Xvfb", "openbox", "xdotool", "import"].into_iter().all(installed).then_some(())?;
+        let mut server = Command::new("Xvfb");
+        server.args(["-displayfd", "1", "-noreset", "-screen", "0", "1600x1200x24"]);
+        let mut server =
+            Process(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
+        let number =
+            BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let (display, folder) = (format!(":{number}"), tempfile::tempdir().unwrap());
+        let ready = folder.path().join("ready");
+        let mut manager = Command::new("openbox");
+        manager.env("DISPLAY", &display).current_dir(&folder).args(["--startup", "touch ready"]);
+        let manager = Process(manager.stderr(Stdio::null()).spawn().unwrap());
+        wait_for("the window manager", || ready.exists());
+        Some(Self { _manager: manager, _server: server, display, folder })
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn play(&self, args: &[&str]) -> Process {
+        let mut player = command();
+        player.env("DISPLAY", &self.display).env("XDG_CONFIG_HOME", self.path("config"));
+        // An empty configuration is a machine with no sound device.
+        player.env("ALSA_CONFIG_PATH", "/dev/null").current_dir(&self.folder);
+        let player = Process(player.arg("play").args(args).stderr(Stdio::null()).spawn().unwrap());
+        wait_for("the window", || self.tool("xdotool", &["getactivewindow"]).is_some());
+        player
+    }
+
+    fn tool(&self, program: &str, args: &[&str]) -> Option<Vec<u8>> {
+        let output =
+            Command::new(program).env("DISPLAY", &self.display).args(args).output().unwrap();
+        output.status.success().then_some(output.stdout)
+    }
+
+    fn press(&self, keys: &str) {
+        self.tool("xdotool", &[&["key"][..], &keys.split(' ').collect::<Vec<_>>()].concat())
+            .unwrap();
+    }
+
+    /// Whether the whole display shows `screen` with every pixel exactly 5 × 6 and of its exact colour.
+    fn shows(&self, screen: &Screen) -> bool {
+        let shot = self.tool("import", &["-window", "root", "-depth", "8", "rgb:-"]).unwrap();
+        let colours = screen.palette.rgb8();
+        let expected = (0..1200).flat_map(|y| (0..1600).map(move |x| y / 6 * WIDTH + x / 5));
+        shot.as_chunks().0.iter().eq(expected.map(|at| &colours[usize::from(screen.pixels[at])]))
+    }
+}
+
+fn wait_for(what: &str, mut condition: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(100));
+    }
+}
+
+fn exit_status(player: &mut Process) -> Option<i32> {
+    wait_for("the player to exit", || player.0.try_wait().unwrap().is_some());
+    player.0.wait().unwrap().code()
+}
+
+/// Every six-bit level of each channel, in some pattern of indices.
+fn screen(index: impl Fn(usize) -> u8) -> Screen {
+    let levels = std::array::from_fn(|at| (at / 3 + at % 3 * (at / 192) * 21) as u8);
+    Screen {
+        palette: Palette::new(levels),
+        pixels: Box::new(std::array::from_fn::<_, PIXELS, _>(index)),
+    }
+}
+
+#[test]
+fn keys_drive_the_real_window_and_its_pixels_are_exact() {
+    let Some(desktop) = Desktop::start() else { return };
+    let (levels, stripes) =
+        (screen(|at| (at % WIDTH + at / WIDTH) as u8), screen(|at| at as u8 % 2 * 63));
+    std::fs::create_dir(desktop.path("game")).unwrap();
+    let files = [
+        ("main.script", SCRIPT.into()),
+        ("pick.opt", MENU.into()),
+        ("levels.lbm", levels.to_bytes()),
+        ("stripes.lbm", stripes.to_bytes()),
+    ];
+    files
+        .iter()
+        .for_each(|(name, bytes)| std::fs::write(desktop.path("game").join(name), bytes).unwrap());
+
+    let mut player = desktop.play(&["game", "--record", "run.input", "--stats", "stats.json"]);
+    // None of these may skip the scene.
+    desktop.press("shift ctrl alt Tab x Up m m 9 0 F10");
+    for size in (300..900).step_by(20).map(|side| side.to_string()) {
+        desktop.tool("xdotool", &["getactivewindow", "windowsize", &size, &size]).unwrap();
+    }
+    desktop.press("f");
+    wait_for("the first scene in full-screen", || desktop.shows(&levels));
+
+    desktop.press("space");
+    wait_for("the menu", || desktop.shows(&stripes));
+    // The second box leads on to the stripes with no pointer over them. The first would quit.
+    desktop.press("Down Down");
+    wait_for("the menu's pointer", || !desktop.shows(&stripes));
+    desktop.press("Return");
+    wait_for("the scene after the menu", || desktop.shows(&stripes));
+    desktop.press("Escape");
+    assert_eq!(exit_status(&mut player), Some(0));
+
+    let trace = retrace(&[
+        &"trace",
+        &desktop.path("game"),
+        &"main",
+        &"--input",
+        &desktop.path("run.input"),
+    ])
+    .succeeds();
+    let stats: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(desktop.path("stats.json")).unwrap()).unwrap();
+    assert_eq!(
+        stats["retraces"],
+        trace.lines().count() - 1,
+        "the recording replays to the same end"
+    );
+}
+
+#[test]
+fn with_no_display_playing_says_so_and_what_to_do() {
+    Run::of(command().args(["play", "demo"])).fails_with(&["no display", "retrace export"]);
+}

@@ -78,7 +78,8 @@ impl GraphPanel {
     /// Lays the rows out again if another graph is wanted, or the panel's width has changed.
     fn load(&mut self, wanted: Option<&Node>, columns: usize, scope: &Scope) {
         let shown = self.shown.as_ref().map(|shown| (&shown.program, shown.columns));
-        if let Some(program) = wanted.map(|node| &node.program).or(shown.map(|(program, _)| program))
+        if let Some(program) =
+            wanted.map(|node| &node.program).or(shown.map(|(program, _)| program))
             && shown != Some((program, columns))
             && let Ok(graph) = scope.machine().game().graph(program)
         {

@@ -1,6 +1,5 @@
 //! The engine's loop: wait for the deadline, obey, play a retrace, and publish it.
 
-use std::collections::HashSet;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, TryRecvError};
 use std::time::{Duration, Instant};
 
@@ -43,7 +42,6 @@ pub(super) fn run(
         pacer: None,
         delay: DelayLine::default(),
         recorder: Recorder::new(),
-        warned: HashSet::new(),
         limit: max_retraces.unwrap_or(u64::MAX),
         has_started: false,
         is_dismissed: false,
@@ -64,7 +62,6 @@ struct Player<'a> {
     pacer: Option<Pacer>,
     delay: DelayLine,
     recorder: Recorder,
-    warned: HashSet<String>,
     limit: u64,
     has_started: bool,
     /// Whether the window has gone.
@@ -214,7 +211,6 @@ impl Player<'_> {
         let stats = is_stats_due.then(|| self.stats());
         let warnings =
             self.transport.timeline.take_warnings().into_iter().chain(self.audio.take_notices());
-        let warnings = warnings.filter(|warning| self.warned.insert(warning.clone()));
         let feedback = self.transport.take_notice().map(Notice::Feedback);
         let notices: Vec<_> = warnings.map(Notice::Warning).chain(feedback).collect();
 

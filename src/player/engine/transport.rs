@@ -101,6 +101,10 @@ impl Transport {
             Order::SeekSeconds(direction) => self.seek_to(self.seconds_away(direction))?,
             Order::SeekScene(direction) => self.seek_scene(direction)?,
             Order::SeekTo(retrace) => self.seek_to(retrace)?,
+            Order::PauseAt(retrace) => {
+                self.is_paused = true;
+                self.seek_to(retrace)?;
+            }
             Order::Step(goal, direction) => self.step(&goal, direction)?,
             Order::Continue(Direction::Forward) => self.is_paused = false,
             Order::Continue(Direction::Back) => {

@@ -22,6 +22,8 @@ pub(in crate::player) struct Card {
     shown_fields: usize,
     /// Counted over the outcomes, the fields shown, and the row that shows the rest.
     selected: usize,
+    /// The key that ends typing in any field is not for the card, though the field has let go by then.
+    was_typing: bool,
 }
 
 /// A row that answers the request.
@@ -76,11 +78,12 @@ impl Card {
             shown_fields: fields.iter().filter(|field| !field.tested.is_empty()).count(),
             fields,
             selected: 0,
+            was_typing: false,
         }
     }
 
     pub(in crate::player) fn ui(&mut self, ctx: &Context, space: Rect) -> Option<Order> {
-        let keys = if ctx.wants_keyboard_input() { Keys::default() } else { Keys::take(ctx) };
+        let keys = if self.was_typing { Keys::default() } else { Keys::take(ctx) };
         let has_more = self.shown_fields < self.fields.len();
         let rows = self.outcomes.len() + self.shown_fields + usize::from(has_more);
         self.selected =
@@ -102,6 +105,7 @@ impl Card {
             });
             contents.inner
         });
+        self.was_typing = ctx.wants_keyboard_input();
         let chosen = shown.inner.or(keys.escape.then_some(self.outcomes.len() - 1))?;
         let changed = self.fields.iter().filter(|field| field.is_valid() && field.is_changed());
         let settings = changed.map(|field| (field.name.clone(), field.text.clone()));
@@ -148,6 +152,9 @@ impl Outcome {
         let remark = match leads_to {
             _ if !is_tested => ", or any value not listed".into(),
             Some(destination) => format!(", which leads to {destination}"),
+            None if (name, value.as_str()) == ("miss_val", "0") => {
+                ", usually another attempt".into()
+            }
             None => String::new(),
         };
         Self { label: format!("{name} = {value}{remark}"), setting: Some((name.into(), value)) }

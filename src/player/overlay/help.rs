@@ -29,8 +29,9 @@ const CONTROLS: [[&str; 3]; 19] = [
 pub(in crate::player) fn ui(ctx: &Context) {
     let area = Area::new(Id::new("help")).order(egui::Order::Foreground).fade_in(false);
     area.anchor(Align2::CENTER_CENTER, Vec2::ZERO).default_height(600.0).show(ctx, |ui| {
-        plate().inner_margin(18).show(ui, |ui| {
-            ScrollArea::both().max_height(ctx.content_rect().height() - 50.0).show(ui, |ui| {
+        plate().fill(egui::Color32::from_gray(16)).inner_margin(18).show(ui, |ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            ScrollArea::vertical().max_height(ctx.content_rect().height() - 50.0).show(ui, |ui| {
                 Grid::new("controls").spacing([24.0, 4.0]).show(ui, |ui| {
                     for heading in ["Controls", "Keyboard", "Gamepad"] {
                         ui.label(RichText::new(heading).size(16.0).color(ACCENT));
