@@ -1,0 +1,43 @@
+# Shared by `play` and `test`: installs what is missing on Debian or Ubuntu, and puts Rust on the path.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+build_packages=(ca-certificates curl gcc libc6-dev pkg-config libasound2-dev libudev-dev)
+window_packages=(libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 libvulkan1 mesa-vulkan-drivers)
+
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This is not Debian or Ubuntu, so no system packages are installed. See README.md." >&2
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing ${missing[*]}" >&2
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Whether the cargo on the path is at least version $1.
+has_rust() {
+    local found
+    found=$(cargo --version 2>/dev/null | cut -d ' ' -f 2) && printf '%s\n' "$1" "$found" | sort --check=quiet -V
+}
+
+install_rust() {
+    local wanted
+    wanted=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$root/Cargo.toml")
+    has_rust "$wanted" && return
+    PATH="${CARGO_HOME:-$HOME/.cargo}/bin:$PATH"
+    has_rust "$wanted" && return
+    echo "Installing Rust $wanted with rustup" >&2
+    if ! command -v rustup >/dev/null; then
+        curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs |
+            sh -s -- -y --no-modify-path --default-toolchain none
+    fi
+    rustup toolchain install "$wanted" --profile minimal --component clippy,rustfmt
+    export RUSTUP_TOOLCHAIN=$wanted
+}
