@@ -1,4 +1,24 @@
 //! An exact player for the intros and interludes of the DOS game *TFX* (1993).
+//!
+//! Playback is a pure function of a [`Game`], some [`Settings`](machine::Settings) and an input log.
+//! A host steps a [`Machine`](machine::Machine) once for each vertical retrace and shows its frame:
+//!
+//! ```
+//! use retrace::Game;
+//! use retrace::machine::{Control, Key, Machine, Settings};
+//!
+//! let mut machine = Machine::new(&Game::demo()?, &Settings::new("film"))?;
+//! while !machine.has_ended() {
+//!     machine.control(Control::Key(Key::Escape));
+//!     machine.step()?;
+//!     assert_eq!(machine.frame().to_rgb8().len(), 320 * 200 * 3);
+//! }
+//! # Ok::<(), retrace::Error>(())
+//! ```
+//!
+//! [`timeline`] adds input scripts and exact seeking, [`sound`] the music, [`script`] the compiler for
+//! presentations, and [`formats`] the readers and writers. The default feature `player` adds the window
+//! to the program, and nothing to this interface.
 
 mod analysis;
 mod cli;
