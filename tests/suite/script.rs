@@ -176,7 +176,7 @@ fn each_kind_of_source_becomes_its_resource() {
     let sources = Sources::of("variable choice\nmenu pick\nrun after")
         .with("After.TXT", "\u{feff}RETRACE SCRIPT 1\r\nFUNCTION A\r\n\tSTILL SKY\r\n")
         .with("art/Sky.PNG", halves([WHITE, RED], None))
-        .with("German/Brief.txt", "\u{feff}Grüße\nzwei\r\n")
+        .with("German/Brief.txt", "\u{feff}Grüße\nzwei\r\ndrei\r")
         .with("pick.opt", "backdrop sky.lbm\nclickbox 0,0,9,9,a\ndisplay\na:\nchoice = 1\nreturn\n")
         .with("intro.adl", &tune)
         .with("README.md", "");
@@ -184,7 +184,10 @@ fn each_kind_of_source_becomes_its_resource() {
     let sky = game.screen("iff\\raw\\sky.lbm").unwrap();
     assert_eq!((sky.pixels[0], sky.pixels[WIDTH - 1]), (0, 1));
     assert_eq!(sky.palette.rgb8()[..2], [WHITE, RED]);
-    assert_eq!(game.read("german\\brief.txt").unwrap().unwrap(), b"Gr\x81\xe1e\r\nzwei\r\n");
+    assert_eq!(
+        game.read("german\\brief.txt").unwrap().unwrap(),
+        b"Gr\x81\xe1e\r\nzwei\r\ndrei\r\n"
+    );
     assert_eq!(game.read("tunes\\intro.adl").unwrap().unwrap(), tune);
     assert_eq!(game.read("tfx.bat").unwrap().unwrap(), b"start main\r\n");
     assert!(trace(&game, "main", InputScript::default(), 50).contains("main:0:0,content"));

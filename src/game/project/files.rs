@@ -84,6 +84,7 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// A text with LF between its lines, however it was saved.
 pub(super) fn read_text(path: &Path) -> Result<String> {
     let text = String::from_utf8(read(path)?).map_err(|error| {
         let sound = &error.as_bytes()[..error.utf8_error().valid_up_to()];
@@ -91,7 +92,7 @@ pub(super) fn read_text(path: &Path) -> Result<String> {
         Error::in_file(format_args!("{}:{line}", path.display()), "this is not UTF-8 text")
             .with_hint("save the file as UTF-8")
     })?;
-    Ok(text.trim_start_matches('\u{feff}').into())
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// Whether a folder has an entry with one of these names, in any case.
