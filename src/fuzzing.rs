@@ -17,13 +17,13 @@ use crate::formats::{
 use crate::machine::{Settings, Timing};
 use crate::sound::{Sequencer, Start};
 use crate::timeline::{InputScript, Playback};
-use crate::{Game, script};
+use crate::{Game, compare, script};
 
 /// A parser's name, and the function that exercises it.
 pub type Target = (&'static str, fn(&[u8]));
 
 /// Each has a file of its name in `fuzz/fuzz_targets/`.
-pub const TARGETS: [Target; 23] = [
+pub const TARGETS: [Target; 24] = [
     ("animation", animation),
     ("archive", archive),
     ("avi", avi),
@@ -45,6 +45,7 @@ pub const TARGETS: [Target; 23] = [
     ("source", source),
     ("timing", |bytes| drop(Timing::parse(&String::from_utf8_lossy(bytes)))),
     ("tpwm", |bytes| drop(battle_isle::tpwm::unpack(bytes))),
+    ("trace", |bytes| drop(compare::Trace::parse(&String::from_utf8_lossy(bytes)))),
     ("tune", |bytes| play_tune(bytes, &Arc::default())),
     ("zmbv", video),
 ];

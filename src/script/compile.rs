@@ -6,30 +6,13 @@ use super::outline::{Block, Declarations, Outline};
 use super::{Mistake, Span, closest, scene};
 use crate::formats::graph::{Assignment, Audio, Branch, Function, Graph, Op, Place, Test};
 
-const KEYWORDS: [&str; 22] = [
-    "anim",
-    "audio",
-    "call",
-    "caption",
-    "cd",
-    "condition",
-    "function",
-    "goto",
-    "if",
-    "launch",
-    "menu",
-    "music",
-    "quit",
-    "reset-skip",
-    "return",
-    "route",
-    "run",
-    "set",
-    "still",
-    "text",
-    "ultra",
-    "variable",
-];
+const MOST_BYTES: usize = 16 << 20;
+const MOST_LINES: usize = 500_000;
+/// Compiling stops here, since finding a likely spelling for each takes time.
+const MOST_MISTAKES: usize = 200;
+
+const KEYWORDS: &str = "anim audio call caption cd condition function goto if launch menu music quit \
+                        reset-skip return route run set still text ultra variable";
 
 /// The stored codes of comparisons and of operations, by their symbols. The first is the one printed.
 pub(super) const COMPARISONS: &[(&str, u8)] = &[("=", 0), ("==", 0)];
@@ -57,10 +40,14 @@ pub(crate) struct Origin {
 impl Script {
     /// Compiles a script, or gives its mistakes in order.
     pub(crate) fn compile(text: &str) -> Result<Self, Vec<Mistake>> {
+        if text.len() > MOST_BYTES || text.lines().count() > MOST_LINES {
+            let limit = format!("this script is past the limit of 16 MiB or {MOST_LINES} lines");
+            return Err(vec![Mistake::new(Span::default(), limit)]);
+        }
         let mut outline = Outline::default();
         let lines = text.trim_start_matches('\u{feff}').lines().enumerate();
         let added = lines.map(|(number, line)| outline.add(Line::new(number, line)?));
-        let mut mistakes: Vec<_> = added.filter_map(Result::err).collect();
+        let mut mistakes: Vec<_> = added.filter_map(Result::err).take(MOST_MISTAKES).collect();
 
         let Outline { declarations, blocks, .. } = outline;
         let heads = declarations.functions.iter();
@@ -69,6 +56,9 @@ impl Script {
             .collect();
         let mut origins = Vec::new();
         for mut block in blocks {
+            if mistakes.len() == MOST_MISTAKES {
+                break;
+            }
             match declarations.statement(&mut block) {
                 Ok((op, origin)) => {
                     functions[block.function].statements.push(op.into());
@@ -136,7 +126,7 @@ impl Declarations {
             "ultra" => payload(line, Op::Ultra)?,
             _ => {
                 let unknown = line.mistake(format_args!("unknown statement `{keyword}`"));
-                return Err(unknown.suggesting(closest(keyword, KEYWORDS)));
+                return Err(unknown.suggesting(closest(keyword, KEYWORDS.split(' '))));
             }
         })
     }

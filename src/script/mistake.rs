@@ -9,6 +9,9 @@ const MOST_SHOWN: usize = 20;
 /// Of a longer line, only this many characters on either side of the caret's start are shown.
 const CONTEXT: usize = 100;
 
+/// Of more names than this, the rest are never suggested.
+const MOST_CANDIDATES: usize = 500;
+
 /// A stretch of one line, in characters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Span {
@@ -67,11 +70,16 @@ impl Mistake {
         }
     }
 
-    /// Shows the first few mistakes of a file, and counts the rest.
+    /// Shows the first few mistakes of a file.
     pub(crate) fn show_all(mistakes: &[Self], file: impl Display, text: &str) -> Vec<String> {
-        let more = mistakes.len().saturating_sub(MOST_SHOWN);
         let shown = mistakes.iter().take(MOST_SHOWN).map(|mistake| mistake.show(&file, text));
-        shown.chain((more > 0).then(|| format!("{file}: and {more} more"))).collect()
+        shown
+            .chain(
+                (mistakes.len() > MOST_SHOWN).then(|| {
+                    format!("{file}: there are more; only the first {MOST_SHOWN} are shown")
+                }),
+            )
+            .collect()
     }
 
     /// The message with its place, its line of `text` and a caret.
@@ -108,10 +116,9 @@ pub(crate) fn closest<'a>(
         let steps = similar::capture_diff_slices(similar::Algorithm::Myers, old, new);
         similar::get_diff_ratio(&steps, old.len(), new.len())
     };
-    // The bounds keep a file of nothing but mistakes quick to refuse.
     let near = candidates
         .into_iter()
-        .take(200)
+        .take(MOST_CANDIDATES)
         .filter(|candidate| word.len() <= 24 && candidate.len().abs_diff(word.len()) <= 2);
     let rated = near.map(|candidate| (likeness(candidate), candidate));
     rated.filter(|rated| rated.0 >= 0.7).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)

@@ -90,6 +90,7 @@ fn each_kind_of_mistake_is_named() {
         ("stil a", "did you mean `still`"),
         ("variable score", "declared twice"),
         ("condition 00", "1 bytes should have 91"),
+        (&"\n".repeat(500_000), "limit of 16 MiB or 500000 lines"),
         ("retrace script 2", "a later release"),
     ] {
         let error = error_of(body);

@@ -229,6 +229,16 @@ fn no_game_but_a_built_one_is_written_to() {
 }
 
 #[test]
+fn a_dump_beside_a_game_does_not_hide_it() {
+    let game = Sources::of("quit");
+    game.build().succeeds();
+    fs::remove_dir_all(game.folder()).unwrap();
+    fs::remove_file(game.game().join("RETRACE.TXT")).unwrap();
+    fs::write(game.0.path().join("notes.txt"), "retrace script 1").unwrap();
+    assert!(retrace(&[&"dump", &game.0.path(), &"main"]).succeeds().contains("quit"));
+}
+
+#[test]
 fn a_copy_keeps_the_bases_files_and_first_program() {
     let base = Sources::of("quit").with("TFX.BAT", "start DID=D: main").with("tfx.cfg", "LANG=3");
     base.build().succeeds();

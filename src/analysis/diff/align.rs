@@ -16,7 +16,7 @@ pub(super) type Pair<T> = [Option<T>; 2];
 type Keys = [u64; 5];
 
 /// Graphs far larger than the game's get a coarser alignment rather than a long wait.
-const PATIENCE: Duration = Duration::from_secs(2);
+pub(super) const PATIENCE: Duration = Duration::from_secs(2);
 
 pub(super) fn graphs(sides: [&Side; 2]) -> Vec<(Pair<usize>, Vec<Pair<Place>>)> {
     let deadline = Instant::now() + PATIENCE;

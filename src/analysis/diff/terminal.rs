@@ -1,7 +1,10 @@
 //! Differences as lines of text.
 
+use std::time::Instant;
+
 use similar::{Algorithm, ChangeTag};
 
+use super::align::PATIENCE;
 use super::{Diff, Row, Section, Verdict, numbers};
 use crate::error::printable;
 
@@ -71,7 +74,12 @@ impl Diff<'_> {
 
 /// The lines of both texts, each once.
 pub(super) fn merge([old, new]: &[Vec<String>; 2]) -> Vec<(Verdict, String)> {
-    let steps = similar::capture_diff_slices(Algorithm::Myers, old, new);
+    let steps = similar::capture_diff_slices_deadline(
+        Algorithm::Myers,
+        old,
+        new,
+        Some(Instant::now() + PATIENCE),
+    );
     let changes = steps.iter().flat_map(|step| step.iter_changes(old, new));
     let line = |change: similar::Change<String>| match change.tag() {
         ChangeTag::Equal => (Verdict::Same, change.value()),

@@ -10,6 +10,8 @@ use crate::{Error, Result, script};
 
 const DEEPEST: usize = 8;
 const MOST_FILES: usize = 200_000;
+/// How many files are opened in search of a script before a folder is taken for something else.
+const MOST_SNIFFED: usize = 2000;
 /// A script's first line may come after this many bytes of comments.
 const OPENING: u64 = 4096;
 
@@ -54,16 +56,20 @@ pub(super) fn homes() -> (Vec<String>, Vec<String>) {
     (folders, extensions.map(|extension| format!(".{extension}")).collect())
 }
 
-/// Whether a folder is no game, and has a script in it or just below it.
+/// Whether a folder has a script in it or just below it, and is not a game into which one was dumped.
 pub(crate) fn is_project(folder: &Path) -> bool {
-    if is_game(folder) {
+    let is_copy = |path: &Path| {
+        let is_image = [".cue", ".iso"].iter().any(|ending| lower_name(path).ends_with(ending));
+        is_image || holds_any(path, &["did.dat"]) && !path.join(MARKER).exists()
+    };
+    let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    if is_game(folder) || entries.any(|entry| is_copy(&entry.path())) {
         return false;
     }
     let mut paths = Vec::new();
     // A folder that cannot be searched is left for the search for a game to explain.
     let _ = walk(folder, 1, &mut paths);
-    let is_script = |path: &PathBuf| matches!(role(path, folder), Role::Script(_));
-    paths.iter().take(2000).any(is_script)
+    paths.iter().take(MOST_SNIFFED).any(|path| matches!(role(path, folder), Role::Script(_)))
 }
 
 /// The files of a source folder, in an order that does not depend on the file system.
