@@ -73,7 +73,7 @@ impl Format {
         )
     }
 
-    pub(crate) fn is_battle_isle(self) -> bool {
+    pub(super) fn is_battle_isle(self) -> bool {
         !matches!(self, Self::Resource(_) | Self::Font)
     }
 }

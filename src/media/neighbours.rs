@@ -51,8 +51,8 @@ pub(super) fn names_beside(library: &Path) -> Option<Vec<String>> {
 /// Whether this file gives the game's numbers to a library beside it.
 pub(super) fn is_name_list(path: &Path, bytes: &[u8]) -> bool {
     let order = || {
-        let library = Library::parse(&sibling(path, "lib")?).ok()?;
-        library.game_order(&battle_isle::name_list(bytes)?)
+        let names = battle_isle::name_list(bytes)?;
+        Library::parse(&sibling(path, "lib")?).ok()?.game_order(&names)
     };
     lower_case_name(path).ends_with(".dat") && order().is_some()
 }

@@ -7,6 +7,8 @@ pub(crate) enum Fault {
     PackedHeaderCut,
     #[error("the TPWM header claims {claimed} bytes, which {stream} packed bytes cannot give")]
     ImplausibleSize { claimed: usize, stream: usize },
+    #[error("it unpacks past the limit of 64 MiB")]
+    TooLarge,
     #[error("the TPWM data ends after {unpacked} of its {size} bytes")]
     PackedDataCut { unpacked: usize, size: usize },
     #[error("the TPWM copy at byte {offset:#x} reaches {distance} bytes back, outside the data")]
@@ -40,7 +42,7 @@ pub(crate) enum Fault {
 }
 
 impl Fault {
-    /// The code that the format's description gives this fault. An unknown kind of entry has none.
+    /// The code that the format's description gives this fault. Valid data that we do not read has none.
     pub(crate) fn code(&self) -> Option<&'static str> {
         Some(match self {
             Self::PackedHeaderCut => "T1",
@@ -57,7 +59,7 @@ impl Fault {
             Self::PixelsCut | Self::BadPixelLists(_) => "B3",
             Self::PaletteLength(_) => "P1",
             Self::FilmCut(_) => "F1",
-            Self::UnknownKind(_) => return None,
+            Self::UnknownKind(_) | Self::TooLarge => return None,
         })
     }
 }

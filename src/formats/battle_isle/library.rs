@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::bitmap::{self, Bitmap, WidthRule};
 use super::{Fault, tpwm};
 use crate::formats::cp437;
+use crate::formats::ra::LARGEST_RESOURCE;
 
 const FIRST_ENTRY: usize = 4;
 const NAME: usize = 8;
@@ -22,17 +23,18 @@ pub(crate) struct Library {
 pub(crate) struct Entry {
     pub(crate) name: String,
     pub(crate) packed: bool,
-    /// Unpacked, and shared between records of the same offset.
-    pub(crate) bytes: Result<Arc<[u8]>, Fault>,
+    pub(crate) bytes: EntryBytes,
 }
+
+/// Unpacked, and shared between records of the same offset.
+type EntryBytes = Result<Arc<[u8]>, Fault>;
 
 impl Library {
     /// Reads the directory of a library that is no longer packed as a whole.
     pub(crate) fn parse(bytes: &[u8]) -> Result<Self, Fault> {
         let (data, records) = split(bytes)?;
         let stored = stored_entries(data, records);
-        let unpacked: BTreeMap<_, _> =
-            stored.iter().map(|(&offset, stored)| (offset, unpack(stored))).collect();
+        let unpacked = unpack_all(&stored)?;
         let entry = |record: &[u8; RECORD]| {
             let offset = offset(record);
             Entry {
@@ -115,8 +117,18 @@ fn stored_entries<'a>(data: &'a [u8], records: &[[u8; RECORD]]) -> BTreeMap<usiz
     starts.iter().zip(ends).map(|(&start, end)| (start, &data[start..end])).collect()
 }
 
-fn unpack(stored: &[u8]) -> Result<Arc<[u8]>, Fault> {
-    if tpwm::is_packed(stored) { tpwm::unpack(stored).map(Arc::from) } else { Ok(stored.into()) }
+fn unpack_all(stored: &BTreeMap<usize, &[u8]>) -> Result<BTreeMap<usize, EntryBytes>, Fault> {
+    let mut total = 0;
+    let unpack = |(&offset, &stored): (&usize, &&[u8])| {
+        let bytes: EntryBytes = if tpwm::is_packed(stored) {
+            tpwm::unpack(stored).map(Arc::from)
+        } else {
+            Ok(stored.into())
+        };
+        total += bytes.as_ref().map_or(0, |bytes| bytes.len());
+        if total > LARGEST_RESOURCE { Err(Fault::TooLarge) } else { Ok((offset, bytes)) }
+    };
+    stored.iter().map(unpack).collect()
 }
 
 fn offset(&[.., a, b, c, d]: &[u8; RECORD]) -> usize {

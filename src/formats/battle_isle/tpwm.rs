@@ -1,6 +1,7 @@
 //! Turbo Packer, which wraps whole files and single entries of libraries.
 
 use super::Fault;
+use crate::formats::ra::LARGEST_RESOURCE;
 
 const HEADER: usize = 8;
 /// Two bytes copy at most 18, so no stream grows by more than this factor.
@@ -42,6 +43,9 @@ fn attempt(bytes: &[u8], size: usize) -> Result<Attempt, Fault> {
     let stream = bytes.len() - HEADER;
     if !(1..=stream.saturating_mul(MAX_EXPANSION)).contains(&size) {
         return Err(Fault::ImplausibleSize { claimed: size, stream });
+    }
+    if size > LARGEST_RESOURCE {
+        return Err(Fault::TooLarge);
     }
     let mut input = bytes[HEADER..].iter();
     let mut output = Vec::new();

@@ -208,7 +208,7 @@ impl View {
                 },
             );
         }
-        if content.palettes().is_empty() && self.item().format.is_battle_isle() {
+        if content.palettes().is_empty() && self.collection.has_battle_isle_data() {
             let usual = content
                 .bank()
                 .and_then(|bank| bank.cels().next())
@@ -217,9 +217,6 @@ impl View {
             controls.choice(ui, "Base", &mut preferences.base, 256 / BASE_STEP + 1, |place| {
                 base_at(place).map_or_else(|| format!("Default: {usual}"), |base| base.to_string())
             });
-        } else {
-            // A base that the user cannot see must not tint the picture.
-            preferences.base = 0;
         }
         controls.choice(ui, "Zoom", &mut preferences.zoom, ZOOMS.len(), |place| {
             match ZOOMS[place] {
