@@ -22,8 +22,8 @@ pub(super) struct Indexed<'a> {
     pub(super) pixels: &'a [u8],
     pub(super) colours: Colours,
     pub(super) transparent: Option<u8>,
-    /// Where this is 0, the colour beside it shows instead.
-    pub(super) mask: Option<(&'a [u8], Color32)>,
+    /// The picture is transparent where this is 0.
+    pub(super) mask: Option<&'a [u8]>,
     /// Tells pictures apart that take turns in one slot.
     pub(super) frame: usize,
 }
@@ -40,11 +40,8 @@ impl<'a> Indexed<'a> {
     fn colour(&self, at: usize) -> Color32 {
         let index = self.pixels[at];
         let [red, green, blue] = self.colours[usize::from(index)];
-        match self.mask {
-            Some((mask, colour)) if mask[at] == 0 => colour,
-            _ if self.transparent == Some(index) => Color32::TRANSPARENT,
-            _ => Color32::from_rgb(red, green, blue),
-        }
+        let clear = self.transparent == Some(index) || self.mask.is_some_and(|mask| mask[at] == 0);
+        if clear { Color32::TRANSPARENT } else { Color32::from_rgb(red, green, blue) }
     }
 
     fn upload(&self, ctx: &Context) -> Vec<(Vec2, TextureHandle)> {

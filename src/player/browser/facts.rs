@@ -1,4 +1,4 @@
-//! What the side panel says about an item.
+//! What the browser says about an item.
 
 use egui::{RichText, Ui};
 
@@ -83,7 +83,7 @@ pub(super) fn users(ui: &mut Ui, controls: &mut Controls, item: &Item) {
     if item.users.is_empty() {
         return;
     }
-    ui.separator();
+    ui.add_space(4.0);
     ui.strong(format!("Used by ({})", item.users.len()));
     ui.spacing_mut().item_spacing.y = 0.0;
     for user in &item.users {

@@ -1,4 +1,4 @@
-//! The media browser: a list of items, the chosen one on a stage, and its settings beside it.
+//! The media browser: a list of items, the chosen one on a stage, and its settings below.
 //!
 //! Arrows, Enter and Escape reach everything, so a gamepad does too. Typing filters the list.
 
@@ -29,6 +29,10 @@ use crate::game::Game;
 use crate::media::{CREDIT, CREDIT_LINK, Collection, Decoded};
 use crate::player::audio::AudioOptions;
 use crate::player::task::{Task, pressed};
+
+/// Leaves room for a screen at twice its size in the default window.
+const SETTINGS_HEIGHT: f32 = 200.0;
+const WIDEST_SETTINGS: f32 = 960.0;
 
 /// What the browser asks of the window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -130,7 +134,7 @@ impl Session {
 
     fn ui(&mut self, ctx: &Context) {
         let has_list = self.collection.items.len() != 1;
-        self.take_keys(ctx, has_list);
+        let enter = self.take_keys(ctx, has_list);
         let width = ctx.content_rect().width();
         TopBottomPanel::bottom("browser help").show(ctx, |ui| self.footer(ui, has_list));
         if has_list {
@@ -141,12 +145,13 @@ impl Session {
                 self.controls.leave();
             }
         }
+        // After the list, since the text typed before this Enter may come in the same frame.
+        if enter && self.list.selected().is_some() {
+            self.controls.enter();
+        }
         self.follow_selection(ctx);
-        let panel = SidePanel::right("browser settings")
-            .resizable(false)
-            .exact_width((width * 0.25).clamp(190.0, 300.0));
-        panel
-            .show(ctx, |ui| ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.side(ui)));
+        let panel = TopBottomPanel::bottom("browser settings").exact_height(SETTINGS_HEIGHT);
+        panel.show(ctx, |ui| self.settings(ui));
         let backdrop = egui::Frame::new().fill(ctx.style().visuals.extreme_bg_color);
         CentralPanel::default().frame(backdrop).show(ctx, |ui| match &mut self.view {
             Some(view) => stage::show(ui, view, &self.preferences),
@@ -155,8 +160,9 @@ impl Session {
         });
     }
 
-    /// Escape is left for the browser when there is nothing here to back out of.
-    fn take_keys(&mut self, ctx: &Context, has_list: bool) {
+    /// Returns whether Enter was pressed in the list. Escape is left for the browser when there is
+    /// nothing here to back out of.
+    fn take_keys(&mut self, ctx: &Context, has_list: bool) -> bool {
         if egui::Popup::is_any_open(ctx) {
             if pressed(ctx, Key::Escape) > 0 {
                 egui::Popup::close_all(ctx);
@@ -168,10 +174,9 @@ impl Session {
             }
         } else {
             self.list.take_keys(ctx);
-            if pressed(ctx, Key::Enter) > 0 && self.list.selected().is_some() {
-                self.controls.enter();
-            }
+            return pressed(ctx, Key::Enter) > 0;
         }
+        false
     }
 
     /// One item decodes at a time, so holding a key down skips those that it races past.
@@ -193,16 +198,23 @@ impl Session {
         }
     }
 
-    fn side(&mut self, ui: &mut Ui) {
+    /// The cursor passes through the columns in the order in which they are filled.
+    fn settings(&mut self, ui: &mut Ui) {
         let Some(view) = &mut self.view else { return };
+        let (controls, preferences) = (&mut self.controls, &mut self.preferences);
+        controls.begin();
         ui.add_space(6.0);
-        facts::summary(ui, view);
-        ui.separator();
-        self.controls.begin();
-        view.controls(ui, &mut self.controls, &mut self.preferences, &self.audio);
-        ui.separator();
-        self.saver.controls(ui, &mut self.controls, view, self.list.shown(), &self.preferences);
-        facts::users(ui, &mut self.controls, view.item());
+        ui.set_max_width(ui.available_width().min(WIDEST_SETTINGS));
+        ui.columns_const(|[about, showing, saving]| {
+            column(showing, "showing", |ui| view.controls(ui, controls, preferences, &self.audio));
+            column(saving, "saving", |ui| {
+                self.saver.controls(ui, controls, view, self.list.shown(), preferences)
+            });
+            column(about, "about", |ui| {
+                facts::summary(ui, view);
+                facts::users(ui, controls, view.item());
+            });
+        });
     }
 
     fn footer(&self, ui: &mut Ui, has_list: bool) {
@@ -225,6 +237,11 @@ impl Session {
             });
         });
     }
+}
+
+fn column(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+    let area = ScrollArea::vertical().id_salt(name).auto_shrink(false);
+    area.show(ui, |ui| ui.vertical(contents));
 }
 
 #[cfg(test)]

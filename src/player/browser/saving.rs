@@ -64,7 +64,7 @@ impl Saver {
                 .map_or("media".into(), |stem| stem.to_string_lossy());
             self.save(view, &name, listed.to_vec(), preferences);
         }
-        controls.choice(ui, "As", &mut self.form, FORMS.len(), |place| FORMS[place].0.into());
+        controls.choice(ui, "Pictures", &mut self.form, FORMS.len(), |place| FORMS[place].0.into());
         if controls.button(ui, &format!("In {}", self.parent.display()))
             && !self.choosing.is_running()
         {

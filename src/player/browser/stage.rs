@@ -16,8 +16,6 @@ use crate::formats::{Level, WIDTH};
 use crate::media::{Base, Content, Decoded, as_text};
 
 const MARGIN: f32 = 12.0;
-/// A colour that pictures hardly use.
-const UNWRITTEN: Color32 = Color32::from_rgb(255, 0, 200);
 /// The slot of a picture that is no entry of a bank.
 const MAIN: usize = usize::MAX;
 const BYTES_A_LINE: usize = 16;
@@ -131,7 +129,7 @@ fn still<'a>(
     if !preferences.transparency {
         return picture;
     }
-    let mask = ilbm.mask.as_ref().map(|mask| (&mask.pixels[..], Color32::TRANSPARENT));
+    let mask = ilbm.mask.as_ref().map(|mask| &mask.pixels[..]);
     Indexed { transparent: ilbm.transparent, mask, ..picture }
 }
 
@@ -140,8 +138,7 @@ fn movie_frame<'a>(
     colours: Colours,
     preferences: &Preferences,
 ) -> Indexed<'a> {
-    let mask =
-        preferences.mark_unwritten.then_some((&transport.projector.written()[..], UNWRITTEN));
+    let mask = preferences.mark_unwritten.then_some(&transport.projector.written()[..]);
     Indexed {
         mask,
         frame: transport.frame,

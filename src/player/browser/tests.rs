@@ -120,8 +120,10 @@ fn a_game_filters_by_name_and_kind_and_tells_who_uses_a_resource() {
 #[test]
 fn escape_backs_out_one_level_at_a_time() {
     let mut rig = Rig::open("battle-isle/hl");
-    rig.type_text("unit");
-    rig.press(&[Key::Enter, Key::Escape]);
+    rig.0.input_mut().events.push(Event::Text("unit".into()));
+    rig.press(&[Key::Enter]);
+    assert!(rig.session().controls.is_entered());
+    rig.press(&[Key::Escape]);
     assert!(!rig.session().controls.is_entered() && !rig.shows("PARTS.LIB"));
     rig.press(&[Key::Escape]);
     assert!(rig.shows("PARTS.LIB") && !rig.0.state().1);

@@ -12,8 +12,9 @@ use crate::media::{Bank, BankEntry, Base, Cel, Gap, GapKind};
 
 const GAP: f32 = 10.0;
 const CAPTION_HEIGHT: f32 = 16.0;
-/// Room for the word that says why there is no picture.
-const SMALLEST_TILE: Vec2 = vec2(58.0, 20.0);
+/// Enough for small text. Measuring thousands of captions in every frame would be slow.
+const LETTER_WIDTH: f32 = 6.5;
+const SMALLEST_TILE: Vec2 = vec2(48.0, 20.0);
 const LARGEST_FITTED_ZOOM: usize = 6;
 
 /// The zoom is the largest at which all the tiles fit in `room`, unless the user has chosen one.
@@ -52,7 +53,9 @@ pub(super) fn show(
         match (&entry.cel, entry.position) {
             (Ok(Cel { picture, transparent, base, .. }), Some(slot)) => {
                 let colours = paint(bank.colours.as_deref().copied(), *base);
-                let transparent = Some(*transparent).filter(|_| preferences.transparency);
+                // Glyphs, which alone have colours of their own, read better on plain black.
+                let transparent = Some(*transparent)
+                    .filter(|_| preferences.transparency && bank.colours.is_none());
                 let picture = Indexed {
                     transparent,
                     ..Indexed::opaque(picture.width, &picture.pixels, colours)
