@@ -86,7 +86,7 @@ pub(super) fn open_file(path: &Path) -> Result<Option<Collection>> {
     Ok(Some(Collection { label, items, palettes: finder.into_palettes(), input }))
 }
 
-/// Opens every file under a folder. `None` means that it has no pictures, or is a TFX game after all.
+/// Opens every file under a folder. `None` means that it has no media, or is a TFX game after all.
 pub(super) fn open_folder(root: &Path) -> Result<Option<Collection>> {
     let mut paths = Vec::new();
     list(root, MAX_DEPTH, &mut paths)?;
@@ -101,7 +101,7 @@ pub(super) fn open_folder(root: &Path) -> Result<Option<Collection>> {
     };
     let items: Vec<_> = paths.iter().map(describe).collect();
     let worthwhile =
-        items.iter().any(|item| item.format.is_pictorial() || item.format.is_battle_isle());
+        items.iter().any(|item| !matches!(item.format, Format::Resource(Kind::Text | Kind::Other)));
     let (label, input) = (root.display().to_string(), Input::Folder(root.into()));
     Ok(worthwhile.then(|| Collection { label, items, palettes: finder.into_palettes(), input }))
 }

@@ -27,7 +27,7 @@ use crate::game::Game;
 use crate::{Error, Result};
 
 /// Who worked out Battle Isle's formats. The article asks for this credit and link.
-pub(crate) const CREDIT: &str = "Battle Isle and History Line formats: DragonSphere, ModdingWiki";
+pub(crate) const CREDIT: &str = "Battle Isle formats: DragonSphere, ModdingWiki";
 pub(crate) const CREDIT_LINK: &str = "https://moddingwiki.shikadi.net/";
 
 /// What there is to see in a game, a folder or a file.
@@ -178,6 +178,36 @@ fn plain_path(path: &str) -> String {
 mod tests {
     use super::*;
 
+    fn data(path: &str) -> PathBuf {
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(path)
+    }
+
+    #[test]
+    fn damaged_files_decode_or_are_named_in_an_error() {
+        let (folder, mut random) = (tempfile::tempdir().unwrap(), fastrand::Rng::with_seed(1914));
+        for sample in [
+            "battle-isle/hl/LIB/ODD.LIB",
+            "battle-isle/hl/LIB/SPARSE.LIB",
+            "battle-isle/bi/LIB/BIGUNIT.LIB",
+            "battle-isle/bi/ANIM/FILM.A00",
+            "formats/picture/packed.iff",
+        ] {
+            let sound = loose::read(&data(sample)).unwrap().bytes;
+            let path = folder.path().join(data(sample).file_name().unwrap());
+            for _ in 0..200 {
+                let mut bytes = sound.clone();
+                // The signature stays, and most damage falls in the headers.
+                for reach in [64, 64, bytes.len(), bytes.len()] {
+                    bytes[random.usize(12..reach)] = random.u8(..);
+                }
+                std::fs::write(&path, bytes).unwrap();
+                if let Err(error) = Collection::open(&path, None).unwrap().items[0].decode() {
+                    assert!(error.message().starts_with(&path.display().to_string()), "{error}");
+                }
+            }
+        }
+    }
+
     #[test]
     fn media_is_told_from_games() {
         let is_media = |path| {
@@ -188,6 +218,7 @@ mod tests {
         for path in [
             "battle-isle/hl",
             "battle-isle/bi/BB.DAT",
+            "game/TUNES",
             "game/TUNES/INTRO.ADL",
             "formats/invalid/ra-cut.ra",
         ] {

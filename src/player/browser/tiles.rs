@@ -81,7 +81,7 @@ fn lay_out(entries: &[&BankEntry], scale: f32, width: f32) -> (Vec<Rect>, Vec2) 
             .cel
             .as_ref()
             .map_or(Vec2::ZERO, |cel| vec2(cel.picture.width as f32, cel.picture.height as f32));
-        let size = (pixels * scale).max(SMALLEST_TILE) + vec2(0.0, CAPTION_HEIGHT);
+        let size = (pixels * scale).max(room_for_text(entry)) + vec2(0.0, CAPTION_HEIGHT);
         if corner.x > 0.0 && corner.x + size.x > width {
             level(&mut tiles[row_start..], extent.y);
             (corner, row_start) = (egui::pos2(0.0, extent.y + GAP), tiles.len());
@@ -92,6 +92,12 @@ fn lay_out(entries: &[&BankEntry], scale: f32, width: f32) -> (Vec<Rect>, Vec2) 
     }
     level(&mut tiles[row_start..], extent.y);
     (tiles, extent)
+}
+
+fn room_for_text(entry: &BankEntry) -> Vec2 {
+    let status = entry.cel.as_ref().err().map_or(0, |gap| gap.kind.name().len());
+    let caption = entry.name.chars().count() + if entry.numbers.is_empty() { 0 } else { 3 };
+    SMALLEST_TILE.max(vec2(status.max(caption) as f32 * LETTER_WIDTH, 0.0))
 }
 
 fn mark(ui: &Ui, area: Rect, gap: &Gap) {
