@@ -210,11 +210,7 @@ mod tests {
 
     #[test]
     fn media_is_told_from_games() {
-        let is_media = |path| {
-            Collection::is_media(
-                &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(path),
-            )
-        };
+        let is_media = |path| Collection::is_media(&data(path));
         for path in [
             "battle-isle/hl",
             "battle-isle/bi/BB.DAT",

@@ -1,10 +1,11 @@
 //! A column of settings that the mouse works directly, and the arrows and Enter by a cursor.
 
-use egui::{Align, Button, ComboBox, Context, Frame, Key, Layout, Slider, Ui, vec2};
+use egui::{Align, Button, ComboBox, Context, Frame, Key, Layout, Margin, Slider, Ui, vec2};
 
+use crate::player::library::look;
 use crate::player::task::{pressed, steps};
 
-const CAPTION_WIDTH: f32 = 56.0;
+const CAPTION_WIDTH: f32 = 50.0;
 /// How many steps PageUp and PageDown take.
 const LEAP: isize = 10;
 
@@ -138,11 +139,7 @@ impl Controls {
         let at_cursor = self.cursor == Some(self.rows);
         self.rows += 1;
         let keys = if at_cursor { std::mem::take(&mut self.keys) } else { Keys::default() };
-        let mut frame = Frame::new().inner_margin(3).corner_radius(4);
-        if at_cursor {
-            frame = frame.fill(ui.visuals().selection.bg_fill);
-        }
-        let row = frame.show(ui, |ui| {
+        let row = Frame::new().inner_margin(Margin::symmetric(6, 3)).show(ui, |ui| {
             ui.set_width(ui.available_width());
             let line = ui.horizontal(|ui| {
                 if !caption.is_empty() {
@@ -153,8 +150,11 @@ impl Controls {
             });
             line.inner
         });
-        if at_cursor && std::mem::take(&mut self.reveal_cursor) {
-            row.response.scroll_to_me(None);
+        if at_cursor {
+            look::outline(ui, row.response.rect.shrink2(vec2(3.0, 1.0)));
+            if std::mem::take(&mut self.reveal_cursor) {
+                row.response.scroll_to_me(None);
+            }
         }
         row.inner
     }

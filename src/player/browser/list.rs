@@ -10,9 +10,10 @@ use egui::{
 use super::controls::wrap;
 use crate::error::printable;
 use crate::media::{Collection, Item};
+use crate::player::library::look;
 use crate::player::task::{pressed, steps};
 
-const ROW_HEIGHT: f32 = 22.0;
+const ROW_HEIGHT: f32 = 24.0;
 const PAGE: isize = 20;
 
 pub(super) struct List {
@@ -136,18 +137,16 @@ fn row(ui: &mut Ui, item: &Item, selected: bool, active: bool) -> bool {
     response.widget_info(|| {
         WidgetInfo::selected(WidgetType::SelectableLabel, true, selected, &item.name)
     });
-    let visuals = ui.visuals();
-    if selected && active {
-        ui.painter().rect_filled(rect, 3.0, visuals.selection.bg_fill);
-    } else if selected || response.hovered() {
-        ui.painter().rect_filled(rect, 3.0, visuals.widgets.inactive.weak_bg_fill);
+
+    if selected || response.hovered() {
+        ui.painter().rect_filled(rect, 4.0, look::LIT_TILE);
     }
-    let (ink, faint) = match selected {
-        true => (visuals.strong_text_color(), visuals.strong_text_color()),
-        false => (visuals.text_color(), visuals.weak_text_color()),
-    };
+    if selected && active {
+        look::outline(ui, rect.shrink(2.0));
+    }
+    let (ink, faint) = (look::TEXT, look::DIM);
     let (inner, font) =
-        (rect.shrink2(vec2(6.0, 0.0)), |style: TextStyle| style.resolve(ui.style()));
+        (rect.shrink2(vec2(8.0, 0.0)), |style: TextStyle| style.resolve(ui.style()));
     let kind = ui.painter().text(
         inner.right_center(),
         Align2::RIGHT_CENTER,

@@ -8,6 +8,7 @@ mod facts;
 mod list;
 mod saving;
 mod stage;
+mod theme;
 mod tiles;
 mod view;
 
@@ -28,6 +29,7 @@ use crate::error::printable;
 use crate::game::Game;
 use crate::media::{CREDIT, CREDIT_LINK, Collection, Decoded};
 use crate::player::audio::AudioOptions;
+use crate::player::library::look;
 use crate::player::task::{Task, pressed};
 
 /// Leaves room for a screen at twice its size in the default window.
@@ -69,6 +71,10 @@ impl Browser {
 
     /// Fills the window for one frame.
     pub(crate) fn ui(&mut self, ctx: &Context) -> Option<Request> {
+        theme::styled(ctx, || self.panels(ctx))
+    }
+
+    fn panels(&mut self, ctx: &Context) -> Option<Request> {
         if let Some(opened) = self.opening.poll(ctx) {
             self.session =
                 Some(opened.map(|collection| Session::new(collection, self.audio.clone())));
@@ -80,7 +86,7 @@ impl Browser {
             other => {
                 CentralPanel::default().show(ctx, |ui| match other {
                     Some(Err(error)) => stage::fault(ui, error),
-                    _ => stage::notice(ui, "Opening…"),
+                    _ => look::notice(ui, "Opening…"),
                 });
             }
         }
@@ -91,7 +97,7 @@ impl Browser {
         ui.add_space(4.0);
         let row = ui.horizontal(|ui| {
             let back = ui.button("⏴ Back").clicked();
-            ui.label(RichText::new("Media").heading().strong());
+            ui.label(RichText::new("Media").heading().color(look::ACCENT));
             ui.add(egui::Label::new(RichText::new(printable(&self.label)).weak()).truncate());
             back
         });
@@ -155,7 +161,7 @@ impl Session {
         let backdrop = egui::Frame::new().fill(ctx.style().visuals.extreme_bg_color);
         CentralPanel::default().frame(backdrop).show(ctx, |ui| match &mut self.view {
             Some(view) => stage::show(ui, view, &self.preferences),
-            None if self.list.selected().is_none() => stage::notice(ui, "Nothing matches."),
+            None if self.list.selected().is_none() => look::notice(ui, "Nothing matches."),
             None => {}
         });
     }
@@ -228,8 +234,8 @@ impl Session {
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if self.collection.has_battle_isle_data() {
-                    ui.hyperlink_to(RichText::new(CREDIT).small(), CREDIT_LINK)
-                        .on_hover_text(CREDIT_LINK);
+                    ui.hyperlink_to(RichText::new(CREDIT_LINK).small(), CREDIT_LINK);
+                    ui.small(CREDIT);
                 }
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     ui.add(egui::Label::new(RichText::new(keys).small().weak()).truncate());

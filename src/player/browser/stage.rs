@@ -20,10 +20,6 @@ const MARGIN: f32 = 12.0;
 const MAIN: usize = usize::MAX;
 const BYTES_A_LINE: usize = 16;
 
-pub(super) fn notice(ui: &mut Ui, text: &str) {
-    ui.centered_and_justified(|ui| ui.weak(text));
-}
-
 pub(super) fn fault(ui: &mut Ui, error: &Error) {
     let text = RichText::new(printable(&error.to_string())).color(ui.visuals().error_fg_color);
     Frame::new()
