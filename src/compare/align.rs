@@ -131,7 +131,8 @@ impl<F: Fn(u32, u32) -> Cost> Table<'_, F> {
             for row in band.clone() {
                 let (total, origin) = match &mut before {
                     Some(before) => before.cheapest_way_to(row),
-                    None => (self.cost_of_leaving_out(row).into(), row),
+                    None if row == 0 => (0, row),
+                    None => ((self.cost_of_leaving_out(row) + moves[row].enter).into(), row),
                 };
                 next.push(total + u64::from(self.cell(row, column)));
                 origins.push(origin as u32);
@@ -172,7 +173,8 @@ impl<F: Fn(u32, u32) -> Cost> Table<'_, F> {
             enter: if is_gap { PAUSE } else { 0 },
             pass: if is_gap { 0 } else { SLIP },
             jump_from: if ends_scene { 0 } else { JUMP_FROM_MID_SCENE },
-            jump_to: if has_gap || rows.iter().any(|row| row.is_entry) {
+            // To see the picture that a gap holds is to have seen its scene, so a jump does not lead there.
+            jump_to: if rows.iter().any(|row| row.is_entry || row.is_gap && row.picture == BLACK) {
                 JUMP
             } else {
                 JUMP + JUMP_TO_MID_SCENE
@@ -279,6 +281,14 @@ mod tests {
     fn a_late_start_in_a_loop_is_placed_by_the_loops_end() {
         let looping: Vec<_> = (0..30).map(|at| 1 + at % 3).collect();
         assert_eq!(retraces(&[looping, vec![4; 5]], &[3, 1, 2, 3, 4, 4, 4, 4, 4])[0], Some(26));
+    }
+
+    #[test]
+    fn a_still_that_is_cut_short_is_not_taken_for_the_pause_after_it() {
+        let scenes = [vec![1; 2], vec![2; 40], vec![3; 2]];
+        assert_eq!(retraces(&scenes, &[1, 1, 2, 2, 3, 3])[2], Some(2));
+        assert_eq!(retraces(&scenes[..2], &[1, 1, 0, 2, 2])[3], Some(2));
+        assert_eq!(retraces(&scenes, &[2, 3, 3])[0], Some(41));
     }
 
     #[test]

@@ -12,6 +12,9 @@ use crate::machine::{Machine, Node, Phase};
 use crate::timeline::Playback;
 use crate::{Result, export};
 
+/// The number of the picture that is black under the substitute text palette, and need not be in the game.
+const VAGUE_BLACK: u32 = 1;
+
 /// All that decides a picture within its scene.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Pose {
@@ -53,10 +56,11 @@ pub(super) struct Expected {
 impl Expected {
     /// Plays the whole run. Its pictures are noted as a capture of `fidelity` would show them.
     pub(super) fn record(mut playback: Playback, fidelity: Fidelity) -> Result<Self> {
+        let black = Signature::of(&Image::black());
         let mut expected = Self {
             showings: Vec::new(),
             moments: Vec::new(),
-            pictures: vec![Signature::of(&Image::black())],
+            pictures: vec![black.clone(), black.vague()],
             by_checksums: HashMap::new(),
             warnings: Vec::new(),
         };
@@ -94,15 +98,15 @@ impl Expected {
 
     fn picture_of(&mut self, machine: &Machine, fidelity: Fidelity) -> u32 {
         let frame = machine.frame();
-        *self.by_checksums.entry(Checksums::of(frame)).or_insert_with(|| {
+        let is_vague = is_all_substitute(machine);
+        let picture = *self.by_checksums.entry(Checksums::of(frame)).or_insert_with(|| {
             let signature = Signature::of(&Image::of(frame.pixels(), frame.dac(), fidelity));
-            self.pictures.push(if is_all_substitute(machine) {
-                signature.vague()
-            } else {
-                signature
-            });
+            // Other scenes may share a black frame.
+            let is_vague = is_vague && !signature.black;
+            self.pictures.push(if is_vague { signature.vague() } else { signature });
             self.pictures.len() as u32 - 1
-        })
+        });
+        if is_vague && self.pictures[picture as usize].black { VAGUE_BLACK } else { picture }
     }
 
     fn push(&mut self, machine: &Machine, picture: u32, advances: u32) {
@@ -130,7 +134,7 @@ impl Expected {
 
     /// The rows to align with, and the moment of each that is not a gap.
     pub(super) fn rows(&self) -> (Vec<Row>, Vec<Option<usize>>) {
-        let gap = |picture| (Row { picture, is_gap: true, is_entry: true }, None);
+        let gap = |picture| (Row { picture, is_gap: true, is_entry: false }, None);
         let mut rows = vec![gap(BLACK)];
         for Showing { moments, .. } in &self.showings {
             let fade_out = moments.clone().find(|&at| self.moments[at].phase == Phase::FadeOut);
@@ -138,7 +142,8 @@ impl Expected {
                 let is_entry = at == moments.start || Some(at) == fade_out;
                 (Row { picture: self.moments[at].picture, is_gap: false, is_entry }, Some(at))
             }));
-            rows.push(gap(self.moments[moments.end - 1].picture));
+            let last = self.moments[moments.end - 1].picture;
+            rows.push(gap(if fade_out.is_some() { BLACK } else { last }));
         }
         rows.into_iter().unzip()
     }

@@ -233,14 +233,18 @@ impl<'a> Survey<'a> {
 fn retraces_per_step(counts: impl Iterator<Item = (usize, u32)>) -> Option<f64> {
     let mut changes: Vec<_> = counts.collect();
     changes.dedup_by_key(|&mut (_, count)| count);
-    let (mut retraces, mut steps) = (0, 0);
+    let mut points = vec![(0.0, 0.0)];
     for pair in changes.get(1..)?.windows(2) {
         if let Some(step @ ..=LONGEST_STEP) = pair[1].1.checked_sub(pair[0].1) {
-            retraces += pair[1].0 - pair[0].0;
-            steps += step;
+            let (steps, retraces) = points[points.len() - 1];
+            points.push((steps + f64::from(step), retraces + (pair[1].0 - pair[0].0) as f64));
         }
     }
-    (steps > 0).then(|| retraces as f64 / f64::from(steps))
+    // Each time is rounded to a retrace, so a line through them all says more than the first and the last.
+    let mean = points.iter().map(|(steps, _)| steps).sum::<f64>() / points.len() as f64;
+    let rise: f64 = points.iter().map(|(steps, retraces)| (steps - mean) * retraces).sum();
+    let run: f64 = points.iter().map(|(steps, _)| (steps - mean).powi(2)).sum();
+    (points.len() > 1).then(|| rise / run)
 }
 
 fn hundredths(value: f64) -> f64 {

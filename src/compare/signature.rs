@@ -30,7 +30,7 @@ pub(super) struct Signature {
     cells: [u8; CELLS],
     /// One bit for each cell that is clearly darker than the next, and one for each that is clearly brighter.
     slopes: [[u64; CELLS / 64]; 2],
-    /// Whether nothing is known of how the frame should look, but that it is not black.
+    /// Whether next to nothing is known of how the frame should look.
     is_vague: bool,
 }
 
@@ -82,7 +82,7 @@ impl Signature {
 
     /// For text on an empty screen, when its font and its palette are not the game's.
     pub(super) fn vague(self) -> Self {
-        Self { is_vague: !self.black, ..self }
+        Self { is_vague: true, ..self }
     }
 
     /// Whether a capture of this fidelity can tell the frame from black.
@@ -97,9 +97,7 @@ impl Signature {
     /// 0 for equal frames, up to [`UNLIKE`]. It grows as a logarithm, so that one letter still counts on a busy picture.
     pub(super) fn cost(&self, other: &Self, fidelity: Fidelity) -> Cost {
         let (noise, least) = match fidelity {
-            _ if self.is_vague && self.is_lit(fidelity) == other.is_lit(fidelity) => {
-                return RELATED;
-            }
+            _ if self.is_vague => return self.vague_cost(other, fidelity),
             Fidelity::Lossy => (NOISE, 0),
             _ if self.identity() == other.identity() => return 0,
             _ if self.black || other.black => return UNLIKE,
@@ -119,6 +117,12 @@ impl Signature {
             return most;
         }
         most.min(least + ((UNLIKE - least) as f32 * (1.0 + 1023.0 * share).log2() / 10.0) as Cost)
+    }
+
+    /// The game's text palette may light a background that ours leaves black, or fade its letters out sooner.
+    fn vague_cost(&self, other: &Self, fidelity: Fidelity) -> Cost {
+        let doubt = if self.is_lit(fidelity) == other.is_lit(fidelity) { 0 } else { INEXACT / 2 };
+        doubt + if other.is_lit(fidelity) { RELATED } else { 0 }
     }
 
     /// Whether brightness rises and falls in the same places.
