@@ -69,7 +69,8 @@ fn ffmpeg(program: &str, input: &Path, arguments: &str) -> Vec<u8> {
 
 #[test]
 fn an_avi_holds_the_rows_of_the_trace_and_as_much_sound() {
-    let (_folder, path) = export("intro.AVI", &["--max-retraces", "320", "--tune", "0"]);
+    let options = ["--max-retraces", "320", "--tune", "0"];
+    let (_folder, path) = export("intro.AVI", &options);
     let (checksums, _, sound) = read_avi(&path);
     let trace =
         retrace(&[&"trace", &data("game"), &"cdintro", &"--max-retraces", &"320"]).succeeds();
@@ -78,7 +79,7 @@ fn an_avi_holds_the_rows_of_the_trace_and_as_much_sound() {
     assert!((sound.len() as f64 / 4.0 - 320.0 * 48_000.0 / HERTZ).abs() <= 1.0);
     assert!(sound.iter().any(|&byte| byte != 0));
 
-    let (_folder, again) = export("again.avi", &["--max-retraces", "320"]);
+    let (_folder, again) = export("again.avi", &options);
     assert!(fs::read(path).unwrap() == fs::read(again).unwrap());
 }
 

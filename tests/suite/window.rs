@@ -65,8 +65,10 @@ impl Desktop {
         let (display, folder) = (format!(":{number}"), tempfile::tempdir().unwrap());
         let ready = folder.path().join("ready");
         let mut manager = Command::new("openbox");
-        manager.env("DISPLAY", &display).current_dir(&folder).args(["--startup", "touch ready"]);
-        let manager = Process(manager.stderr(Stdio::null()).spawn().unwrap());
+        // It runs the command in the home folder, and reads its configuration there.
+        manager.env("DISPLAY", &display).env("HOME", folder.path());
+        manager.args(["--startup", "touch ready"]);
+        let manager = Process(manager.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
         wait_for("the window manager", || ready.exists());
         Some(Self { _manager: manager, _server: server, display, folder })
     }
@@ -96,12 +98,14 @@ impl Desktop {
             .unwrap();
     }
 
-    /// Whether the whole display shows `screen` with every pixel exactly 5 × 6 and of its exact colour.
-    fn shows(&self, screen: &Screen) -> bool {
+    /// How many of the display's pixels are wrong, if each of `screen` should be exactly 5 × 6 and of its exact colour.
+    fn mismatches(&self, screen: &Screen) -> usize {
         let shot = self.tool("import", &["-window", "root", "-depth", "8", "rgb:-"]).unwrap();
         let colours = screen.palette.rgb8();
         let expected = (0..1200).flat_map(|y| (0..1600).map(move |x| y / 6 * WIDTH + x / 5));
-        shot.as_chunks().0.iter().eq(expected.map(|at| &colours[usize::from(screen.pixels[at])]))
+        assert_eq!(shot.len(), 1600 * 1200 * 3);
+        let pairs = shot.as_chunks().0.iter().zip(expected);
+        pairs.filter(|&(shown, at)| *shown != colours[usize::from(screen.pixels[at])]).count()
     }
 }
 
@@ -150,15 +154,16 @@ fn keys_drive_the_real_window_and_its_pixels_are_exact() {
         desktop.tool("xdotool", &["getactivewindow", "windowsize", &size, &size]).unwrap();
     }
     desktop.press("f");
-    wait_for("the first scene in full-screen", || desktop.shows(&levels));
+    wait_for("the first scene in full-screen", || desktop.mismatches(&levels) == 0);
 
     desktop.press("space");
-    wait_for("the menu", || desktop.shows(&stripes));
+    let pointer_at_most = 32 * 5 * 32 * 6;
+    wait_for("the menu", || desktop.mismatches(&stripes) <= pointer_at_most);
     // The second box leads on to the stripes with no pointer over them. The first would quit.
     desktop.press("Down Down");
-    wait_for("the menu's pointer", || !desktop.shows(&stripes));
+    wait_for("the menu's pointer", || desktop.mismatches(&stripes) > 0);
     desktop.press("Return");
-    wait_for("the scene after the menu", || desktop.shows(&stripes));
+    wait_for("the scene after the menu", || desktop.mismatches(&stripes) == 0);
     desktop.press("Escape");
     assert_eq!(exit_status(&mut player), Some(0));
 

@@ -22,7 +22,8 @@ pub(crate) struct Library {
 /// One record of the directory. Names may repeat, so its position identifies it.
 pub(crate) struct Entry {
     pub(crate) name: String,
-    pub(crate) packed: bool,
+    #[cfg(test)]
+    pub(super) packed: bool,
     pub(crate) bytes: EntryBytes,
 }
 
@@ -39,6 +40,7 @@ impl Library {
             let offset = offset(record);
             Entry {
                 name: name(&record[..NAME]),
+                #[cfg(test)]
                 packed: stored.get(&offset).is_some_and(|stored| tpwm::is_packed(stored)),
                 bytes: unpacked.get(&offset).cloned().unwrap_or(Err(Fault::EntryOutside(offset))),
             }
