@@ -20,6 +20,9 @@
 //! presentations, and [`formats`] the readers and writers. The default feature `player` adds the window
 //! to the program, and nothing to this interface.
 
+// Much of the crate's inner interface serves the window alone. The default build still reports what nothing uses.
+#![cfg_attr(not(feature = "player"), allow(dead_code, unused_imports))]
+
 mod analysis;
 mod cli;
 mod compare;
