@@ -5,6 +5,7 @@
 //! wherever pictures cannot. The path is found on a coarse table and then refined in a band around it, which
 //! keeps time and memory in proportion to the length.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 pub(super) type Cost = u32;
@@ -59,7 +60,8 @@ pub(super) fn align(
     cost: impl Fn(u32, u32) -> Cost,
 ) -> Vec<usize> {
     let pictures = rows.iter().map(|row| row.picture as usize + 1).max().unwrap_or(1);
-    let mut table = Table { rows, columns, cost, last_costs: vec![None; pictures], stride: 1 };
+    let (last_costs, last_holds) = (vec![None; pictures], HashMap::new());
+    let mut table = Table { rows, columns, cost, last_costs, last_holds, stride: 1 };
     while table.width() > COARSEST_COLUMNS || table.width() * table.height() > COARSEST_CELLS {
         table.stride *= REFINEMENT;
     }
@@ -90,6 +92,8 @@ struct Table<'a, F> {
     cost: F,
     /// For each of our pictures, the one of theirs that it last met, and at what cost. Both sides repeat a lot.
     last_costs: Vec<Option<(u32, Cost)>>,
+    /// The same for each gap's row, and the picture that it was last asked to hold.
+    last_holds: HashMap<usize, (u32, Cost)>,
     stride: usize,
 }
 
@@ -132,7 +136,9 @@ impl<F: Fn(u32, u32) -> Cost> Table<'_, F> {
                 let (total, origin) = match &mut before {
                     Some(before) => before.cheapest_way_to(row),
                     None if row == 0 => (0, row),
-                    None => ((self.cost_of_leaving_out(row) + moves[row].enter).into(), row),
+                    // As for a jump, a scene's own rows are likelier than the gap that holds its picture.
+                    None if moves[row].pass == 0 => ((JUMP + SLIP).into(), row),
+                    None => (self.cost_of_leaving_out(row).into(), row),
                 };
                 next.push(total + u64::from(self.cell(row, column)));
                 origins.push(origin as u32);
@@ -185,14 +191,41 @@ impl<F: Fn(u32, u32) -> Cost> Table<'_, F> {
     fn cell(&mut self, row: usize, column: usize) -> Cost {
         let Column { picture, seen } = self.columns[column * self.stride];
         let Some(theirs) = picture.filter(|_| seen || self.stride > 1) else { return 0 };
-        let mut least = UNLIKE;
-        for row in &self.rows[self.block(row)] {
-            least = least.min(self.picture_cost(row.picture, theirs));
-            if row.is_gap {
-                least = least.min(self.picture_cost(BLACK, theirs));
-            }
+        let is_held = column > 0 && self.columns[(column - 1) * self.stride].picture == picture;
+        let mut least = Cost::MAX;
+        for row in self.block(row) {
+            least = least.min(if self.rows[row].is_gap {
+                self.gap_cost(row, theirs, is_held)
+            } else {
+                self.picture_cost(self.rows[row].picture, theirs)
+            });
         }
         least
+    }
+
+    fn gap_cost(&mut self, gap: usize, theirs: u32, is_held: bool) -> Cost {
+        // A pause holds a picture exactly, so one that only resembles it is likelier a scene gone wrong.
+        let strict = |cost: Cost| (cost + cost / 2).min(UNLIKE + 1);
+        let picture = self.rows[gap].picture;
+        let as_last = self.picture_cost(picture, theirs);
+        let cost = strict(as_last.min(self.picture_cost(BLACK, theirs)));
+        if !is_held || cost == 0 || picture == BLACK {
+            return cost;
+        }
+        // It may also hold a picture that we never draw, and must then still cost less than a longer scene.
+        cost.min(strict(self.hold_cost(gap, theirs))).min(as_last + SLIP - 1)
+    }
+
+    /// A pause may hold any picture of the scene before it: an animation that ends by wrapping leaves its first
+    /// frame, and under another clock phase it stops at another frame than ours.
+    fn hold_cost(&mut self, gap: usize, theirs: u32) -> Cost {
+        if let Some(&(_, cost)) = self.last_holds.get(&gap).filter(|(last, _)| *last == theirs) {
+            return cost;
+        }
+        let scene = self.rows[..gap].iter().rev().take_while(|row| !row.is_gap);
+        let cost = scene.map(|row| self.picture_cost(row.picture, theirs)).min().unwrap_or(UNLIKE);
+        self.last_holds.insert(gap, (theirs, cost));
+        cost
     }
 
     fn picture_cost(&mut self, ours: u32, theirs: u32) -> Cost {
@@ -289,6 +322,16 @@ mod tests {
         assert_eq!(retraces(&scenes, &[1, 1, 2, 2, 3, 3])[2], Some(2));
         assert_eq!(retraces(&scenes[..2], &[1, 1, 0, 2, 2])[3], Some(2));
         assert_eq!(retraces(&scenes, &[2, 3, 3])[0], Some(41));
+    }
+
+    #[test]
+    fn a_long_pause_may_hold_any_picture_of_its_scene() {
+        for held in 1..=4 {
+            let capture = [vec![1, 2, 3, 4], vec![held; 50], vec![5; 2]].concat();
+            let found = retraces(&[vec![1, 2, 3, 4], vec![5; 2]], &capture);
+            assert_eq!(found[..3], [Some(0), Some(1), Some(2)]);
+            assert_eq!(found[6..54], [None; 48], "holding {held}");
+        }
     }
 
     #[test]

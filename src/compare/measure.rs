@@ -54,9 +54,9 @@ impl<'a> Survey<'a> {
         span: &Range<usize>,
         sightings: &[Sighting],
     ) {
-        let end = self.end_of(span, sightings);
+        let end = self.end_of(showing, span, sightings);
         let mut captured = self.lengths(self.alignment.pairs(span).map(|(_, moment)| moment));
-        captured.content += end - span.end;
+        captured.content = captured.content + end - span.end;
         let mut scene = SceneFindings {
             found: true,
             offset: self.offset(showing, span),
@@ -130,10 +130,18 @@ impl<'a> Survey<'a> {
     }
 
     /// A scene runs on into the gap after it for as long as its picture keeps changing there. The pause is what holds.
-    fn end_of(&self, span: &Range<usize>, sightings: &[Sighting]) -> usize {
-        let last_change =
-            sightings.chunk_by(|a, b| a.pose == b.pose).last().map(|held| held[0].columns.start);
-        last_change.unwrap_or(0).max(span.end)
+    fn end_of(&self, showing: &Showing, span: &Range<usize>, sightings: &[Sighting]) -> usize {
+        let Alignment { expected, moments, .. } = self.alignment;
+        let last_change = sightings
+            .chunk_by(|a, b| a.pose == b.pose)
+            .last()
+            .map_or(0, |held| held[0].columns.start);
+        // Another clock phase delays the last change, but not the end of a wait, which cannot be seen.
+        let due = span.start + showing.moments.len();
+        let is_only_late = (due..=due + LONGEST_SLIP).contains(&span.end)
+            && moments.get(span.end) == Some(&None)
+            && expected.moments[showing.moments.end - 1].phase == Phase::Content;
+        last_change.max(if is_only_late { due } else { span.end })
     }
 
     fn offset(&self, showing: &Showing, span: &Range<usize>) -> Option<i64> {

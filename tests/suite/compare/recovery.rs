@@ -12,16 +12,16 @@ use super::made::{Bench, SCENES, Shot, Storage, alter, blot, play, tear};
 use crate::support::installed;
 
 /// Playback with a lead-in and random loading pauses, which also shift the phase of the clocks.
-fn with_pauses(random: &mut Rng) -> Vec<Shot> {
+fn with_pauses(random: &mut Rng, longest: u32) -> Vec<Shot> {
     let timing = Timing::new(
-        (2..=SCENES).map(|statement| (format!("trial:0:{statement}"), random.u32(..30))),
+        (2..=SCENES).map(|statement| (format!("trial:0:{statement}"), random.u32(..longest))),
     );
     [vec![Shot::black(); random.usize(1..40)], play(|settings| settings.timing = timing)].concat()
 }
 
 /// Pauses, a skipped scene, a stretched one, a wrong one and an early end. Gives the wrong one too.
 fn mishandled(random: &mut Rng, blot_side: usize) -> (Vec<Shot>, usize) {
-    let mut shots = with_pauses(random);
+    let mut shots = with_pauses(random, 30);
     let mut scenes: Vec<_> = (0..SCENES).collect();
     random.shuffle(&mut scenes);
     let [skipped, stretched, wrong, ..] = scenes[..] else { unreachable!() };
@@ -55,15 +55,17 @@ fn mishandled(random: &mut Rng, blot_side: usize) -> (Vec<Shot>, usize) {
 #[test]
 fn pauses_under_shifted_clocks_are_measured_exactly_and_are_no_difference() {
     let bench = Bench::new();
-    let shots = with_pauses(&mut Rng::with_seed(1));
-    let findings = bench.compare(&bench.write(&shots, Storage::PLAIN));
-    bench.check(&findings, &shots, &[], 0);
-    assert_eq!(findings["agrees"], true, "{}", findings["summary"]);
-    for scene in 1..SCENES {
-        let start = shots.iter().position(|shot| shot.scene == Some(scene)).unwrap();
-        let pause = shots[..start].iter().rev().take_while(|shot| shot.scene.is_none()).count();
-        let measured = findings["scenes"][scene]["pause"].as_u64().unwrap();
-        assert!(measured.abs_diff(pause as u64) <= 4, "scene {scene}: {measured}, not {pause}");
+    for seed in [1, 9, 13] {
+        let shots = with_pauses(&mut Rng::with_seed(seed), 150);
+        let findings = bench.compare(&bench.write(&shots, Storage::PLAIN));
+        bench.check(&findings, &shots, &[], 0);
+        assert_eq!(findings["agrees"], true, "{}", findings["summary"]);
+        for scene in 1..SCENES {
+            let start = shots.iter().position(|shot| shot.scene == Some(scene)).unwrap();
+            let pause = shots[..start].iter().rev().take_while(|shot| shot.scene.is_none()).count();
+            let measured = findings["scenes"][scene]["pause"].as_u64().unwrap();
+            assert!(measured.abs_diff(pause as u64) <= 1, "scene {scene}: {measured}, not {pause}");
+        }
     }
 }
 
@@ -76,7 +78,9 @@ fn mishandled_captures_of_every_depth_are_understood() {
         Storage { format: PixelFormat::Rgb565, doubling: [2, 1], ..Storage::PLAIN },
         Storage { format: PixelFormat::Bgrx, ..Storage::PLAIN },
     ];
-    for (seed, storage) in (0..).zip(storages) {
+    // These skip the first scene, or hold a wrapped animation or the right colours after a wrong scene.
+    let hard = [6, 15, 28].map(|seed| (seed, Storage::PLAIN));
+    for (seed, storage) in (0..).zip(storages).chain(hard) {
         let mut random = Rng::with_seed(seed);
         let (mut shots, wrong) = mishandled(&mut random, 1);
         tear(&mut shots, &mut random);
@@ -137,7 +141,7 @@ fn a_slow_pc_shows_frames_that_we_never_reach_and_reveals_more_slowly() {
 #[test]
 fn a_frame_skip_is_undone() {
     let bench = Bench::new();
-    let shots = with_pauses(&mut Rng::with_seed(3));
+    let shots = with_pauses(&mut Rng::with_seed(3), 30);
     let findings = bench.compare(&bench.write(&shots, Storage { frame_skip: 1, ..Storage::PLAIN }));
     bench.check(&findings, &shots, &[], 1);
     assert_eq!(findings["agrees"], true);
