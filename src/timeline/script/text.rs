@@ -15,7 +15,8 @@ impl InputScript {
     /// Reads a script. Errors name `name` and the line.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         let mut script = Self { name: name.into(), ..Self::default() };
-        for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
+        let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+        for (number, line) in (1..).zip(lines) {
             let line = line.split('#').next().unwrap_or(line);
             script.parse_line(line, number).map_err(|error| locate(error, name, number))?;
         }
@@ -197,7 +198,7 @@ result miss_val=1 rank=-2
 
     #[test]
     fn a_script_as_people_save_it_reads_like_a_clean_one() {
-        let untidy = "\u{feff}# intro\r\n\r\n 9\tKEY  Space # skip\r\n2 Press LEFT\r\n";
+        let untidy = "\u{feff}# intro\r\n\r\n 9\tKEY  Space # skip\r2 Press LEFT\r\n";
         let script = InputScript::parse("a", untidy).unwrap();
         assert_eq!(script.to_string(), "2 press left\n9 key space\n");
     }
