@@ -1,21 +1,26 @@
 //! Bytes to values, and values to bytes where we write them. Nothing here touches the file system.
 //!
-//! The pages in `docs/formats/` describe each format byte by byte.
+//! The pages in `docs/formats/` describe each format byte by byte. Only TFX's own formats are part of the
+//! library's interface: the hidden modules, for discs, video and PNG, are open to the tests and may change.
 
 pub mod animation;
 pub mod archive;
+#[doc(hidden)]
 pub mod avi;
-pub mod battle_isle;
+pub(crate) mod battle_isle;
 mod bits;
-pub mod config;
+pub(crate) mod config;
 pub(crate) mod cp437;
+#[doc(hidden)]
 pub mod cue;
 mod error;
 pub mod executable;
 pub mod font;
 pub mod graph;
-pub mod ilbm;
+pub(crate) mod ilbm;
+#[doc(hidden)]
 pub mod iso;
+#[doc(hidden)]
 pub mod kind;
 pub mod launcher;
 pub mod lz;
@@ -24,11 +29,13 @@ pub mod menu;
 pub mod osl;
 mod palette;
 mod picture;
+#[doc(hidden)]
 pub mod png;
 pub mod ra;
 mod reader;
 mod screen;
 pub mod sprites;
+#[doc(hidden)]
 pub mod zmbv;
 
 pub use animation::Animation;
