@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use gilrs::{Axis, Button, EventType, Gilrs};
+use gilrs::{Axis, Button, Event, EventType, Gilrs};
 
 use super::Context;
 use crate::machine::Key;
@@ -27,25 +27,36 @@ pub(in crate::player) fn listen(report: impl Fn(PadEvent) -> bool + Send + 'stat
     std::thread::spawn(move || {
         // A system without gamepad support has none to report.
         let Ok(mut gilrs) = Gilrs::new() else { return };
-        let mut sticks = HashMap::<_, Stick>::new();
+        let mut pads = Pads::default();
         loop {
-            let Some(event) = gilrs.next_event_blocking(None) else { continue };
-            let notice =
-                |what| Some(PadEvent::Notice(format!("{} {what}", gilrs.gamepad(event.id).name())));
-            let event = match event.event {
-                EventType::ButtonPressed(button, _) => Some(PadEvent::Pressed(button)),
-                EventType::AxisChanged(axis, value, _) => {
-                    sticks.entry((event.id, axis)).or_default().moved(axis, value)
-                }
-                EventType::Connected => notice("connected"),
-                EventType::Disconnected => notice("disconnected"),
-                _ => None,
-            };
+            let Some(Event { id, event, .. }) = gilrs.next_event_blocking(None) else { continue };
+            let event = pads.interpret(id.into(), gilrs.gamepad(id).name(), event);
             if event.is_some_and(|event| !report(event)) {
                 return;
             }
         }
     });
+}
+
+/// Where the sticks of the connected pads stand, by pad and axis.
+#[derive(Default)]
+struct Pads(HashMap<(usize, Axis), Stick>);
+
+impl Pads {
+    fn interpret(&mut self, pad: usize, name: &str, event: EventType) -> Option<PadEvent> {
+        match event {
+            EventType::ButtonPressed(button, _) => Some(PadEvent::Pressed(button)),
+            EventType::AxisChanged(axis, value, _) => {
+                self.0.entry((pad, axis)).or_default().moved(axis, value)
+            }
+            EventType::Connected => Some(PadEvent::Notice(format!("{name} connected"))),
+            EventType::Disconnected => {
+                self.0.retain(|(owner, _), _| *owner != pad);
+                Some(PadEvent::Notice(format!("{name} disconnected")))
+            }
+            _ => None,
+        }
+    }
 }
 
 /// One axis of a stick.
@@ -132,6 +143,18 @@ mod tests {
             values.iter().filter_map(|&x| stick.moved(Axis::LeftStickX, x)).collect();
         assert_eq!(flicks, [Heading::Right, Heading::Left].map(PadEvent::Flicked));
         assert!(flicks.iter().all(|flick| flick.action(Context::Scene).is_none()));
+    }
+
+    #[test]
+    fn a_pad_unplugged_with_its_stick_pushed_comes_back_centred() {
+        let code = Button::South.to_nec().unwrap();
+        let push = EventType::AxisChanged(Axis::LeftStickY, 1.0, code);
+        let events = [push, push, EventType::Disconnected, EventType::Connected, push];
+        let mut pads = Pads::default();
+        let seen: Vec<_> =
+            events.into_iter().filter_map(|event| pads.interpret(0, "Pad", event)).collect();
+        let (up, notice) = (PadEvent::Flicked(Heading::Up), |it: &str| PadEvent::Notice(it.into()));
+        assert_eq!(seen, [up.clone(), notice("Pad disconnected"), notice("Pad connected"), up]);
     }
 
     #[test]
