@@ -7,6 +7,17 @@ use std::thread;
 /// More would only multiply the memory that is in use at once.
 const MOST_THREADS: usize = 8;
 
+/// The results of two jobs that run side by side.
+pub(crate) fn both<A: Send, B>(
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B,
+) -> (A, B) {
+    thread::scope(|scope| {
+        let (helper, second) = (scope.spawn(first), second());
+        (helper.join().unwrap_or_else(|panic| resume_unwind(panic)), second)
+    })
+}
+
 /// The result of `work` for each item, in the order of the items.
 pub(crate) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     let threads = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);

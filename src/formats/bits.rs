@@ -3,7 +3,11 @@
 //! Bits come from a little-endian word of `WORD` bytes, highest first. A word is taken from the
 //! stream only at the moment when a bit is needed.
 
+use std::hint::select_unpredictable;
+
 use super::{FormatError, Reader};
+
+const SHORT_COPY: usize = 16;
 
 pub(super) struct BitReader<'a, const WORD: usize> {
     pub(super) bytes: Reader<'a>,
@@ -29,6 +33,10 @@ impl<'a, const WORD: usize> BitReader<'a, WORD> {
 
     #[inline(always)]
     pub(super) fn number(&mut self, width: u32) -> Result<usize, FormatError> {
+        if let Some(unread) = self.unread.checked_sub(width) {
+            self.unread = unread;
+            return Ok((self.store >> unread & ((1 << width) - 1)) as usize);
+        }
         let mut number = 0;
         for _ in 0..width {
             number = number << 1 | usize::from(self.bit()?);
@@ -48,13 +56,53 @@ impl<'a, const WORD: usize> BitReader<'a, WORD> {
             let message = format!("a copy from {distance} bytes back, before the start,");
             return Err(FormatError::at(self.bytes.position(), message));
         };
-        // A copy longer than its distance repeats a pattern, of which each round doubles the supply.
         let end = output.len() + length;
+        // Most copies are short, and a fixed size needs no call to the library.
+        if let (..=SHORT_COPY, Some(&short)) = (length, output[start..].first_chunk::<SHORT_COPY>())
+        {
+            output.extend_from_slice(&short);
+            output.truncate(end);
+        }
+        // A copy longer than its distance repeats a pattern, of which each round doubles the supply.
         while output.len() < end {
             let count = (end - output.len()).min(output.len() - start);
             output.extend_from_within(start..start + count);
         }
         Ok(())
+    }
+}
+
+impl BitReader<'_, 2> {
+    /// Reads one of a table's codes and gives its number. If the data ends within the code, the next
+    /// read of a byte fails.
+    #[inline(always)]
+    pub(super) fn code(&mut self, table: &CodeTable) -> usize {
+        // Whether a code reaches into the next word is as good as random, so this does not branch on it.
+        let next = self.bytes.peek().map_or(0, u16::from_le_bytes);
+        let ahead = (self.store << 16 | u32::from(next)) >> (self.unread + 16 - CodeTable::WIDTH);
+        let (number, width) = table.0[ahead as usize % table.0.len()];
+        let takes_next = u32::from(width) > self.unread;
+        self.store = select_unpredictable(takes_next, next.into(), self.store);
+        self.unread = self.unread + 16 * u32::from(takes_next) - u32::from(width);
+        self.bytes.skip(2 * usize::from(takes_next));
+        number.into()
+    }
+}
+
+/// For every way that the next bits can be, the number and width of the code that they begin with.
+pub(super) struct CodeTable([(u8, u8); 1 << Self::WIDTH]);
+
+impl CodeTable {
+    const WIDTH: u32 = 6;
+
+    /// `codes` is a complete prefix code, in the characters `0` and `1`.
+    pub(super) fn new(codes: &[&str]) -> Self {
+        Self(std::array::from_fn(|bits| {
+            let digits = format!("{bits:0width$b}", width = Self::WIDTH as usize);
+            let number = codes.iter().position(|code| digits.starts_with(code));
+            let number = number.expect("the code is complete");
+            (number as u8, codes[number].len() as u8)
+        }))
     }
 }
 

@@ -1,6 +1,8 @@
 //! The compression of an animation's blocks, which has the codes of ProPack's method 2.
 
-use super::bits::{BitReader, BitWriter};
+use std::sync::LazyLock;
+
+use super::bits::{BitReader, BitWriter, CodeTable};
 use super::matches::{Repeat, phrases};
 use super::{FormatError, Reader};
 
@@ -8,64 +10,53 @@ const LARGEST_BLOCK: usize = 262_144;
 const WINDOW: usize = 4096;
 const LONGEST_COPY: usize = 263;
 
+/// The codes of copies of 2 to 8 bytes, and then of the three other tokens.
+const TOKEN_CODES: [&str; 10] =
+    ["110", "1110", "1000", "1010", "10010", "10011", "10110", "0", "10111", "1111"];
+const PAIR: usize = 0;
+const LITERAL: usize = 7;
+const LITERAL_RUN: usize = 8;
+const LONG_COPY: usize = 9;
+
 /// The code of each 256-byte page of distances.
 const PAGE_CODES: [&str; 16] = [
     "0", "110", "1000", "1001", "10101", "10111", "11101", "11111", "101000", "101001", "101100",
     "101101", "111000", "111001", "111100", "111101",
 ];
 
-type Bits<'a> = BitReader<'a, 2>;
+static TABLES: LazyLock<[CodeTable; 2]> =
+    LazyLock::new(|| [CodeTable::new(&TOKEN_CODES), CodeTable::new(&PAGE_CODES)]);
 
 /// Unpacks one block. Bytes after its end token are ignored.
 pub fn unpack(block: &[u8]) -> Result<Vec<u8>, FormatError> {
-    let mut bits = Bits::new(Reader::new(block));
-    let mut output = Vec::new();
+    let [tokens, pages] = &*TABLES;
+    let mut bits = BitReader::<2>::new(Reader::new(block));
+    let mut output = Vec::with_capacity((4 * block.len()).min(LARGEST_BLOCK));
     loop {
         if output.len() > LARGEST_BLOCK {
             return Err(FormatError::limit("it unpacks past the limit of 262,144 bytes a block"));
         }
-        if !bits.bit()? {
-            output.push(bits.bytes.u8()?);
-            continue;
-        }
-        let (length, distance) = match bits.number(2)? {
-            0b00 if !bits.bit()? => (4, distance(&mut bits)?),
-            0b00 => (6 + bits.number(1)?, distance(&mut bits)?),
-            0b01 if !bits.bit()? => (5, distance(&mut bits)?),
-            0b01 if !bits.bit()? => (8, distance(&mut bits)?),
-            0b01 => {
+        let (length, page) = match bits.code(tokens) {
+            LITERAL => {
+                output.push(bits.bytes.u8()?);
+                continue;
+            }
+            LITERAL_RUN => {
                 let count = 12 + 4 * bits.number(4)?;
                 output.extend_from_slice(bits.bytes.take(count)?);
                 continue;
             }
-            0b10 => (2, usize::from(bits.bytes.u8()?) + 1),
-            _ if !bits.bit()? => (3, distance(&mut bits)?),
-            _ => match bits.bytes.u8()? {
+            LONG_COPY => match bits.bytes.u8()? {
                 0 if bits.bit()? => continue,
                 0 => return Ok(output),
-                extra => (usize::from(extra) + 8, distance(&mut bits)?),
+                extra => (usize::from(extra) + 8, bits.code(pages)),
             },
+            PAIR => (2, 0),
+            short_copy => (short_copy + 2, bits.code(pages)),
         };
+        let distance = 256 * page + usize::from(bits.bytes.u8()?) + 1;
         bits.copy(&mut output, distance, length)?;
     }
-}
-
-/// Reads one of [`PAGE_CODES`] and the byte that follows it.
-#[inline(always)]
-fn distance(bits: &mut Bits) -> Result<usize, FormatError> {
-    let mut page = 0;
-    if bits.bit()? {
-        page = bits.number(1)?;
-        if bits.bit()? {
-            page = 4 | page << 1 | bits.number(1)?;
-            if !bits.bit()? {
-                page = page << 1 | bits.number(1)?;
-            }
-        } else if page == 0 {
-            page = 2 | bits.number(1)?;
-        }
-    }
-    Ok(256 * page + usize::from(bits.bytes.u8()?) + 1)
 }
 
 /// Packs one block.
@@ -77,7 +68,7 @@ pub fn pack(data: &[u8]) -> Vec<u8> {
             write_copy(&mut bits, repeat);
         }
     }
-    bits.code("1111");
+    bits.code(TOKEN_CODES[LONG_COPY]);
     bits.bytes.push(0);
     bits.code("0");
     bits.bytes
@@ -87,22 +78,22 @@ fn write_literals(bits: &mut BitWriter<2>, mut literals: &[u8]) {
     while literals.len() >= 12 {
         let fours = ((literals.len() - 12) / 4).min(15);
         let (run, rest) = literals.split_at(12 + 4 * fours);
-        bits.code("10111");
+        bits.code(TOKEN_CODES[LITERAL_RUN]);
         bits.number(fours, 4);
         bits.bytes.extend(run);
         literals = rest;
     }
     for &byte in literals {
-        bits.code("0");
+        bits.code(TOKEN_CODES[LITERAL]);
         bits.bytes.push(byte);
     }
 }
 
 fn write_copy(bits: &mut BitWriter<2>, Repeat { distance, length }: Repeat) {
     match length {
-        3..=8 => bits.code(["1110", "1000", "1010", "10010", "10011", "10110"][length - 3]),
+        3..=8 => bits.code(TOKEN_CODES[length - 2]),
         _ => {
-            bits.code("1111");
+            bits.code(TOKEN_CODES[LONG_COPY]);
             bits.bytes.push((length - 8) as u8);
         }
     }

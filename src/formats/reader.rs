@@ -29,14 +29,22 @@ impl<'a> Reader<'a> {
     #[inline]
     pub(crate) fn take(&mut self, count: usize) -> Result<&'a [u8], FormatError> {
         let rest = self.bytes.get(self.position..);
-        let taken = rest.and_then(|rest| rest.get(..count)).ok_or_else(|| self.cut_short())?;
+        let taken =
+            rest.and_then(|rest| rest.get(..count)).ok_or_else(|| cut_short(self.position))?;
         self.position += count;
         Ok(taken)
     }
 
-    #[cold]
-    fn cut_short(&self) -> FormatError {
-        FormatError::at(self.position, "the data ends too soon, in the field")
+    /// The next bytes, if there are so many, without moving on.
+    #[inline]
+    pub(crate) fn peek<const N: usize>(&self) -> Option<[u8; N]> {
+        self.bytes.get(self.position..)?.first_chunk().copied()
+    }
+
+    /// Moves on. If that is past the end, the next read fails.
+    #[inline]
+    pub(crate) fn skip(&mut self, count: usize) {
+        self.position += count;
     }
 
     #[inline]
@@ -48,7 +56,7 @@ impl<'a> Reader<'a> {
 
     #[inline]
     pub(crate) fn u8(&mut self) -> Result<u8, FormatError> {
-        let byte = *self.bytes.get(self.position).ok_or_else(|| self.cut_short())?;
+        let byte = *self.bytes.get(self.position).ok_or_else(|| cut_short(self.position))?;
         self.position += 1;
         Ok(byte)
     }
@@ -73,4 +81,10 @@ impl<'a> Reader<'a> {
     pub(crate) fn u32_be(&mut self) -> Result<u32, FormatError> {
         self.array().map(u32::from_be_bytes)
     }
+}
+
+/// Not a method, so that a reader in a hot loop can stay in registers.
+#[cold]
+fn cut_short(position: usize) -> FormatError {
+    FormatError::at(position, "the data ends too soon, in the field")
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::frame::BLANK;
+use crate::formats::animation::PlanarPicture;
 use crate::formats::{Animation, Palette, Pixels, Screen};
 use crate::{Game, Result};
 
@@ -19,7 +20,7 @@ pub(super) enum Background {
         name: Arc<str>,
         animation: Arc<Animation>,
         frame: usize,
-        picture: Arc<Pixels>,
+        picture: Arc<PlanarPicture>,
     },
 }
 
@@ -31,8 +32,8 @@ impl Background {
     /// An animation at its first frame.
     pub(super) fn animated(game: &Game, name: &str) -> Result<Self> {
         let animation = game.animation(name)?;
-        let mut picture = BLANK.clone();
-        animation.apply(0, Arc::make_mut(&mut picture));
+        let mut picture = Arc::new(PlanarPicture::BLANK);
+        Arc::make_mut(&mut picture).apply(&animation, 0);
         Ok(Self::Animated { name: name.into(), animation, frame: 0, picture })
     }
 
@@ -40,7 +41,7 @@ impl Background {
         match self {
             Self::Blank => &BLANK,
             Self::Still { screen, .. } => &screen.pixels,
-            Self::Animated { picture, .. } => picture,
+            Self::Animated { picture, .. } => picture.rows(),
         }
     }
 
@@ -63,7 +64,7 @@ impl Background {
         match self {
             Self::Animated { animation, frame, picture, .. } if animation.declared() >= 2 => {
                 *frame = *frame % (animation.declared() - 1) + 1;
-                animation.apply(*frame, Arc::make_mut(picture));
+                Arc::make_mut(picture).apply(animation, *frame);
                 true
             }
             _ => false,

@@ -12,6 +12,7 @@ use super::frame::BLANK;
 use super::{Machine, Stage};
 use crate::Result;
 use crate::formats::Pixels;
+use crate::formats::animation::PlanarPicture;
 
 #[derive(Clone)]
 pub(crate) struct Snapshot {
@@ -46,7 +47,7 @@ impl Snapshot {
             Background::Blank => StoredBackground::Blank,
             Background::Still { name, .. } => StoredBackground::Still { name },
             Background::Animated { name, frame, picture, .. } => {
-                StoredBackground::Animated { name, frame, picture: Packed::new(&picture) }
+                StoredBackground::Animated { name, frame, picture: Packed::new(picture.rows()) }
             }
         };
         Self { machine, background, overlay: Packed::new(&screen) }
@@ -62,7 +63,7 @@ impl Snapshot {
                 name: name.clone(),
                 animation: machine.game().animation(name)?,
                 frame: *frame,
-                picture: picture.unpack(),
+                picture: Arc::new(PlanarPicture::new(&picture.unpack())),
             },
         };
         let mut screen = self.overlay.unpack();

@@ -1,15 +1,22 @@
 //! Animations (`.256`): a palette, perhaps a key frame, and deltas that change the picture in place.
 
+mod planar;
 mod write;
 
+pub(crate) use planar::PlanarPicture;
 pub use write::write;
 
 use super::picture::planes_to_rows;
 use super::{FormatError, PIXELS, Palette, Pixels, Reader, lz};
+use crate::parallel;
 
 const MAGIC: u16 = 256;
 const PLANE: usize = PIXELS / 4;
 const LARGEST_UNPACKED: usize = 256 << 20;
+/// Blocks unpacked between two looks at that limit.
+const BATCH: usize = 64;
+/// Fewer packed bytes than this take about as long as starting threads.
+const WORTH_THREADS: usize = 32 << 10;
 
 /// An animation whose every frame is known to apply cleanly.
 ///
@@ -29,21 +36,23 @@ impl Animation {
         let mut animation = Self::parse_header(&mut reader)?;
         let mut unpacked = 0;
         loop {
-            let number = animation.stored() + 1;
-            let block = match animation.parse_block(&mut reader) {
-                Ok(block) => block,
-                Err(_) if number > animation.declared => return Ok(animation),
-                Err(error) => {
-                    return Err(error.within(format!("block {number} of {}", animation.declared)));
+            for block in animation.parse_batch(&mut reader) {
+                let number = animation.stored() + 1;
+                let block = match block {
+                    Ok(block) => block,
+                    Err(_) if number > animation.declared => return Ok(animation),
+                    Err(error) => {
+                        let declared = animation.declared;
+                        return Err(error.within(format!("block {number} of {declared}")));
+                    }
+                };
+                unpacked += block.len();
+                if unpacked > LARGEST_UNPACKED {
+                    let message = "it unpacks past the limit of 256 MiB an animation";
+                    return Err(FormatError::limit(message));
                 }
-            };
-            unpacked += block.len();
-            if unpacked > LARGEST_UNPACKED {
-                return Err(FormatError::limit(
-                    "it unpacks past the limit of 256 MiB an animation",
-                ));
+                animation.blocks.push(block);
             }
-            animation.blocks.push(block);
         }
     }
 
@@ -76,10 +85,23 @@ impl Animation {
         }
     }
 
-    fn parse_block(&self, reader: &mut Reader) -> Result<Box<[u8]>, FormatError> {
-        let block = lz::unpack(packed_block(reader)?)?;
-        if !self.is_key(self.stored()) {
-            for_each_run(&block, |_, _, _| ())?;
+    /// The next blocks, each unpacked by itself. None after the first error is to be trusted.
+    fn parse_batch(&self, reader: &mut Reader) -> Vec<Result<Box<[u8]>, FormatError>> {
+        let start = reader.position();
+        let frames = self.stored()..self.stored() + BATCH;
+        let batch: Vec<_> = frames.map(|frame| (frame, packed_block(reader))).collect();
+        let parse = |(frame, packed): &(_, Result<_, _>)| self.parse_block(*frame, packed.clone()?);
+        if reader.position() - start < WORTH_THREADS {
+            batch.iter().map(parse).collect()
+        } else {
+            parallel::map(&batch, parse)
+        }
+    }
+
+    fn parse_block(&self, frame: usize, packed: &[u8]) -> Result<Box<[u8]>, FormatError> {
+        let block = lz::unpack(packed)?;
+        if !self.is_key(frame) {
+            for_each_run(&block, |_| ())?;
         } else if block.len() != PIXELS {
             let size = block.len();
             return Err(FormatError::invalid(format!("a key frame of {size} bytes, not 64000")));
@@ -113,8 +135,8 @@ impl Animation {
             return planes_to_rows(&self.blocks[frame], picture);
         }
         let (groups, _) = picture.as_chunks_mut::<4>();
-        self.visit_runs(frame, |plane, start, pixels| {
-            for (group, &pixel) in groups[start..].iter_mut().zip(pixels) {
+        self.visit_runs(frame, |Run { plane, start, length, onward }| {
+            for (group, &pixel) in groups[start..].iter_mut().zip(&onward[..length]) {
                 group[plane] = pixel;
             }
         });
@@ -126,8 +148,8 @@ impl Animation {
             return mask.fill(1);
         }
         let (groups, _) = mask.as_chunks_mut::<4>();
-        self.visit_runs(frame, |plane, start, pixels| {
-            groups[start..][..pixels.len()].iter_mut().for_each(|group| group[plane] = 1);
+        self.visit_runs(frame, |Run { plane, start, length, .. }| {
+            groups[start..][..length].iter_mut().for_each(|group| group[plane] = 1);
         });
     }
 
@@ -136,7 +158,7 @@ impl Animation {
         self.blocks.iter().map(|block| block.len()).sum()
     }
 
-    fn visit_runs(&self, frame: usize, visit: impl FnMut(usize, usize, &[u8])) {
+    fn visit_runs(&self, frame: usize, visit: impl FnMut(Run)) {
         for_each_run(&self.blocks[frame], visit).expect("every delta was checked when it was read");
     }
 }
@@ -148,11 +170,17 @@ fn packed_block<'a>(reader: &mut Reader<'a>) -> Result<&'a [u8], FormatError> {
     }
 }
 
-/// Gives each run of an unpacked delta to `visit`: its plane, its place in that plane and its pixels.
-fn for_each_run(
-    delta: &[u8],
-    mut visit: impl FnMut(usize, usize, &[u8]),
-) -> Result<(), FormatError> {
+/// Pixels that a delta writes side by side in one plane.
+struct Run<'a> {
+    plane: usize,
+    start: usize,
+    length: usize,
+    /// The rest of the delta, which begins with the pixels.
+    onward: &'a [u8],
+}
+
+/// Gives each run of an unpacked delta to `visit`.
+fn for_each_run(delta: &[u8], mut visit: impl FnMut(Run)) -> Result<(), FormatError> {
     let mut reader = Reader::new(delta);
     for plane in 0..4 {
         let mut position = 0;
@@ -162,7 +190,9 @@ fn for_each_run(
             if position > PLANE {
                 return Err(FormatError::invalid(format!("a run passes the end of plane {plane}")));
             }
-            visit(plane, start, reader.take(position - start)?);
+            let (length, onward) = (position - start, &delta[reader.position()..]);
+            reader.take(length)?;
+            visit(Run { plane, start, length, onward });
         }
     }
     Ok(())
