@@ -1,6 +1,7 @@
 //! Playing a presentation into a [`Film`].
 
 use std::path::Path;
+use std::sync::mpsc::{self, Receiver, SyncSender};
 
 use super::film::{SAMPLE_RATE, VIDEO_HEIGHT};
 use super::recorder::{Recorder, Sound};
@@ -12,7 +13,10 @@ use crate::formats::{HEIGHT, WIDTH};
 use crate::machine::Machine;
 use crate::sound::{StereoFrame, to_pcm};
 use crate::timeline::Playback;
-use crate::{Error, Result, output, progress};
+use crate::{Error, Result, output, parallel, progress};
+
+/// Retraces by which the sound may run ahead, so that neither side waits in a busy scene.
+const SOUNDS_AHEAD: usize = 1024;
 
 /// The choices that an export adds to those of playback.
 #[derive(Clone)]
@@ -49,40 +53,71 @@ pub(crate) fn presentation(
             .has_sound()
             .then(|| Recorder::new(game, &options.sound, SAMPLE_RATE))
             .transpose()?;
-        perform(playback.clone(), options.from, retraces, recorder.as_mut(), &mut film)?;
+        perform(playback, options.from, retraces, recorder.as_mut(), &mut film)?;
         warnings.extend(recorder.iter_mut().flat_map(Recorder::take_warnings));
     }
     film.finish()?;
     Ok(warnings)
 }
 
+/// Rendering sound takes as long as packing pictures, so a second run does that on another thread.
 fn perform(
+    playback: &Playback,
+    from: u64,
+    retraces: u64,
+    recorder: Option<&mut Recorder>,
+    film: &mut Film,
+) -> Result<()> {
+    let (sender, sounds) = mpsc::sync_channel(SOUNDS_AHEAD);
+    let for_sound = playback.clone();
+    let (rendered, written) = parallel::both(
+        move || recorder.map_or(Ok(()), |recorder| render_sound(for_sound, recorder, &sender)),
+        || write_frames(playback.clone(), from, retraces, sounds, film),
+    );
+    written.and(rendered)
+}
+
+/// Sends the sound that leads up to each retrace, and then that of the last, while anyone listens.
+fn render_sound(
+    mut playback: Playback,
+    recorder: &mut Recorder,
+    sender: &SyncSender<Vec<i16>>,
+) -> Result<()> {
+    let send = |samples: &[StereoFrame]| {
+        sender.send(samples.as_flattened().iter().copied().map(to_pcm).collect()).is_ok()
+    };
+    while playback.step()? {
+        if !send(recorder.follow(playback.machine())) {
+            return Ok(());
+        }
+    }
+    let machine = playback.machine();
+    send(recorder.until(machine.refresh().clocks(machine.retrace() + 1).pit, &[]));
+    Ok(())
+}
+
+fn write_frames(
     mut playback: Playback,
     from: u64,
     retraces: u64,
-    mut recorder: Option<&mut Recorder>,
+    sounds: Receiver<Vec<i16>>,
     film: &mut Film,
 ) -> Result<()> {
     let bar = progress::bar("Exporting", Some(retraces));
-    let pcm = |samples: &[StereoFrame]| -> Vec<i16> {
-        samples.as_flattened().iter().copied().map(to_pcm).collect()
-    };
     while playback.step()? {
         let machine = playback.machine();
         // Sound before the range is rendered too, so that the range is an exact cut of the whole.
-        if let Some(samples) = recorder.as_mut().map(|recorder| recorder.follow(machine))
+        if let Ok(samples) = sounds.recv()
             && machine.retrace().0 > from
         {
-            film.sound(&pcm(samples))?;
+            film.sound(&samples)?;
         }
         if machine.retrace().0 >= from {
             film.picture(machine.frame().pixels(), machine.frame().dac())?;
         }
         bar.inc(1);
     }
-    let machine = playback.machine();
-    let end = machine.refresh().clocks(machine.retrace() + 1).pit;
-    recorder.map_or(Ok(()), |recorder| film.sound(&pcm(recorder.until(end, &[]))))
+    sounds.iter().try_for_each(|samples| film.sound(&samples))
 }
 
 /// What a first, silent run finds out. It also meets any error before a file is begun.
