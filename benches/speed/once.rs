@@ -14,6 +14,7 @@ pub fn report(size: Size) {
     let film = Folder::long_film();
     steps(&Folder::campaign(size).open(), size);
     history(&film.open(), size);
+    seek_far(&film, size);
     export_and_compare(&film, size);
     for factor in [1, 10] {
         scaling(size, factor);
@@ -59,6 +60,15 @@ fn history(game: &Game, size: Size) {
     }
     let minutes = Refresh::default().duration(60 * stretch).as_secs_f64() / 60.0;
     line(&format!("history of {minutes:.0} minutes with seeks"), &megabytes(largest as u64));
+}
+
+/// The history as the system sees it, with whatever the allocator wastes.
+fn seek_far(film: &Folder, size: Size) {
+    let far = 6 * size.retraces;
+    let (from, limit) = (far.to_string(), (far + 1).to_string());
+    let cost =
+        measure(&[&"trace", &film.path(), &"long", &"--from", &from, &"--max-retraces", &limit]);
+    line(&format!("trace --from {from}"), &cost);
 }
 
 fn export_and_compare(film: &Folder, size: Size) {

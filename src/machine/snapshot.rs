@@ -1,5 +1,6 @@
 //! A machine put away small: it names its resources instead of holding them, and its pixels are packed.
 
+use std::cell::RefCell;
 use std::io::{Read, Write};
 use std::sync::Arc;
 
@@ -107,8 +108,14 @@ struct Packed(Arc<[u8]>);
 
 impl Packed {
     fn new(pixels: &Pixels) -> Self {
-        let mut encoder = DeflateEncoder::new(Vec::new(), Compression::fast());
-        let packed = encoder.write_all(pixels).and_then(|()| encoder.finish());
+        thread_local! {
+            /// A new one each time would leave a hole in the heap many times the size of its snapshot.
+            static ENCODER: RefCell<DeflateEncoder<Vec<u8>>> =
+                RefCell::new(DeflateEncoder::new(Vec::new(), Compression::fast()));
+        }
+        let packed = ENCODER.with_borrow_mut(|encoder| {
+            encoder.write_all(pixels).and_then(|()| encoder.reset(Vec::new()))
+        });
         Self(packed.expect("writing to memory cannot fail").into())
     }
 
