@@ -18,7 +18,7 @@ const DEMO_STILLS: [&str; 3] = ["choices", "hangar", "night"];
 
 #[derive(Clone, Copy)]
 pub struct Size {
-    /// In the archive. 3,500 of them come to 25 MB.
+    /// In the archive. 3,500 of them come to 23.5 MB, stored.
     pub entries: usize,
     /// In the graph `tfx`. One in three is a scene.
     pub statements: usize,
