@@ -1,11 +1,17 @@
 //! Spreading independent work over the cores.
 
+use std::cell::Cell;
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 /// More would only multiply the memory that is in use at once.
 const MOST_THREADS: usize = 8;
+
+thread_local! {
+    /// Whether this thread is working for a [`map`], so that the cores are taken already.
+    static IS_IN_MAP: Cell<bool> = const { Cell::new(false) };
+}
 
 /// The results of two jobs that run side by side.
 pub(crate) fn both<A: Send, B>(
@@ -20,11 +26,18 @@ pub(crate) fn both<A: Send, B>(
 
 /// The result of `work` for each item, in the order of the items.
 pub(crate) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    if IS_IN_MAP.get() {
+        return items.iter().map(work).collect();
+    }
     let threads = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
     let next = AtomicUsize::new(0);
     let take_turns = || {
         let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        turns.map_while(|index| Some((index, work(items.get(index)?)))).collect::<Vec<_>>()
+        IS_IN_MAP.set(true);
+        let results: Vec<_> =
+            turns.map_while(|index| Some((index, work(items.get(index)?)))).collect();
+        IS_IN_MAP.set(false);
+        results
     };
     let mut results = thread::scope(|scope| {
         let helpers: Vec<_> = (1..threads).map(|_| scope.spawn(take_turns)).collect();
@@ -36,4 +49,23 @@ pub(crate) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) 
     });
     results.sort_unstable_by_key(|&(index, _)| index);
     results.into_iter().map(|(_, result)| result).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_map_within_a_map_starts_no_threads() {
+        let stayed = map(&[(); 4], |()| {
+            let threads = map(&[(); 8], |()| {
+                // Long enough for any helper to take a turn.
+                thread::sleep(std::time::Duration::from_millis(2));
+                thread::current().id()
+            });
+            threads == [thread::current().id(); 8]
+        });
+        assert_eq!(stayed, [true; 4]);
+        assert!(!IS_IN_MAP.get());
+    }
 }
