@@ -16,14 +16,14 @@ use crate::formats::{
 };
 use crate::machine::{Settings, Timing};
 use crate::sound::{Sequencer, Start};
-use crate::timeline::{InputScript, Playback};
+use crate::timeline::{Input, InputScript, Playback};
 use crate::{Game, compare, script};
 
 /// A parser's name, and the function that exercises it.
 pub type Target = (&'static str, fn(&[u8]));
 
 /// Each has a file of its name in `fuzz/fuzz_targets/`.
-pub const TARGETS: [Target; 24] = [
+pub const TARGETS: [Target; 25] = [
     ("animation", animation),
     ("archive", archive),
     ("avi", avi),
@@ -39,6 +39,7 @@ pub const TARGETS: [Target; 24] = [
     ("lz", lz),
     ("menu", menu),
     ("picture", picture),
+    ("pilot", pilot),
     ("png", |bytes| drop(formats::png::Png::parse(bytes))),
     ("ra", ra),
     ("script", script),
@@ -140,6 +141,13 @@ fn menu(bytes: &[u8]) {
 fn input(bytes: &[u8]) {
     let menu = b"clickbox 0,0,99,99,a\ndisplay\na:\nmiss_val=1\nreturn";
     play(&menu_opener(), menu, &String::from_utf8_lossy(bytes));
+}
+
+fn pilot(bytes: &[u8]) {
+    let main = script::parse(MENU_OPENER).expect("it compiles");
+    if let Ok(pilot) = formats::pilot::SavedPilot::parse(bytes, &main) {
+        play(&menu_opener(), b"display", &format!("0 {}", Input::Load(pilot)));
+    }
 }
 
 fn menu_opener() -> Vec<u8> {

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::machine::{Language, Refresh, Settings, Timing};
+use crate::game::source::Blob;
+use crate::machine::{Language, Outcome, Pilot, Refresh, Settings, Tick, Timing};
 use crate::timeline::{InputScript, Playback, name_and_value};
 use crate::{Error, Game, Result};
 
@@ -37,7 +38,13 @@ pub(super) struct RunArgs {
     /// The briefings' language: english, french, german, italian or spanish
     #[arg(long, value_name = "NAME")]
     pub(super) language: Option<Language>,
-    /// Set a variable before anything plays
+    /// Start from a saved pilot, such as TFXSAV.0, or with "none" [default: a new, qualified pilot]
+    #[arg(long, value_name = "FILE|none")]
+    pub(super) pilot: Option<PathBuf>,
+    /// How missions end: success, failure, killed, busted, rescued, dismissed, missing or defeat
+    #[arg(long, value_name = "OUTCOME")]
+    pub(super) outcome: Option<Outcome>,
+    /// Set a variable before anything plays, and again for each new pilot
     #[arg(long, value_name = "NAME=VALUE", value_parser = variable)]
     pub(super) set: Vec<(String, String)>,
     /// Stop after this many retraces
@@ -46,6 +53,9 @@ pub(super) struct RunArgs {
     /// The emulated retrace rate, in place of VGA's 70.0863
     #[arg(long, value_name = "HZ")]
     pub(super) refresh: Option<Refresh>,
+    /// The BIOS tick that animations follow: launcher (19.93 Hz, the default) or nominal (18.21 Hz)
+    #[arg(long, value_name = "launcher|nominal")]
+    pub(super) tick: Option<Tick>,
     /// Pause before scenes as a real machine did (see compare --save-timing)
     #[arg(long, value_name = "FILE")]
     pub(super) timing: Option<PathBuf>,
@@ -53,12 +63,21 @@ pub(super) struct RunArgs {
 
 impl RunArgs {
     /// Reads the input script, and lays its settings and then the options over `settings`.
-    pub(super) fn configure(&self, settings: &mut Settings) -> Result<InputScript> {
+    pub(super) fn configure(&self, game: &Game, settings: &mut Settings) -> Result<InputScript> {
         let script = match &self.input {
             Some(path) => InputScript::parse(&path.display().to_string(), &read_text(path)?)?,
             None => InputScript::default(),
         };
+        // A recording has all of its own variables, whatever name its viewer has chosen.
+        if script.is_recording() {
+            settings.variables.clear();
+        }
         script.configure(settings);
+        settings.tick = self.tick.unwrap_or(settings.tick);
+        settings.outcome = self.outcome;
+        if let Some(path) = &self.pilot {
+            settings.pilot = pilot(game, path)?;
+        }
         settings.language = self.language.unwrap_or(settings.language);
         settings.refresh = self.refresh.unwrap_or(settings.refresh);
         settings.variables.extend(self.set.iter().cloned());
@@ -72,7 +91,7 @@ impl RunArgs {
     /// Headless playback under `settings` and these options.
     pub(super) fn playback(&self, game: &Game, settings: &mut Settings) -> Result<Playback> {
         require_program(game, &settings.program)?;
-        let script = self.configure(settings)?;
+        let script = self.configure(game, settings)?;
         Ok(Playback::new(game, settings, script)?.with_limit(self.max_retraces))
     }
 }
@@ -86,6 +105,15 @@ pub(super) fn require_program(game: &Game, program: &str) -> Result<()> {
         }),
         _ => error,
     })
+}
+
+/// A file that is called `none` or `default` is `./none` or `./default`.
+fn pilot(game: &Game, path: &Path) -> Result<Pilot> {
+    match path.as_os_str().to_ascii_lowercase().to_str() {
+        Some("none") => Ok(Pilot::None),
+        Some("default") => Ok(Pilot::Default),
+        _ => game.read_pilot(&Blob::open(path)?).map(Pilot::Saved),
+    }
 }
 
 fn variable(pair: &str) -> Result<(String, String)> {

@@ -106,7 +106,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     let mut settings = Settings::new(&args.program.map_or_else(|| game.intro(), Ok)?);
     require_program(&game, &settings.program)?;
     preferences.get().apply(&game, &mut settings);
-    let script = args.run.configure(&mut settings)?;
+    let script = args.run.configure(&game, &mut settings)?;
     // Every mistake that can be found now is better told before a window opens, or an hour is recorded.
     let playback =
         Playback::new(&game, &settings, script.clone())?.with_limit(args.run.max_retraces);

@@ -29,6 +29,7 @@ pub mod menu;
 pub mod osl;
 mod palette;
 mod picture;
+pub mod pilot;
 #[doc(hidden)]
 pub mod png;
 pub mod ra;

@@ -3,6 +3,7 @@
 mod cache;
 pub(crate) mod demo;
 pub(crate) mod edition;
+mod pilots;
 pub(crate) mod programs;
 pub(crate) mod project;
 mod resources;

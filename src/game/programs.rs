@@ -48,6 +48,11 @@ impl Game {
         in_batch_file.into_iter().chain(usual).find(|name| self.has_program(name))
     }
 
+    /// The program whose variables all the others share, and whose places saved pilots refer to.
+    pub(crate) fn main_program(&self) -> Option<String> {
+        self.has_program(MAIN).then(|| MAIN.into()).or_else(|| self.start_program())
+    }
+
     /// The program to play when none is named: the edition's intro, as far as that can be told.
     pub fn intro(&self) -> Result<String> {
         let start = self.start_program();

@@ -115,7 +115,8 @@ fn fill_in(line: &[u8], variables: &Variables, warnings: &mut Warnings) -> Vec<u
     let line = cp437::until_nul(line).to_ascii_uppercase();
     let words = line.split(|&byte| byte == b' ').map(|word| {
         let Some(mark) = word.iter().position(|&byte| byte == b'%') else { return word.to_vec() };
-        let value = variables.show(&cp437::decode(&word[mark + 1..]), warnings);
+        let name = cp437::decode(&word[mark + 1..]);
+        let value = variables.show(&name, warnings).unwrap_or(name);
         [&word[..mark], &cp437::encode_lossy(&value)].concat()
     });
     words.collect::<Vec<_>>().join(&b' ')

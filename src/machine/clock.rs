@@ -5,6 +5,7 @@ use std::ops::{Add, Sub};
 use std::str::FromStr;
 use std::time::Duration;
 
+use super::one_of;
 use crate::{Error, Result};
 
 /// The number of a vertical retrace, from 0.
@@ -69,7 +70,7 @@ impl Display for Position {
     }
 }
 
-/// A reading of the BIOS's 18.2 Hz counter, which paces animations.
+/// A reading of the BIOS's counter, which paces animations at the rate of a [`Tick`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct BiosTick(pub u64);
 
@@ -77,11 +78,49 @@ pub struct BiosTick(pub u64);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct FastTick(pub u64);
 
+/// How fast the BIOS's counter runs. It parses from and prints as `launcher` or `nominal`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Tick {
+    /// 19.93 Hz: the game's launcher speeds the timer up, and passes 50 of every 137 interrupts on.
+    /// That animations follow it is an inference, which no capture of the game has confirmed.
+    #[default]
+    Launcher,
+    /// 18.21 Hz, as on a bare PC.
+    Nominal,
+}
+
+impl Tick {
+    /// The default first.
+    pub const ALL: [Self; 2] = [Self::Launcher, Self::Nominal];
+
+    /// The rate, rounded.
+    pub fn hertz(self) -> f64 {
+        const SECONDS: u64 = 1_000_000;
+        Clocks { pit: SECONDS * Clocks::PIT_HZ, tick: self }.bios().0 as f64 / SECONDS as f64
+    }
+}
+
+impl Display for Tick {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["launcher", "nominal"][*self as usize])
+    }
+}
+
+impl FromStr for Tick {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        one_of(text, &Self::ALL)
+    }
+}
+
 /// The PC's timer at some retrace.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Clocks {
     /// Cycles of the timer, at [`Clocks::PIT_HZ`].
     pub pit: u64,
+    /// How the BIOS's counter follows them.
+    pub tick: Tick,
 }
 
 impl Clocks {
@@ -90,7 +129,10 @@ impl Clocks {
 
     /// The counter that paces animations.
     pub fn bios(self) -> BiosTick {
-        BiosTick(self.pit / 65_536)
+        BiosTick(match self.tick {
+            Tick::Launcher => (self.fast().0 * 50).div_ceil(137),
+            Tick::Nominal => self.pit / 65_536,
+        })
     }
 
     /// The counter that paces text reveal and music.
@@ -120,9 +162,9 @@ impl Refresh {
         f64::from(self.retraces) / f64::from(self.seconds)
     }
 
-    /// The timer at a retrace.
+    /// The timer at a retrace, with the default [`Tick`].
     pub fn clocks(self, retrace: Retrace) -> Clocks {
-        Clocks { pit: self.count(retrace.0, Clocks::PIT_HZ) }
+        Clocks { pit: self.count(retrace.0, Clocks::PIT_HZ), tick: Tick::default() }
     }
 
     /// How long a number of retraces takes.
@@ -178,7 +220,10 @@ mod tests {
     fn the_counters_follow_the_timer() {
         let clocks = Refresh::VGA.clocks(Retrace(70_000));
         assert_eq!(clocks.pit, 70_000 * 359_200 * 1_193_182 / 25_175_000);
-        assert_eq!((clocks.bios(), clocks.fast()), (BiosTick(18_184), FastTick(54_553)));
+        assert_eq!(clocks.fast(), FastTick(54_553));
+        assert_eq!(clocks.bios(), BiosTick((54_553 * 50 + 136) / 137));
+        assert_eq!(Clocks { tick: Tick::Nominal, ..clocks }.bios(), BiosTick(18_184));
+        assert_eq!(Tick::ALL.map(|tick| format!("{:.4}", tick.hertz())), ["19.9344", "18.2065"]);
     }
 
     #[test]

@@ -16,7 +16,7 @@ pub struct Node {
 
 impl Display for Node {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}:{}", self.program, self.place.function, self.place.statement)
+        write!(f, "{}:{}", self.program, self.place)
     }
 }
 

@@ -1,12 +1,11 @@
 //! The effect of each statement.
 
 use super::menu::OpenMenu;
-use super::{Activation, Event, Machine, Request, RunningScene, Stage, Value};
+use super::{Activation, Event, Machine, Request, RunningScene, Stage, Value, World, is_mission};
 use crate::formats::graph::{Branch, Graph, Op};
+use crate::formats::pilot::DEEPEST_CALL;
 use crate::{Error, Result};
 
-/// The original's storage.
-const DEEPEST_CALL: usize = 100;
 const DEEPEST_GRAPH: usize = 32;
 const MOST_STATEMENTS_IN_A_STEP: u32 = 65_536;
 
@@ -49,6 +48,7 @@ impl Machine {
                 let call = current.calls.pop();
                 current.place = call.ok_or_else(|| Error::new("a return with no caller"))?;
             }
+            Op::Assign(assignment) if !assignment.has_effect() => {}
             Op::Assign(assignment) => {
                 let name = &graph.variables[assignment.variable].name;
                 let value = assignment.apply(self.world.variables.number(name)?);
@@ -110,12 +110,11 @@ impl Machine {
     }
 
     fn launch(&mut self, name: &str) {
-        let name = match name.strip_prefix('%') {
-            Some(variable) => self.world.variables.show(variable, &mut self.world.warnings),
-            None => name.into(),
-        };
-        let is_mission = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit());
-        let request = if is_mission { Request::Mission } else { Request::Command };
+        let World { variables, warnings, .. } = &mut self.world;
+        let value = name.strip_prefix('%').and_then(|variable| variables.show(variable, warnings));
+        let name = value.unwrap_or_else(|| name.into());
+        self.run_command(&name);
+        let request = if is_mission(&name) { Request::Mission } else { Request::Command };
         self.hand_over(Event::Launch(name.clone()), request(name));
     }
 

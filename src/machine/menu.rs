@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::background::Background;
 use super::controls::Controls;
 use super::frame::Canvas;
-use super::{Phase, Value, World};
+use super::{Phase, Value, Variables, World};
 use crate::Result;
 use crate::formats::font::PointerShape;
 use crate::formats::graph::Fade;
@@ -84,16 +84,24 @@ impl OpenMenu {
             self.drawn = None;
         }
         if self.chosen.is_none() {
-            self.chosen = self.pressed_box(world.controls);
-            if let Some(chosen) = self.chosen {
-                for it in &self.script.assignments[self.script.boxes[chosen].block.clone()] {
-                    world.variables.insert(&it.variable, Value::Number(it.value));
-                }
+            if let Some(pressed) = self.pressed_box(world.controls) {
+                self.choose(pressed, &mut world.variables);
             }
         } else if !world.controls.left {
             self.phase = Phase::FadeOut;
         }
         self.compose(world.controls.pointer, world);
+    }
+
+    pub(super) fn choose(&mut self, box_number: usize, variables: &mut Variables) {
+        self.chosen = Some(box_number);
+        for it in &self.script.assignments[self.script.boxes[box_number].block.clone()] {
+            variables.insert(&it.variable, Value::Number(it.value));
+        }
+    }
+
+    pub(super) fn has_choice(&self) -> bool {
+        self.chosen.is_some()
     }
 
     fn pressed_box(&self, controls: Controls) -> Option<usize> {

@@ -5,29 +5,35 @@
 
 mod background;
 mod caption;
+mod career;
 mod clock;
 mod controls;
 mod event;
 mod frame;
 mod interpreter;
 mod menu;
+mod outcome;
 mod outlook;
 mod program;
 mod scene;
 mod settings;
+mod skim;
 mod snapshot;
 mod timing;
 mod variables;
 
 pub(crate) use caption::Layout;
-pub use clock::{BiosTick, Clocks, FastTick, Position, Refresh, Retrace};
+pub(crate) use career::is_mission;
+pub use clock::{BiosTick, Clocks, FastTick, Position, Refresh, Retrace, Tick};
 pub use controls::{Button, Control, Key};
 pub use event::{Event, Node, Phase, Request};
 pub use frame::Frame;
+pub use outcome::Outcome;
 pub(crate) use outlook::LoopDetector;
 pub(crate) use program::Activation;
 pub(crate) use scene::RunningScene;
-pub use settings::{Language, Settings};
+pub(crate) use settings::one_of;
+pub use settings::{Language, Pilot, Settings};
 pub(crate) use snapshot::Snapshot;
 pub use timing::Timing;
 pub use variables::Value;
@@ -36,6 +42,7 @@ pub(crate) use variables::Variables;
 use crate::formats::Menu;
 use crate::formats::graph::Place;
 use crate::{Game, Result};
+use career::Career;
 use controls::Controls;
 use menu::OpenMenu;
 
@@ -50,6 +57,7 @@ pub struct Machine {
     statements_in_step: u32,
     events: Vec<Event>,
     request: Option<Request>,
+    career: Career,
     last_statement: Option<Place>,
     timing: Timing,
     scenes_started: u64,
@@ -108,7 +116,7 @@ impl Machine {
             game: game.clone(),
             language: settings.language,
             refresh: settings.refresh,
-            clocks: Clocks::default(),
+            clocks: Clocks { pit: 0, tick: settings.tick },
             frame: Frame::default(),
             controls: Controls::default(),
             variables: Variables::default(),
@@ -117,10 +125,12 @@ impl Machine {
             warnings: Warnings::default(),
         };
         // The other graphs' captions use the variables of the game's main one.
-        match game.optional_graph("tfx") {
+        let main = game.main_program();
+        match main.as_deref().map(|main| game.graph(main)).transpose() {
             Ok(main) => main.iter().for_each(|main| world.variables.declare(&main.variables)),
             Err(error) => world.warnings.push(error),
         }
+        let is_in_main = main.as_deref() == Some(&root.program);
         world.variables.declare(&root.graph.variables);
         let mut machine = Self {
             world,
@@ -130,13 +140,12 @@ impl Machine {
             statements_in_step: 0,
             events: Vec::new(),
             request: None,
+            career: Career::default(),
             last_statement: settings.last,
             timing: settings.timing.clone(),
             scenes_started: 0,
         };
-        for (name, value) in &settings.variables {
-            machine.set_variable(name, value)?;
-        }
+        machine.start_career(settings, is_in_main)?;
         Ok(machine)
     }
 
@@ -150,7 +159,7 @@ impl Machine {
         if self.position.moves == 0 {
             self.events.clear();
             self.statements_in_step = 0;
-            self.world.clocks = self.world.refresh.clocks(self.position.retrace);
+            self.world.clocks.pit = self.world.refresh.clocks(self.position.retrace).pit;
         }
         self.request = None;
         match &mut self.stage {
@@ -172,10 +181,11 @@ impl Machine {
         Ok(())
     }
 
-    /// Moves to the end of the retrace. Any [`Request`] on the way goes unanswered.
+    /// Moves to the end of the retrace. A mission on the way ends as the [`Settings`] say.
     pub fn step(&mut self) -> Result<()> {
         self.advance()?;
         while self.position.moves > 0 {
+            self.answer_as_usual();
             self.advance()?;
         }
         Ok(())
@@ -239,7 +249,8 @@ impl Machine {
         &self.events
     }
 
-    /// What the game itself would do here. The host answers by setting variables before the next move.
+    /// What the game itself would do here. The host answers before the next move, by
+    /// [flying](Machine::fly) or by setting variables.
     pub fn request(&self) -> Option<&Request> {
         self.request.as_ref()
     }

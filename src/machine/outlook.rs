@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::career::Career;
 use super::controls::Controls;
 use super::{Machine, Stage, Variables};
 use crate::formats::graph::Place;
@@ -23,6 +24,7 @@ impl Machine {
 struct Course {
     graphs: Vec<(Arc<str>, Place, Vec<Place>)>,
     variables: Variables,
+    career: Career,
     skipped: bool,
     controls: Controls,
 }
@@ -46,6 +48,7 @@ impl LoopDetector {
         let course = Some(Course {
             graphs: graphs.map(|it| (it.program.clone(), it.place, it.calls.clone())).collect(),
             variables: machine.world.variables.clone(),
+            career: machine.career.clone(),
             skipped: machine.world.skipped,
             controls: machine.world.controls,
         });

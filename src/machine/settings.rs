@@ -5,8 +5,9 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Refresh, Timing};
+use super::{Outcome, Refresh, Tick, Timing};
 use crate::formats::graph::Place;
+use crate::formats::pilot::SavedPilot;
 use crate::{Error, Result};
 
 /// What to play, and how.
@@ -23,10 +24,16 @@ pub struct Settings {
     pub last: Option<Place>,
     /// The language of the briefings.
     pub language: Language,
-    /// Names and values to set before anything plays.
+    /// Whose career it is.
+    pub pilot: Pilot,
+    /// How a flight ends if nothing else says. The default is success, if there is a pilot.
+    pub outcome: Option<Outcome>,
+    /// Names and values to set before anything plays, and again after each change of pilot.
     pub variables: Vec<(String, String)>,
     /// The rate of retraces.
     pub refresh: Refresh,
+    /// The rate that animations follow.
+    pub tick: Tick,
     /// The pauses before scenes.
     pub timing: Timing,
 }
@@ -44,11 +51,39 @@ impl Settings {
             start: None,
             last: None,
             language: Language::default(),
+            pilot: Pilot::default(),
+            outcome: None,
             variables: Vec::new(),
             refresh: Refresh::default(),
+            tick: Tick::default(),
             timing: Timing::default(),
         }
     }
+
+    /// Whether a function or a statement is named, which outranks a saved pilot's place.
+    pub(crate) fn names_a_start(&self) -> bool {
+        self.function.is_some() || self.start.is_some()
+    }
+}
+
+/// Who flies.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Pilot {
+    /// A new one with the game's default names, who is qualified for every campaign.
+    #[default]
+    Default,
+    /// Nobody: names show as placeholders, and launches write nothing of their own accord.
+    None,
+    /// One whom the game saved. Its main graph resumes there, unless a start is named.
+    Saved(SavedPilot),
+}
+
+/// The choice that prints as `word`, in any case.
+pub(crate) fn one_of<T: Copy + Display>(word: &str, choices: &[T]) -> Result<T> {
+    let names: Vec<_> = choices.iter().map(T::to_string).collect();
+    let found = names.iter().position(|name| name.eq_ignore_ascii_case(word));
+    let unknown = || Error::new(format!("\"{word}\" is not one of {}", names.join(", ")));
+    found.map(|number| choices[number]).ok_or_else(unknown)
 }
 
 /// A language of the game's briefings. It prints as the name of its folder.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
+use std::mem::discriminant;
 use std::sync::Arc;
 
 use super::Warnings;
@@ -18,6 +19,11 @@ pub enum Value {
 }
 
 impl Value {
+    /// A text starts as its own name, which is the game's placeholder.
+    fn initial(name: &str, is_text: bool) -> Self {
+        if is_text { Self::Text(name.to_ascii_uppercase().into()) } else { Self::Number(0) }
+    }
+
     /// Reads a decimal number. Negative ones wrap to 32 bits.
     pub(crate) fn parse_number(text: &str) -> Option<u32> {
         let text = text.trim();
@@ -39,12 +45,11 @@ impl Display for Value {
 pub(crate) struct Variables(Arc<BTreeMap<String, Value>>);
 
 impl Variables {
-    /// Adds those that the table lacks. A text starts as its own name, which is the game's placeholder.
+    /// Adds those that the table lacks.
     pub(super) fn declare(&mut self, variables: &[Variable]) {
         for Variable { name, is_text } in variables {
             if self.get(name).is_none() {
-                let placeholder = || Value::Text(name.to_ascii_uppercase().into());
-                self.insert(name, if *is_text { placeholder() } else { Value::Number(0) });
+                self.insert(name, Value::initial(name, *is_text));
             }
         }
     }
@@ -80,12 +85,42 @@ impl Variables {
         Ok(())
     }
 
-    /// What `%name` stands for. An unknown variable shows as its name.
-    pub(super) fn show(&self, name: &str, warnings: &mut Warnings) -> String {
-        self.get(name).map(Value::to_string).unwrap_or_else(|| {
+    /// Writes a variable if the table has one of that name and type, as the rest of the game does.
+    pub(super) fn overwrite(&mut self, name: &str, value: Value) {
+        if self.get(name).is_some_and(|old| discriminant(old) == discriminant(&value)) {
+            self.insert(name, value);
+        }
+    }
+
+    /// Changes a number, if the table has one of that name.
+    pub(super) fn update_number(&mut self, name: &str, change: impl FnOnce(u32) -> u32) {
+        if let Some(&Value::Number(before)) = self.get(name) {
+            self.insert(name, Value::Number(change(before)));
+        }
+    }
+
+    pub(super) fn zero_numbers(&mut self) {
+        for value in Arc::make_mut(&mut self.0).values_mut() {
+            if let Value::Number(number) = value {
+                *number = 0;
+            }
+        }
+    }
+
+    /// Takes the values of an earlier table. Variables that were declared since then start anew.
+    pub(super) fn restore(&mut self, earlier: &Self) {
+        for (name, value) in Arc::make_mut(&mut self.0) {
+            let anew = || Value::initial(name, matches!(value, Value::Text(_)));
+            *value = earlier.get(name).cloned().unwrap_or_else(anew);
+        }
+    }
+
+    /// What `%name` stands for. An unknown variable gives a warning instead.
+    pub(super) fn show(&self, name: &str, warnings: &mut Warnings) -> Option<String> {
+        if self.get(name).is_none() {
             warnings.push(self.unknown(&name.to_ascii_lowercase()).message());
-            name.into()
-        })
+        }
+        self.get(name).map(Value::to_string)
     }
 
     fn unknown(&self, name: &str) -> Error {

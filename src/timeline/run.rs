@@ -22,21 +22,23 @@ impl Cursor {
             && *position <= machine.position()
         {
             script.apply(entry, machine)?;
-            self.answered |= entry.input == Input::Answer;
+            self.answered |= matches!(entry.input, Input::Answer | Input::Outcome(_));
             self.applied += 1;
         }
         Ok(())
     }
 
-    /// Makes one move. A mission that the log leaves unanswered takes the next `result` line.
+    /// Makes one move. A mission that the log leaves unanswered takes the next `result` line, if any.
     pub(super) fn advance(&mut self, machine: &mut Machine, script: &InputScript) -> Result<()> {
         self.catch_up(machine, script)?;
-        if !self.answered
-            && matches!(machine.request(), Some(Request::Mission(_)))
-            && let Some(result) = script.results.get(self.result)
-        {
-            result.iter().try_for_each(|entry| script.apply(entry, machine))?;
-            self.result = (self.result + 1).min(script.results.len() - 1);
+        if !self.answered && matches!(machine.request(), Some(Request::Mission(_))) {
+            match script.results.get(self.result) {
+                Some(result) => {
+                    result.iter().try_for_each(|entry| script.apply(entry, machine))?;
+                    self.result = (self.result + 1).min(script.results.len() - 1);
+                }
+                None => machine.answer_as_usual(),
+            }
         }
         self.answered = false;
         machine.advance()

@@ -31,7 +31,8 @@ pub struct Timeline {
     commands: Vec<Command>,
     asking: Option<Asking>,
     settings: Arc<Settings>,
-    start: Place,
+    /// The statement that the settings name to start at, if they do.
+    start: Option<Place>,
 }
 
 /// Which requests wait for the viewer.
@@ -62,7 +63,7 @@ impl Timeline {
             commands: Vec::new(),
             asking: None,
             settings: Arc::new(settings.clone()),
-            start: now.machine.innermost().place,
+            start: settings.names_a_start().then(|| now.machine.innermost().place),
             now,
         })
     }
@@ -197,7 +198,8 @@ impl Timeline {
     pub(crate) fn is_asking(&self) -> bool {
         let machine = self.machine();
         let (Some(request), Some(asking)) = (machine.request(), self.asking) else { return false };
-        let has_result = matches!(request, Request::Mission(_)) && !self.script.results.is_empty();
+        let has_results = !self.script.results.is_empty() || self.settings.outcome.is_some();
+        let has_result = has_results && matches!(request, Request::Mission(_));
         let is_answered = self.now.cursor.answered || self.is_replaying() || has_result;
         !is_answered && machine.position() >= asking.from && (asking.is_worth_asking)(machine)
     }

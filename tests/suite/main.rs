@@ -1,6 +1,7 @@
 //! Tests of the library and the program from outside, as one binary so that it links once.
 
 mod battle_isle;
+mod campaign;
 mod check;
 mod compare;
 mod demo;
@@ -11,6 +12,7 @@ mod music;
 mod rules;
 mod script;
 mod sources;
+mod stored;
 mod sturdiness;
 mod support;
 mod timeline;

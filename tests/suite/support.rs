@@ -15,6 +15,12 @@ pub fn manifest(folder: &Path) -> serde_json::Value {
     serde_json::from_slice(&std::fs::read(folder.join("manifest.json")).unwrap()).unwrap()
 }
 
+/// The text of a `.gz` file.
+pub fn unzipped(path: &Path) -> String {
+    let file = std::fs::File::open(path).unwrap();
+    std::io::read_to_string(flate2::read::GzDecoder::new(file)).unwrap()
+}
+
 /// Other people's sample files, which cannot be kept in this repository. Reports the skip if they are absent.
 pub fn public(path: &str) -> Option<PathBuf> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/conformance/public");

@@ -118,8 +118,8 @@ fn input_in_the_past_forgets_the_old_future_but_wrong_input_does_not() {
     assert!(run.input(Input::Set("no_such".into(), "1".into())).is_err());
     assert!(run.recording().to_string().ends_with("900 release left\n"));
     run.input(Input::Control(Control::Key(Key::Escape))).unwrap();
-    let expected =
-        "language english\n100 key space\n300 press left\n400 release left\n400 key escape\n";
+    let expected = "language english\ntick launcher\npilot default\n\
+100 key space\n300 press left\n400 release left\n400 key escape\n";
     assert_eq!(run.recording().to_string(), expected);
 }
 

@@ -1,29 +1,28 @@
 //! `retrace trace` against the golden traces, which an independent implementation made.
 
-use std::io::Read;
 use std::process::Stdio;
 
-use crate::support::{Run, command, data, manifest};
+use crate::support::{Run, command, data, manifest, unzipped};
 
-fn golden(file: &str) -> String {
-    let mut text = String::new();
-    let file = std::fs::File::open(data("game").join(file)).unwrap();
-    flate2::read::GzDecoder::new(file).read_to_string(&mut text).unwrap();
-    text
+/// The synthetic game's traces are of a bare PC with nobody enrolled.
+const AS_MADE: [&str; 4] = ["--tick", "nominal", "--pilot", "none"];
+
+fn trace_of<'a>(game: &str, args: impl IntoIterator<Item = &'a str>) -> Run {
+    Run::of(command().current_dir(data(game)).args(["trace", "."]).args(args))
 }
 
 fn trace<'a>(args: impl IntoIterator<Item = &'a str>) -> Run {
-    Run::of(command().current_dir(data("game")).args(["trace", "."]).args(args))
+    trace_of("game", args.into_iter().chain(AS_MADE))
 }
 
-#[test]
-fn every_golden_trace_is_reproduced_byte_for_byte() {
-    let cases = manifest(&data("game/cases"));
+fn assert_reproduced(game: &str, count: usize, options: &[&str]) {
+    let cases = manifest(&data(game).join("cases"));
     let cases = cases.as_array().unwrap();
-    assert_eq!(cases.len(), 201);
+    assert_eq!(cases.len(), count);
     let failures = cases.iter().filter_map(|case| {
-        let run = trace(case["args"].as_array().unwrap().iter().map(|arg| arg.as_str().unwrap()));
-        let expected = golden(case["trace"].as_str().unwrap());
+        let args = case["args"].as_array().unwrap().iter().map(|arg| arg.as_str().unwrap());
+        let run = trace_of(game, args.chain(options.iter().copied()));
+        let expected = unzipped(&data(game).join(case["trace"].as_str().unwrap()));
         let first = run.stdout.lines().zip(expected.lines()).find(|(ours, theirs)| ours != theirs);
         let is_right = run.status == Some(0) && run.stdout == expected && run.stderr.is_empty();
         (!is_right).then(|| format!("{}: {first:?} {}", case["name"], run.stderr))
@@ -32,8 +31,18 @@ fn every_golden_trace_is_reproduced_byte_for_byte() {
 }
 
 #[test]
+fn every_golden_trace_is_reproduced_byte_for_byte() {
+    assert_reproduced("game", 201, &AS_MADE);
+}
+
+#[test]
+fn every_trace_of_the_campaign_is_reproduced_with_no_added_option() {
+    assert_reproduced("campaign", 19, &[]);
+}
+
+#[test]
 fn a_trace_from_a_retrace_is_the_rest_of_the_whole() {
-    let whole = golden("cases/tfx-school.csv.gz");
+    let whole = unzipped(&data("game/cases/tfx-school.csv.gz"));
     let rows: Vec<_> = whole.split_inclusive('\n').collect();
     for from in [0, 1, 128, 777, rows.len() - 2, rows.len() - 1, 1 << 40] {
         let run = trace(["tfx", "--input", "cases/tfx-school.input", "--from", &from.to_string()]);

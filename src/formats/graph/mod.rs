@@ -7,7 +7,10 @@ mod layout;
 mod read;
 mod write;
 
+use std::fmt::{self, Display};
 use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
 
 pub use caption::{Alignment, Caption};
 
@@ -40,8 +43,10 @@ impl Graph {
     }
 }
 
-/// The place of a statement in its graph, by two numbers from 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// The place of a statement in its graph, by two numbers from 0. It prints as `2:15`.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Place {
     /// The function's position in the graph.
     pub function: usize,
@@ -53,6 +58,12 @@ impl Place {
     /// The place after this one, which may be past the end of the function.
     pub fn next(self) -> Self {
         Self { statement: self.statement + 1, ..self }
+    }
+}
+
+impl Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.function, self.statement)
     }
 }
 
@@ -228,6 +239,11 @@ pub struct Assignment {
 }
 
 impl Assignment {
+    /// Whether its operation is one of the three that do something.
+    pub(crate) fn has_effect(self) -> bool {
+        self.operation <= 2
+    }
+
     /// The variable's value afterwards.
     pub fn apply(self, current: u32) -> u32 {
         match self.operation {

@@ -5,7 +5,10 @@ mod text;
 pub(crate) use text::name_and_value;
 
 use crate::formats::graph::Place;
-use crate::machine::{Control, Language, Machine, Position, Refresh, Settings, Timing};
+use crate::formats::pilot::SavedPilot;
+use crate::machine::{
+    Control, Language, Machine, Outcome, Pilot, Position, Refresh, Settings, Tick, Timing,
+};
 use crate::{Error, Result};
 
 /// Something from outside that changes a machine.
@@ -20,6 +23,10 @@ pub enum Input {
     Answer,
     /// Goes on from a statement of the innermost graph.
     Jump(Place),
+    /// The waiting mission ends so, and takes no `result` line.
+    Outcome(Outcome),
+    /// Takes a saved pilot's variables, and resumes where the game saved them.
+    Load(SavedPilot),
 }
 
 impl Input {
@@ -29,6 +36,8 @@ impl Input {
             Self::Set(name, value) => machine.set_variable(name, value)?,
             Self::Answer => {}
             Self::Jump(place) => machine.jump(*place)?,
+            Self::Outcome(outcome) => machine.fly(*outcome),
+            Self::Load(pilot) => machine.load_pilot(pilot)?,
         }
         Ok(())
     }
@@ -51,6 +60,9 @@ pub struct InputScript {
     /// What each flown mission leaves. The last serves all later ones.
     pub(super) results: Vec<Vec<Entry>>,
     language: Option<Language>,
+    tick: Option<Tick>,
+    pilot: Option<Pilot>,
+    variables: Vec<(String, String)>,
     refresh: Option<Refresh>,
     last: Option<Place>,
     pauses: Vec<(String, u32)>,
@@ -60,11 +72,21 @@ impl InputScript {
     /// Gives `settings` those that a recording carries.
     pub fn configure(&self, settings: &mut Settings) {
         settings.language = self.language.unwrap_or(settings.language);
+        settings.tick = self.tick.unwrap_or(settings.tick);
+        if let Some(pilot) = &self.pilot {
+            settings.pilot = pilot.clone();
+        }
+        settings.variables.extend(self.variables.iter().cloned());
         settings.refresh = self.refresh.unwrap_or(settings.refresh);
         settings.last = self.last.or(settings.last);
         if !self.pauses.is_empty() {
             settings.timing = Timing::new(self.pauses.clone());
         }
+    }
+
+    /// Whether it states its settings, as every recording does.
+    pub(crate) fn is_recording(&self) -> bool {
+        self.language.is_some()
     }
 
     /// Each input with its position, in order.
@@ -73,15 +95,26 @@ impl InputScript {
     }
 
     /// This input together with the settings that it was played under, so that it replays alone.
-    pub(super) fn with_settings(&self, settings: &Settings, start: Place) -> Self {
-        let variables =
-            settings.variables.iter().cloned().map(|(name, value)| Input::Set(name, value));
-        let jump = (start != Place::default()).then_some(Input::Jump(start));
-        let opening =
-            variables.chain(jump).map(|input| (Position::default(), Entry { input, line: 0 }));
+    pub(super) fn with_settings(&self, settings: &Settings, start: Option<Place>) -> Self {
+        let unread = |input| Entry { input, line: 0 };
+        let jump = start.filter(|&start| start != Place::default()).map(Input::Jump);
+        let opening = jump.map(|jump| (Position::default(), unread(jump)));
+        let mut results = self.results.clone();
+        if results.is_empty() {
+            results.extend(settings.outcome.map(|outcome| vec![unread(Input::Outcome(outcome))]));
+        }
+        let mut pilot = settings.pilot.clone();
+        // The replay names no start, and must not resume where this run did not.
+        if let (Pilot::Saved(pilot), Some(_)) = (&mut pilot, start) {
+            (pilot.calls, pilot.place) = (Vec::new(), None);
+        }
         Self {
-            entries: opening.chain(self.entries.iter().cloned()).collect(),
+            entries: opening.into_iter().chain(self.entries.iter().cloned()).collect(),
+            results,
             language: Some(settings.language),
+            tick: Some(settings.tick),
+            pilot: Some(pilot),
+            variables: settings.variables.clone(),
             refresh: Some(settings.refresh).filter(|&refresh| refresh != Refresh::VGA),
             last: settings.last,
             pauses: settings.timing.pauses().map(|(node, pause)| (node.into(), pause)).collect(),
@@ -93,7 +126,7 @@ impl InputScript {
     pub(super) fn check(&self, machine: &Machine) -> Result<()> {
         let mut trial = machine.clone();
         let all = self.entries.iter().map(|(_, entry)| entry).chain(self.results.iter().flatten());
-        all.filter(|entry| matches!(entry.input, Input::Set(..)))
+        all.filter(|entry| matches!(entry.input, Input::Set(..) | Input::Load(_)))
             .try_for_each(|entry| self.apply(entry, &mut trial))
     }
 

@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use super::{Entry, Input, InputScript, locate};
 use crate::formats::graph::Place;
-use crate::machine::{Button, Control, Key, Position, Retrace};
+use crate::formats::pilot::SavedPilot;
+use crate::machine::{Button, Control, Key, Pilot, Position, Retrace, Tick, one_of};
 use crate::{Error, Result};
 
 const KEYS: [Key; 4] = [Key::Space, Key::Escape, Key::ShiftQ, Key::Other];
@@ -20,6 +21,11 @@ impl InputScript {
             let line = line.split('#').next().unwrap_or(line);
             script.parse_line(line, number).map_err(|error| locate(error, name, number))?;
         }
+        // Version 1 stated the language in every recording, and had one tick and no pilot.
+        if script.is_recording() && script.tick.is_none() {
+            script.tick = Some(Tick::Nominal);
+            script.pilot.get_or_insert(Pilot::None);
+        }
         // The sort is stable, so the events of one retrace stay in file order.
         script.entries.sort_by_key(|&(position, _)| position);
         Ok(script)
@@ -30,12 +36,20 @@ impl InputScript {
         match first.to_ascii_lowercase().as_str() {
             "" => {}
             "result" => {
-                let settings = rest.split_whitespace().map(|pair| {
-                    let (name, value) = name_and_value(pair)?;
-                    Ok(Entry { input: Input::Set(name.into(), value.into()), line })
+                let entries = rest.split_whitespace().enumerate().map(|(number, word)| {
+                    let input = if number == 0 && !word.contains('=') {
+                        Input::Outcome(word.parse()?)
+                    } else {
+                        let (name, value) = name_and_value(word)?;
+                        Input::Set(name.into(), value.into())
+                    };
+                    Ok(Entry { input, line })
                 });
-                self.results.push(settings.collect::<Result<_>>()?);
+                self.results.push(entries.collect::<Result<_>>()?);
             }
+            "tick" => self.tick = Some(rest.parse()?),
+            "pilot" => self.pilot = Some(pilot(rest)?),
+            "set" | "set-quoted" => self.variables.push(assignment(first, rest)?),
             "language" => self.language = Some(rest.parse()?),
             "refresh" => self.refresh = Some(rest.parse()?),
             "last" => self.last = Some(place(rest)?),
@@ -60,17 +74,38 @@ fn input(text: &str) -> Result<Input> {
             Input::Control(Control::Pointer(number(x, "an X")?, number(y, "a Y")?))
         }
         "set" | "set-quoted" => {
-            let pair = if verb.len() == "set".len() { rest.into() } else { unquote(rest)? };
-            let (name, value) = name_and_value(&pair)?;
-            Input::Set(name.into(), value.into())
+            let (name, value) = assignment(verb, rest)?;
+            Input::Set(name, value)
         }
+        "outcome" => Input::Outcome(rest.parse()?),
+        "load" => Input::Load(saved_pilot(rest)?),
         "answer" if rest.is_empty() => Input::Answer,
         "jump" => Input::Jump(place(rest)?),
         _ => {
-            return Err(Error::new(format!("\"{text}\" is not an event"))
-                .with_hint("events are key, press, release, pointer, set, answer and jump"));
+            return Err(Error::new(format!("\"{text}\" is not an event")).with_hint(
+                "events are key, press, release, pointer, set, answer, outcome, load and jump",
+            ));
         }
     })
+}
+
+fn assignment(verb: &str, text: &str) -> Result<(String, String)> {
+    let pair = if verb.eq_ignore_ascii_case("set") { text.into() } else { unquote(text)? };
+    name_and_value(&pair).map(|(name, value)| (name.into(), value.into()))
+}
+
+fn pilot(text: &str) -> Result<Pilot> {
+    match text.to_ascii_lowercase().as_str() {
+        "default" => Ok(Pilot::Default),
+        "none" => Ok(Pilot::None),
+        _ if text.starts_with('{') => saved_pilot(text).map(Pilot::Saved),
+        _ => Err(Error::new(format!("\"{text}\" is not default, none or a recorded pilot"))
+            .with_hint("name a saved pilot's file with --pilot")),
+    }
+}
+
+fn saved_pilot(text: &str) -> Result<SavedPilot> {
+    serde_json::from_str(text).map_err(|cause| Error::new(format!("not a recorded pilot: {cause}")))
 }
 
 fn first_word(text: &str) -> (&str, &str) {
@@ -102,16 +137,11 @@ fn place(text: &str) -> Result<Place> {
     Ok(Place { function: function?.into(), statement: statement?.into() })
 }
 
-fn one_of<T: Copy + Display>(word: &str, choices: &[T]) -> Result<T> {
-    let names: Vec<_> = choices.iter().map(T::to_string).collect();
-    let found = names.iter().position(|name| name.eq_ignore_ascii_case(word));
-    let unknown = || Error::new(format!("\"{word}\" is not one of {}", names.join(", ")));
-    found.map(|number| choices[number]).ok_or_else(unknown)
-}
-
-/// As a JSON string that holds no `#`, which would start a comment.
-fn quote(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('#', "\\u0023")
+/// As JSON that holds no `#`, which would start a comment.
+fn quote(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value)
+        .expect("strings and numbers are valid JSON")
+        .replace('#', "\\u0023")
 }
 
 fn unquote(text: &str) -> Result<String> {
@@ -138,7 +168,9 @@ impl Display for Input {
                 pair => write!(f, "set {pair}"),
             },
             Self::Answer => f.write_str("answer"),
-            Self::Jump(place) => write!(f, "jump {}:{}", place.function, place.statement),
+            Self::Jump(place) => write!(f, "jump {place}"),
+            Self::Outcome(outcome) => write!(f, "outcome {outcome}"),
+            Self::Load(pilot) => write!(f, "load {}", quote(pilot)),
         }
     }
 }
@@ -148,11 +180,23 @@ impl Display for InputScript {
         if let Some(language) = self.language {
             writeln!(f, "language {language}")?;
         }
+        if let Some(tick) = self.tick {
+            writeln!(f, "tick {tick}")?;
+        }
+        match &self.pilot {
+            Some(Pilot::Default) => writeln!(f, "pilot default")?,
+            Some(Pilot::None) => writeln!(f, "pilot none")?,
+            Some(Pilot::Saved(pilot)) => writeln!(f, "pilot {}", quote(pilot))?,
+            None => {}
+        }
+        for (name, value) in &self.variables {
+            writeln!(f, "{}", Input::Set(name.clone(), value.clone()))?;
+        }
         if let Some(refresh) = self.refresh {
             writeln!(f, "refresh {refresh}")?;
         }
         if let Some(place) = self.last {
-            writeln!(f, "last {}:{}", place.function, place.statement)?;
+            writeln!(f, "last {place}")?;
         }
         for (node, retraces) in &self.pauses {
             writeln!(f, "loading {retraces} {}", quote(node))?;
@@ -160,8 +204,10 @@ impl Display for InputScript {
         for result in &self.results {
             f.write_str("result")?;
             for entry in result {
-                if let Input::Set(name, value) = &entry.input {
-                    write!(f, " {name}={value}")?;
+                match &entry.input {
+                    Input::Outcome(outcome) => write!(f, " {outcome}")?,
+                    Input::Set(name, value) => write!(f, " {name}={value}")?,
+                    _ => {}
                 }
             }
             writeln!(f)?;
@@ -177,10 +223,14 @@ mod tests {
     use super::*;
 
     const EVERY_LINE: &str = r#"language german
+tick launcher
+pilot default
+set firstname=ADA
 refresh 59.94
 last 1:2
 loading 12 "\u002386b7b578:0:1"
 result miss_val=1 rank=-2
+result killed score=500
 0 set name=Jo "Ace" Ng
 3 key shift-q
 3 press left
@@ -188,6 +238,8 @@ result miss_val=1 rank=-2
 5 pointer -3 199
 7.2 set-quoted "callsign=\u00231 "
 7.2 answer
+8.1 outcome rescued
+8.4 load {"texts":{"callsign":"\u00232"},"numbers":{"rank":3},"calls":[],"place":{"function":0,"statement":5}}
 9 jump 2:15
 "#;
 

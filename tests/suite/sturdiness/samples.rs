@@ -31,6 +31,7 @@ pub fn of(target: &str, data: &Path) -> Vec<Vec<u8>> {
         "lz" => files("formats", &[".lz"]),
         "menu" => resources(data, Kind::Menu),
         "picture" => files("formats", &[".lbm", ".col", ".tm", ".spr"]),
+        "pilot" => vec![[&[7; 120][..], &[1, 0, 0, 0, 1, 0, 0, 0, 0, 0]].concat()],
         "png" => files("game", &[".png"]),
         "ra" => files("formats", &[".ra"]),
         "script" => {
