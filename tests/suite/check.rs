@@ -108,14 +108,76 @@ fn each_edition_has_its_intro() {
 }
 
 #[test]
-fn documented_absences_and_missing_translations_are_notes() {
+fn a_missing_picture_is_a_fault_whatever_its_name_and_a_missing_translation_a_note() {
     let body = "still newspp\ntext\ncaption\n\"^brief1.txt\"";
     let game = install(archive(&[("tfx.par", graph(body)), ("english\\brief1.txt", b"GO".into())]));
+    let run = retrace(&[&"check", &game.path()]);
+    assert_eq!(run.status, Some(1));
+    for line in
+        ["Faults:\n  - iff\\raw\\newspp.lbm: missing", "spanish lacks brief1.txt", "1 fault,"]
+    {
+        assert!(run.stdout.contains(line), "{}", run.stdout);
+    }
+}
+
+#[test]
+fn the_synthetic_campaign_is_played_through() {
+    let report = retrace(&[&"check", &data("campaign")]).succeeds();
+    assert!(report.contains("missions with 8 outcomes each"), "{report}");
+    assert!(!report.contains("the campaign"), "{report}");
+}
+
+#[test]
+fn an_error_deep_in_the_campaign_is_a_fault() {
+    let script = "variable status\nfunction main\nlaunch 1\nlaunch 2\nif status = 3 goto lost\nquit\n\
+                  function lost\nreturn";
+    let main = retrace::script::parse(script).unwrap().to_bytes().unwrap();
+    let run = retrace(&[&"check", &install(archive(&[("tfx.par", main)])).path()]);
+    assert_eq!(run.status, Some(1));
+    assert!(run.stdout.contains("no caller (after mission 2 ends as missing)"), "{}", run.stdout);
+}
+
+/// As the game saves one: eight packed planes, and a `BODY` of odd size with no pad byte.
+fn screenshot() -> Vec<u8> {
+    let chunk = |tag: &[u8], data: &[u8]| [tag, &(data.len() as u32).to_be_bytes(), data].concat();
+    let header = [1, 64, 0, 200, 0, 0, 0, 0, 8, 0, 1, 0, 0, 0, 5, 6, 1, 64, 0, 200];
+    let body = [&[0, 1, 218, 0][..], &[217, 0].repeat(1_598), &[1, 2, 3, 219, 0]].concat();
+    let chunks = [chunk(b"BMHD", &header), chunk(b"CMAP", &[252; 768]), chunk(b"BODY", &body)];
+    assert_eq!(body.len() % 2, 1);
+    chunk(b"FORM", &[b"ILBM", &chunks.concat()[..]].concat())
+}
+
+#[test]
+fn a_folder_that_was_played_in_passes() {
+    let game = install(archive(&[("tfx.par", graph("quit"))]));
+    fs::create_dir(game.path().join("WAYTXT")).unwrap();
+    let save = fs::read(data("campaign/TFXSAV.0")).unwrap();
+    for (name, bytes) in [
+        ("GRAB_00.LBM", &screenshot()[..]),
+        ("TFXSAV.0", &save),
+        ("TFXSAV.0L", &save),
+        ("TFX.HS", &[7; 200]),
+        ("WAYTXT/A", &[0x36, 0x17]),
+        ("TFXOUT.$$$", &[]),
+        ("DID.SWP", &[]),
+    ] {
+        fs::write(game.path().join(name), bytes).unwrap();
+    }
     let report = retrace(&[&"check", &game.path()]).succeeds();
-    assert!(
-        report.contains("newspp.lbm: missing") && report.contains("spanish lacks brief1.txt"),
-        "{report}"
-    );
+    assert!(report.contains("ilbm 1") && !report.contains("grab_00"), "{report}");
+
+    fs::write(game.path().join("GRAB_01.LBM"), &screenshot()[..2_000]).unwrap();
+    let run = retrace(&[&"check", &game.path()]);
+    assert!(run.status == Some(1) && run.stdout.contains("grab_01.lbm: BODY"), "{}", run.stdout);
+}
+
+#[test]
+fn a_screenshot_is_no_screen_for_a_scene() {
+    let game = install(archive(&[("tfx.par", graph("still grab"))]));
+    fs::create_dir_all(game.path().join("IFF/RAW")).unwrap();
+    fs::write(game.path().join("IFF/RAW/GRAB.LBM"), screenshot()).unwrap();
+    let run = retrace(&[&"check", &game.path()]);
+    assert!(run.status == Some(1) && run.stdout.contains("grab.lbm: "), "{}", run.stdout);
 }
 
 #[test]
@@ -141,7 +203,13 @@ fn an_archive_of_the_size_of_2_05_is_held_against_its_figures() {
     file.set_len(11_509_643).unwrap();
     let run = retrace(&[&"check", &game.path()]);
     assert_eq!(run.status, Some(1));
-    for line in ["entries: found 1, but published is 3488", "tunes\\yugo.adl: found nothing"] {
+    for line in [
+        "entries: found 1, but published is 3488",
+        "tunes\\yugo.adl: found nothing",
+        "tfx:16:50: found nothing (no such statement)",
+        "unfit captions: found nothing (cdintro.par: not found",
+        "run of todf22: found nothing",
+    ] {
         assert!(run.stdout.contains(line), "{}", run.stdout);
     }
 }

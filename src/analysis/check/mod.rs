@@ -1,16 +1,20 @@
 //! Proving the player on a copy of the game: decode everything, play everything, and report.
 
+mod campaign;
 mod identity;
 mod published;
 mod rehearsal;
 mod report;
 mod resources;
 
+use std::fmt::Display;
+
 use indicatif::ProgressBar;
 
 use super::catalogue::Catalogue;
 use crate::{Game, parallel};
 use identity::Identity;
+use published::{Reference, Survey};
 pub(crate) use report::Report;
 use report::{Findings, Severity};
 
@@ -19,6 +23,14 @@ const DECODED_RESOURCES: usize = 128 << 20;
 
 /// Checks a game, and shows on `progress` how far it has come.
 pub(crate) fn check(game: &Game, progress: &ProgressBar) -> Report {
+    check_against(game, progress, |identity| Reference::for_copy(game, identity))
+}
+
+fn check_against(
+    game: &Game,
+    progress: &ProgressBar,
+    reference: impl FnOnce(&Identity) -> Option<Reference>,
+) -> Report {
     let mut findings = Findings::default();
     game.keep_decoded(DECODED_RESOURCES);
 
@@ -37,6 +49,16 @@ pub(crate) fn check(game: &Game, progress: &ProgressBar) -> Report {
 
     progress.set_message("Playing");
     let played = rehearsal::play_everything(game, &catalogue, progress, &mut findings);
-    let figures = published::compare(game, &catalogue, &decoded, &identity, &mut findings);
+    let campaign = played.campaign.as_ref();
+    let survey = Survey { game, catalogue: &catalogue, decoded: &decoded, campaign };
+    let figures = reference(&identity).map(|it| it.compare(&survey, &mut findings));
     Report { identity, catalogue, played, figures, findings }
+}
+
+/// The first item, and how many more there are.
+fn first_of(items: &[impl Display]) -> Option<String> {
+    items.split_first().map(|(first, rest)| match rest.len() {
+        0 => first.to_string(),
+        more => format!("{first} and {more} more"),
+    })
 }

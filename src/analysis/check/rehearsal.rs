@@ -1,9 +1,10 @@
-//! Playing every scene, menu and program, each for a bounded time.
+//! Playing every scene, menu and program, and then the campaign, each for a bounded time.
 
 use std::collections::HashSet;
 
 use indicatif::ProgressBar;
 
+use super::campaign::{self, Coverage};
 use super::{Findings, Severity};
 use crate::analysis::catalogue::Catalogue;
 use crate::formats::graph::{Caption, Op};
@@ -23,6 +24,7 @@ pub(super) struct Played {
     pub(super) menus: usize,
     /// Scenes played again because their text is in a file for each language.
     pub(super) translations: usize,
+    pub(super) campaign: Option<Coverage>,
 }
 
 /// One thing to play, and the retraces of content to let each of its scenes have.
@@ -37,7 +39,7 @@ pub(super) fn play_everything(
     progress: &ProgressBar,
     findings: &mut Findings,
 ) -> Played {
-    let (showings, played) = plan(game, &catalogue.programs);
+    let (showings, mut played) = plan(game, &catalogue.programs);
     progress.reset();
     progress.set_length(showings.len() as u64);
     let outcomes = parallel::map(&showings, |showing| {
@@ -57,8 +59,15 @@ pub(super) fn play_everything(
         let Some(place) = showing.settings.start else { continue };
         let node = Node { program: showing.settings.program.as_str().into(), place };
         for warning in warnings.into_iter().filter(|warning| is_news(warning)) {
-            findings.add_at(Severity::Note, warning, &node);
+            findings.add_with(Severity::Note, warning, format_args!("first at {node}"));
         }
+    }
+    played.campaign = campaign::play_through(game, &catalogue.programs);
+    if let Some(Coverage { errors, gaps, .. }) = &played.campaign {
+        for (error, choice) in errors.iter().filter(|(error, _)| is_news(error.message())) {
+            findings.add_with(Severity::Fault, error.message().into(), choice);
+        }
+        gaps.iter().for_each(|gap| findings.add(Severity::Note, gap));
     }
     played
 }

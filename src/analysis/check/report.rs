@@ -5,15 +5,14 @@ use std::env::consts::{ARCH, OS};
 use std::fmt::{self, Display, Formatter};
 
 use super::identity::{Fingerprint, Identity};
-use super::published::{Figure, Figures};
+use super::published::Figures;
 use super::rehearsal::Played;
 use crate::analysis::catalogue::Catalogue;
 use crate::analysis::counted;
 use crate::game::edition::executable_with_hash;
-use crate::machine::Node;
 
 /// Of each severity. A ruined archive would otherwise fill thousands of lines.
-const MOST_LISTED: usize = 100;
+const MOST_LISTED: usize = 200;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Severity {
@@ -38,10 +37,10 @@ impl Findings {
         }
     }
 
-    /// Adds a message with the first place that gave it.
-    pub(super) fn add_at(&mut self, severity: Severity, message: String, node: &Node) {
+    /// Adds a message with the first circumstance that gave it.
+    pub(super) fn add_with(&mut self, severity: Severity, message: String, when: impl Display) {
         if self.seen.insert(message.clone()) {
-            self.list.push((severity, format!("{message} (first at {node})")));
+            self.list.push((severity, format!("{message} ({when})")));
         }
     }
 
@@ -50,7 +49,7 @@ impl Findings {
         self.list.iter().filter_map(|(_, message)| Some(message.split_once(": ")?.0.into()))
     }
 
-    fn of(&self, severity: Severity) -> Vec<&str> {
+    pub(super) fn of(&self, severity: Severity) -> Vec<&str> {
         self.list.iter().filter(|it| it.0 == severity).map(|(_, message)| &**message).collect()
     }
 }
@@ -73,7 +72,7 @@ impl Report {
         match (self.identity.edition, &self.figures) {
             (Some(edition), _) => edition.name.into(),
             (None, Some(figures)) => {
-                format!("unknown by its hash; it resembles: {}", figures.edition.name)
+                format!("unknown by its hash; it resembles: {}", figures.edition)
             }
             (None, None) => "not a known one".into(),
         }
@@ -113,14 +112,15 @@ impl Report {
         resources.iter().for_each(|resource| *kinds.entry(resource.meant_kind()).or_insert(0) += 1);
         let kinds: Vec<_> = kinds.iter().map(|(kind, count)| format!("{kind} {count}")).collect();
         row(f, "Kinds", kinds.join(", "))?;
-        let Played { scenes, menus, translations } = self.played;
+        let Played { scenes, menus, translations, ref campaign } = self.played;
         let played = [
             (programs.len(), "program"),
             (scenes, "scene"),
             (translations, "translation"),
             (menus, "menu"),
         ];
-        row(f, "Played", played.map(|(count, noun)| counted(count, noun)).join(", "))
+        row(f, "Played", played.map(|(count, noun)| counted(count, noun)).join(", "))?;
+        campaign.iter().try_for_each(|campaign| row(f, "Campaign", campaign))
     }
 }
 
@@ -130,13 +130,10 @@ impl Display for Report {
         self.write_files(f)?;
         self.write_work(f)?;
         if let Some(Figures { edition, rows }) = &self.figures {
-            writeln!(f, "\nAgainst the published figures for {}:", edition.name)?;
-            for figure @ Figure { what, found, .. } in rows {
-                writeln!(
-                    f,
-                    "  {:<8} {what:<20} {found}",
-                    if figure.agrees() { "ok" } else { "DIFFERS" }
-                )?;
+            writeln!(f, "\nAgainst the published figures for {edition}:")?;
+            for figure in rows {
+                let verdict = if figure.agrees() { "ok" } else { "DIFFERS" };
+                writeln!(f, "  {verdict:<8} {:<33} {}", figure.what, figure.found())?;
             }
         }
         let (faults, notes) = (self.findings.of(Severity::Fault), self.findings.of(Severity::Note));

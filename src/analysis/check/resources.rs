@@ -1,24 +1,34 @@
 //! Decoding every resource, and judging what is damaged or absent.
 
-use super::{Findings, Severity};
+use super::{Findings, Severity, first_of};
 use crate::analysis::catalogue::{Catalogue, Resource};
 use crate::formats::ilbm::Ilbm;
 use crate::formats::kind::Kind;
 use crate::formats::osl::{Device, Tune};
-use crate::formats::{Animation, FormatError, Graph, Menu, Screen};
+use crate::formats::{Animation, FormatError, Graph, Menu, Screen, sprites};
 use crate::machine::{Language, Node};
 use crate::{Error, Game};
 
-/// The 2.05 CD is reported to ask for these in vain.
-const DOCUMENTED_ABSENCES: [&str; 4] = ["tfxa0033.lbm", "newspp.lbm", "cdc2.lbm", "noncap.lbm"];
+/// Whether a resource decodes, and to what.
+pub(super) type Decoded = Result<Content, FormatError>;
 
-/// Whether a resource decodes, with its device if it is a tune.
-pub(super) type Decoded = Result<Option<Device>, FormatError>;
+/// As much of a resource as published figures count.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Content {
+    Tune(Device),
+    Animation { stored: usize, declared: usize },
+    Sprites(usize),
+    Other,
+}
 
 pub(super) fn decode(kind: Kind, bytes: &[u8]) -> Decoded {
     match kind {
-        Kind::Tune => return Tune::parse(bytes).map(|tune| Some(tune.device())),
-        Kind::Animation => drop(Animation::parse(bytes)?),
+        Kind::Tune => return Tune::parse(bytes).map(|tune| Content::Tune(tune.device())),
+        Kind::Sprites => return sprites::parse(bytes).map(|bank| Content::Sprites(bank.len())),
+        Kind::Animation => {
+            let it = Animation::parse(bytes)?;
+            return Ok(Content::Animation { stored: it.stored(), declared: it.declared() });
+        }
         Kind::Graph => drop(Graph::parse(bytes)?),
         Kind::Ilbm => drop(Ilbm::parse(bytes)?),
         Kind::Menu => drop(Menu::parse(bytes)?),
@@ -26,11 +36,10 @@ pub(super) fn decode(kind: Kind, bytes: &[u8]) -> Decoded {
         // Recognising one of the others has already checked all there is to check.
         _ => {}
     }
-    Ok(None)
+    Ok(Content::Other)
 }
 
-/// An archive that is `as_shipped` is not faulted for what it lacks, nor for oddities that no
-/// presentation touches.
+/// An archive that is `as_shipped` is not faulted for oddities that no presentation touches.
 pub(super) fn judge(
     game: &Game,
     catalogue: &Catalogue,
@@ -49,15 +58,19 @@ pub(super) fn judge(
             findings.add(severity, describe(&resource.label(), fault.message(), &resource.uses));
         }
     }
-    judge_absences(catalogue, as_shipped, findings);
+    judge_absences(catalogue, findings);
     if catalogue.programs.is_empty() {
         findings.add(Severity::Note, "there is no presentation program to play");
     }
 }
 
-/// A resource has to decode as what its name says, whatever its content looks like.
+/// A resource has to decode as what its name says, whatever its content looks like. But the game
+/// saves its screenshots as real IFF pictures, under the extension of its screens.
 fn decoding_fault(game: &Game, resource: &Resource, decoded: &Decoded) -> Option<Error> {
-    match resource.name.as_deref().and_then(Kind::from_name).filter(|&kind| kind != resource.kind) {
+    let is_screenshot = resource.kind == Kind::Ilbm && resource.uses.is_empty();
+    let by_name = resource.name.as_deref().and_then(Kind::from_name);
+    let by_name = by_name.filter(|&kind| !(kind == Kind::Screen && is_screenshot));
+    match by_name.filter(|&kind| kind != resource.kind) {
         Some(kind) => {
             resource.read(game).and_then(|it| decode(kind, &it).map_err(Error::new)).err()
         }
@@ -65,7 +78,7 @@ fn decoding_fault(game: &Game, resource: &Resource, decoded: &Decoded) -> Option
     }
 }
 
-fn judge_absences(catalogue: &Catalogue, as_shipped: bool, findings: &mut Findings) {
+fn judge_absences(catalogue: &Catalogue, findings: &mut Findings) {
     let mut untranslated = Language::ALL.map(|_| Vec::new());
     for (name, uses) in &catalogue.missing {
         let (folder, file) = name.split_once('\\').unwrap_or_default();
@@ -75,12 +88,8 @@ fn judge_absences(catalogue: &Catalogue, as_shipped: bool, findings: &mut Findin
             untranslated[language as usize].push(file);
             continue;
         }
-        let is_documented = DOCUMENTED_ABSENCES.iter().any(|it| name.ends_with(&format!("\\{it}")));
         let (severity, cause) = match Kind::from_name(name) {
             Some(Kind::Tune) => (Severity::Note, "missing, so there is silence"),
-            _ if is_documented || as_shipped => {
-                (Severity::Note, "missing, as on the original disc")
-            }
             _ => (Severity::Fault, "missing"),
         };
         findings.add(severity, describe(name, cause, uses));
@@ -95,11 +104,4 @@ fn judge_absences(catalogue: &Catalogue, as_shipped: bool, findings: &mut Findin
 fn describe(name: &str, cause: &str, uses: &[Node]) -> String {
     let users = first_of(uses).map(|users| format!(" (used by {users})"));
     format!("{name}: {cause}{}", users.unwrap_or_default())
-}
-
-fn first_of(items: &[impl std::fmt::Display]) -> Option<String> {
-    items.split_first().map(|(first, rest)| match rest.len() {
-        0 => first.to_string(),
-        more => format!("{first} and {more} more"),
-    })
 }

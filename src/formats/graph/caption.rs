@@ -50,6 +50,12 @@ impl Caption {
         i64::from(self.x) + indent
     }
 
+    /// For a word with a `%`: what comes before that, and the name of the variable after it.
+    pub(crate) fn variable_in(word: &[u8]) -> Option<(&[u8], &[u8])> {
+        let mark = word.iter().position(|&byte| byte == b'%')?;
+        Some((&word[..mark], &word[mark + 1..]))
+    }
+
     /// The file that a `^` in `text` puts in place of the whole text.
     pub(crate) fn external_file(text: &[u8]) -> Option<String> {
         let start = text.iter().position(|&byte| byte == b'^')? + 1;
