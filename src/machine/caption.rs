@@ -114,10 +114,10 @@ fn draw_line(canvas: &mut Canvas, font: &Style, text: &[u8], (left, top): (i64, 
 fn fill_in(line: &[u8], variables: &Variables, warnings: &mut Warnings) -> Vec<u8> {
     let line = cp437::until_nul(line).to_ascii_uppercase();
     let words = line.split(|&byte| byte == b' ').map(|word| {
-        let Some(mark) = word.iter().position(|&byte| byte == b'%') else { return word.to_vec() };
-        let name = cp437::decode(&word[mark + 1..]);
+        let Some((before, name)) = Caption::variable_in(word) else { return word.to_vec() };
+        let name = cp437::decode(name);
         let value = variables.show(&name, warnings).unwrap_or(name);
-        [&word[..mark], &cp437::encode_lossy(&value)].concat()
+        [before, &cp437::encode_lossy(&value)].concat()
     });
     words.collect::<Vec<_>>().join(&b' ')
 }

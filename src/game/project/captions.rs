@@ -104,13 +104,13 @@ fn with_starting_values(
     mut unknown: impl FnMut(&str),
 ) -> Vec<u8> {
     let words = line.split(|&byte| byte == b' ').map(|word| {
-        let Some(mark) = word.iter().position(|&byte| byte == b'%') else { return word.to_vec() };
-        let name = cp437::decode(&word[mark + 1..]).to_ascii_lowercase();
+        let Some((before, written)) = Caption::variable_in(word) else { return word.to_vec() };
+        let name = cp437::decode(written).to_ascii_lowercase();
         let is_text = variables.get(&name).copied().unwrap_or_else(|| {
             unknown(&name);
             true
         });
-        [&word[..mark], if is_text { &word[mark + 1..] } else { b"0" }].concat()
+        [before, if is_text { written } else { b"0" }].concat()
     });
     words.collect::<Vec<_>>().join(&b' ').to_ascii_uppercase()
 }
