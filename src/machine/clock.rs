@@ -221,7 +221,7 @@ mod tests {
         let clocks = Refresh::VGA.clocks(Retrace(70_000));
         assert_eq!(clocks.pit, 70_000 * 359_200 * 1_193_182 / 25_175_000);
         assert_eq!(clocks.fast(), FastTick(54_553));
-        assert_eq!(clocks.bios(), BiosTick((54_553 * 50 + 136) / 137));
+        assert_eq!(clocks.bios(), BiosTick((54_553 * 50_u64).div_ceil(137)));
         assert_eq!(Clocks { tick: Tick::Nominal, ..clocks }.bios(), BiosTick(18_184));
         assert_eq!(Tick::ALL.map(|tick| format!("{:.4}", tick.hertz())), ["19.9344", "18.2065"]);
     }

@@ -158,7 +158,7 @@ impl Shell {
         }
         match request {
             Some(library::Request::Play(game, settings)) => {
-                self.play(Presentation::new(game, settings));
+                self.play(Presentation::new(game, *settings));
             }
             Some(library::Request::Browse(game)) => {
                 self.browser = Some(Browser::of_game(game, self.audio_options()))

@@ -31,7 +31,7 @@ use shelf::Shelf;
 /// What the library asks of the window.
 pub(crate) enum Request {
     /// Play this, and come back. The settings hold the chosen language and pilot.
-    Play(Game, Settings),
+    Play(Game, Box<Settings>),
     /// Open the media browser on a game.
     Browse(Game),
     /// Open the media browser on something that is not a game.

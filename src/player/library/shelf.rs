@@ -130,7 +130,7 @@ impl Shelf {
             chosen.map(settings)
         };
         previews.work(ui.ctx(), game);
-        chosen.map(|settings| Request::Play(game.clone(), personal(settings)))
+        chosen.map(|settings| Request::Play(game.clone(), Box::new(personal(settings))))
     }
 }
 

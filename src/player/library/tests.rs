@@ -102,7 +102,7 @@ impl Rig {
 
     fn played(&mut self) -> Settings {
         let Some(Request::Play(_, settings)) = self.request() else { panic!("nothing plays") };
-        settings
+        *settings
     }
 
     fn saved(&self) -> crate::player::preferences::Preferences {
