@@ -154,9 +154,11 @@ fn a_menu_reads_however_it_was_saved_and_its_errors_name_the_line() {
     let untidy = "\u{feff} MOUSE=1 ;c\r\nClickBox\t-1 , 2,3,4 , A\r\ndisplay now\r\nA :\r\nX=-1\r\nreturn\x1a\r\nEOF\r\n?";
     assert_eq!(Menu::parse(untidy.as_bytes()).unwrap(), clean);
     assert_eq!(clean.assignments[0].value, u32::MAX);
-    for (script, line) in
-        [("\nsing", 2), ("nobox\n\nclickbox 1,2,3,4,b\ndisplay", 3), ("display\na:\nx", 3)]
-    {
+    for (script, line) in [
+        ("\nsing", 2),
+        ("nobox\n\nclickbox 1,2,3,4,b\ndisplay", 3),
+        ("clickbox 1,2,3,4,a\ndisplay\na:\nx", 4),
+    ] {
         let message = Menu::parse(script.as_bytes()).unwrap_err().to_string();
         assert!(message.starts_with(&format!("line {line}: ")), "{message}");
     }

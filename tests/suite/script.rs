@@ -196,6 +196,13 @@ fn each_kind_of_source_becomes_its_resource() {
 }
 
 #[test]
+fn a_menu_block_that_no_box_names_is_no_mistake_to_build_or_to_play() {
+    let menu = "clickbox 0,0,9,9,a\ndisplay\na:\nn = 1\nreturn\nspare:\nunknown = 1\n";
+    let game = Sources::of("variable n\nmenu pick").with("pick.opt", menu).open();
+    assert!(trace(&game, "main", InputScript::default(), 50).contains("main:0:0,content"));
+}
+
+#[test]
 fn frames_go_by_number_share_a_palette_and_may_be_transparent() {
     let game = Sources::of("anim jet")
         .with("jet/1.png", halves([RED, BLACK], None))

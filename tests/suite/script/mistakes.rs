@@ -63,7 +63,11 @@ fn a_bad_file_is_named_with_its_fault() {
         ("english/b.txt", "one\n5 €".as_bytes(), "b.txt:2:3: code page 437"),
         ("other.script", b"\n\x81", "other.script:2: this is not UTF-8"),
         ("m.opt", menu.as_bytes(), "m.opt:1:1: unknown still `none`"),
-        ("m.opt", b"display\na:\n  x = 1\nreturn", "m.opt:3:3: unknown variable `x`"),
+        (
+            "m.opt",
+            b"clickbox 0,0,9,9,a\ndisplay\na:\n  x = 1\nreturn",
+            "m.opt:4:3: unknown variable `x`",
+        ),
         ("intro.adl", b"not a tune", "intro.adl"),
         ("more/main.script", b"function b", "would both be `main.par`"),
     ] {
