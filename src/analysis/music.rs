@@ -5,11 +5,11 @@ use std::collections::{BTreeSet, HashMap};
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
-use super::flow::{alone, explore};
-use crate::formats::graph::{Audio, Op, Place};
+use super::flow::{Site, alone, explore};
+use crate::formats::graph::{Audio, Graph, Op, Place};
 use crate::formats::osl::Device;
 use crate::game::{Game, program_name};
-use crate::machine::{Node, Settings};
+use crate::machine::{Node, Settings, is_mission};
 use crate::sound::{FIRST_FLIGHT_TUNE, TuneLists};
 
 /// The tune to start with when `settings` plays a graph, a function or a group without its caller:
@@ -52,7 +52,7 @@ impl Reached {
                 reached.on_entry.entry(node.clone()).or_default().insert(state.playing);
             }
             reached.always.entry(node).or_default().insert(state.playing);
-            Some(state.after(site.op))
+            Some(state.after(game, site))
         });
         if is_complete { reached } else { Self::default() }
     }
@@ -103,7 +103,7 @@ impl<'a> MusicMap<'a> {
                 }
                 _ => {}
             }
-            (Some(site.place) != last).then(|| state.after(site.op))
+            (Some(site.place) != last).then(|| state.after(self.game, site))
         });
         let from_caller = if hears_caller { self.possible(start) } else { Possible::new() };
         let is_certain = from_caller.len() == 1;
@@ -135,9 +135,9 @@ struct Synthesiser {
 }
 
 impl Synthesiser {
-    fn after(self, op: &Op) -> Self {
+    fn after(self, game: &Game, site: &Site) -> Self {
         let silent = Self { playing: None, pending: None, was_changed: true };
-        match *op {
+        match *site.op {
             Op::Audio(Audio { device: 0, operation: 0, index }) => {
                 match (self.pending, index as u8) {
                     (None, number @ FIRST_FLIGHT_TUNE..) => Self { pending: Some(number), ..self },
@@ -147,10 +147,20 @@ impl Synthesiser {
             Op::Audio(Audio { device: 0, operation: 1, .. }) => {
                 Self { pending: self.pending, ..silent }
             }
-            Op::Launch(_) => silent,
+            Op::Launch(ref name) if is_flight(game, site.graph, name) => silent,
             _ => self,
         }
     }
+}
+
+/// Values are not followed, so any number is taken for a mission's.
+fn is_flight(game: &Game, graph: &Graph, launch: &str) -> bool {
+    let Some(name) = launch.strip_prefix('%') else { return is_mission(launch) };
+    let is_number = |graph: &Graph| {
+        graph.variables.iter().find(|it| it.name.eq_ignore_ascii_case(name)).map(|it| !it.is_text)
+    };
+    let shared = || game.graph(&game.main_program()?).ok();
+    is_number(graph).or_else(|| is_number(&*shared()?)) == Some(true)
 }
 
 /// A tune's number in the launcher's lists, and the stem of its file.

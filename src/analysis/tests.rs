@@ -37,6 +37,36 @@ fn a_tune_is_inherited_only_where_it_is_certain() {
 }
 
 #[test]
+fn only_a_flight_ends_an_inherited_tune_and_uses_up_a_pending_one() {
+    for (launch, is_flight) in [
+        ("launch 901", true),
+        ("launch %mission", true),
+        ("launch \"%MISSION\"", true),
+        ("run fly", true),
+        ("launch enrol", false),
+        ("launch spos", false),
+        ("launch 9a", false),
+        ("launch %callsign", false),
+        ("launch %unknown", false),
+        ("route r", false),
+    ] {
+        let inherited = |before: &str, after: &str| {
+            let main = format!(
+                "variable mission|variable callsign text|function main|{before}|{launch}|{after}|run part"
+            );
+            let fly = ("fly", "function main|launch %mission");
+            inherited_tune(&game(&[("tfx", &main), fly, INTERLUDE]), &Settings::new("part"))
+        };
+        let expected = if is_flight { (None, Some(3)) } else { (Some(3), Some(12)) };
+        assert_eq!(
+            (inherited("music 3", ""), inherited("music 12", "music 3")),
+            expected,
+            "{launch}"
+        );
+    }
+}
+
+#[test]
 fn a_return_goes_back_to_its_own_caller() {
     let main = "music 1|call shared|music 2|call shared|run part|function shared|show|return";
     assert_eq!(inherited(main, "part"), Some(2));

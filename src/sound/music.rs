@@ -12,7 +12,7 @@ use crate::Error;
 use crate::formats::graph::Audio;
 use crate::formats::osl::Tune;
 use crate::game::Game;
-use crate::machine::Event;
+use crate::machine::{Event, is_mission};
 
 /// From this number up, a first request only chooses the music of the coming flight.
 pub(crate) const FIRST_FLIGHT_TUNE: u8 = 10;
@@ -220,8 +220,9 @@ impl State {
                 _ => {}
             },
             // The flight that we pass over would have replaced the music, and stopped it on return.
-            Event::Launch(_) => {
+            Event::Launch(ref name) if is_mission(name) => {
                 self.sequencer.stop(out);
+                self.stop_cd(out);
                 self.pending = None;
             }
             Event::End => {

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::process::Command;
 
 use retrace::Game;
+use retrace::machine::Event;
 use retrace::sound::{MusicDevice, PIT_RATE, Setup, StereoFrame, to_pcm};
 use tempfile::TempDir;
 
@@ -124,6 +125,14 @@ fn only_the_sound_blaster_plays_the_disc_until_it_is_stopped() {
     let mut stage = Stage::fm(&game);
     assert!(level(&stage.play(&[audio(1, 0, 2), audio(0, 1, 0)], 0.05)) > 0.2);
     assert_eq!(level(&stage.play(&[audio(1, 1, 0)], 0.05)), 0.0);
+}
+
+#[test]
+fn a_flight_stops_the_disc_and_no_other_launch_does() {
+    let folder = disc("audio.bin", "BINARY");
+    let mut stage = Stage::fm(&open(folder.path()));
+    assert!(level(&stage.play(&[audio(1, 0, 2), Event::Launch("spos".into())], 0.05)) > 0.2);
+    assert_eq!(level(&stage.play(&[Event::Launch("901".into())], 0.05)), 0.0);
 }
 
 #[test]

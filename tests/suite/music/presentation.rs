@@ -83,7 +83,7 @@ fn a_name_with_a_trailing_space_takes_the_loose_file_and_then_the_archives() {
 }
 
 #[test]
-fn a_flight_tune_waits_for_the_next_request_and_a_launch_clears_it() {
+fn a_flight_tune_waits_for_the_next_request_and_only_a_flight_clears_it() {
     let mut stage = Stage::fm(&conformance_game());
     let mut after = |event| {
         stage.play(&[event], 0.0);
@@ -97,7 +97,11 @@ fn a_flight_tune_waits_for_the_next_request_and_a_launch_clears_it() {
     assert_eq!(after(audio(0, 0, 256 + 3)), (Some(3), None));
     assert_eq!(after(audio(2, 1, 0)), (Some(3), None));
     assert_eq!(after(audio(0, 0, -1)), (Some(3), Some(255)));
-    assert_eq!(after(Event::Launch("mission".into())), (None, None));
+    for command in ["enrol", "spos", "slog", "rlog", "strain", "sscore", "vscore", "%mission", ""] {
+        assert_eq!(after(Event::Launch(command.into())), (Some(3), Some(255)), "{command}");
+    }
+    assert_eq!(after(Event::Planner("route".into(), 1)), (Some(3), Some(255)));
+    assert_eq!(after(Event::Launch("901".into())), (None, None));
     assert_eq!(after(audio(0, 0, 1)), (Some(1), None));
     assert_eq!(after(Event::End), (None, None));
 }
