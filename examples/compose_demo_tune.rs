@@ -19,14 +19,15 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 /// The main theme: D minor, 137 beats a minute. Its sections follow the demo's scenes, and
-/// all but the first go round for ever.
+/// all but the first go round for ever. The two rushed bars put a cymbal on the title and on the
+/// explosion.
 fn theme() -> Score {
     let dawn = [
         Bar(DM, &RUMBLE, "-:16"),
         Bar(DM, &RUMBLE, "-:16"),
         Bar(DM, &RUMBLE, "-:8 D4:3 A4:5"),
         Bar(BB_OVER_D, &TAXI, "Bb4:8 D4:3 Bb4:5"),
-        Bar(A, &ROLL, "A4:14 -:2"),
+        Bar(A, &RUSH, "A4:14 -:2"),
     ];
     let call = [
         Bar(DM, &CRASH, "D4:3 A4:3 D5:6 C5:2 D5:2"),
@@ -61,19 +62,18 @@ fn theme() -> Score {
         Bar(EB, &STALK, "Bb4:6 G4:2 Eb4:7 -:1"),
         Bar(DM, &STALK, "D4:2 -:1 D4:2 -:1 A4:9 -:1"),
         Bar(EB, &STALK, "Bb4:6 C5:2 Eb5:7 -:1"),
-        Bar(A_SUS, &TAXI, "D5:3 A4:3 D5:2 E5:8"),
         Bar(A, &ROLL, "A5:3 E5:3 C#5:2 A4:6 -:2"),
     ];
     let lock_on = [
         Bar(BB, &TAXI, "D5:3 Bb4:3 D5:2 F5:8"),
         Bar(C, &TAXI, "E5:3 C5:3 E5:2 G5:8"),
-        Bar(A, &ROLL, "A5:14 -:2"),
+        Bar(A, &RUSH, "A5:14 -:2"),
     ];
     let sections = [&dawn[..], &call, &orders, &question, &lock_on, &above_the_clouds, &answer];
     Score {
         title: "Wheels Up".into(),
         device: Device::Fm,
-        speed: 6,
+        speed: RUMBLE.speed,
         instruments: instruments(BRASS),
         patterns: sections.map(pattern).into(),
         order: vec![0, 1, 2, 1, 3, 4, 5, 6],
@@ -98,7 +98,7 @@ fn briefing() -> Score {
     Score {
         title: "Ready Room".into(),
         device: Device::Fm,
-        speed: 10,
+        speed: CALM.speed,
         instruments: instruments(BELL),
         patterns: vec![pattern(&first), pattern(&second)],
         order: vec![0, 1],
@@ -125,6 +125,8 @@ const GM: Chord = "G1 Bb3 D4 G4";
 
 /// A bar of accompaniment, one character a row, in which `.` lets the last sound ring.
 struct Groove {
+    /// Ticks a row.
+    speed: u8,
     /// `r` is the root, `o` its octave, `l` the root held long.
     bass: &'static str,
     /// `1` to `3` are the chord's notes an octave up.
@@ -136,6 +138,7 @@ struct Groove {
 }
 
 const DRIVE: Groove = Groove {
+    speed: 6,
     bass: "r.rrr.orr.rrr.or",
     pluck: "1.2.3.2.1.2.3.2.",
     skins: "k...s..kk.k.s...",
@@ -145,6 +148,7 @@ const CRASH: Groove = Groove { noise: "c...s.h.h.hhs.o.", ..DRIVE };
 const PUSH: Groove = Groove { skins: "k...s..kk.k.s.ss", noise: "h.hhs.h.h.hhs.ss", ..DRIVE };
 const FILL: Groove = Groove { skins: "k...s..k1122s.33", noise: "h.hhs.h.h.h.s...", ..DRIVE };
 const SOAR: Groove = Groove {
+    speed: 6,
     bass: "r.o.r.o.r.o.r.oo",
     pluck: "1231231231231232",
     skins: "k...s...k...s..k",
@@ -152,6 +156,7 @@ const SOAR: Groove = Groove {
 };
 const SOAR_CRASH: Groove = Groove { noise: "c...s.o.h.o.s.o.", ..SOAR };
 const STALK: Groove = Groove {
+    speed: 6,
     bass: "r..r..r.r..r..ro",
     pluck: "..1...1...1..1.2",
     skins: "3..3..k.s.....2.",
@@ -159,6 +164,7 @@ const STALK: Groove = Groove {
 };
 const STALK_CRASH: Groove = Groove { noise: "c.......s...h.hh", ..STALK };
 const RUMBLE: Groove = Groove {
+    speed: 6,
     bass: "l...............",
     pluck: "1..1..2.1..1..3.",
     skins: "3..3............",
@@ -176,7 +182,9 @@ const ROLL: Groove = Groove {
     noise: "h.s.h.s.ssssssss",
     ..SOAR
 };
+const RUSH: Groove = Groove { speed: 5, ..ROLL };
 const CALM: Groove = Groove {
+    speed: 10,
     bass: "l.........l.....",
     pluck: "..1...2...3...2.",
     skins: "................",
@@ -233,6 +241,7 @@ fn instruments(lead: Patch) -> Vec<Instrument> {
 const ROWS: usize = 16;
 const ECHO_ROWS: usize = 3;
 const SLIDE_DOWN: u8 = 0x02;
+const SET_SPEED: u8 = 0x09;
 const REST: Cell = Cell { notes: [0; 4], instrument: 0, effect: 0x06, argument: 0 };
 
 /// Seven channels, which take all nine voices since the strings need three.
@@ -259,7 +268,12 @@ fn accompaniment(Bar(chord, groove, _): &Bar, row: usize) -> [Cell; 5] {
         _ => Cell::default(),
     };
     let strings = match row {
-        0 => Cell { notes: [chord[1], chord[2], chord[3], 0], ..strike(Sound::Strings, 0) },
+        0 => Cell {
+            notes: [chord[1], chord[2], chord[3], 0],
+            effect: SET_SPEED,
+            argument: groove.speed,
+            ..strike(Sound::Strings, 0)
+        },
         _ => Cell::default(),
     };
     let pluck = match groove.pluck.as_bytes()[row] {

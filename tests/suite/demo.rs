@@ -1,9 +1,11 @@
 //! The built-in demo.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use retrace::Game;
-use retrace::machine::{Language, Settings};
+use retrace::machine::{Language, Machine, Settings};
+use retrace::sound::{Music, MusicDevice};
 use retrace::timeline::{InputScript, Playback};
 
 use crate::support::retrace;
@@ -59,6 +61,32 @@ fn the_film_ends_by_itself_in_every_language() {
         assert!(playback.machine().has_ended());
         assert_eq!(nodes.len(), 11);
         assert_eq!(playback.take_warnings(), [""; 0]);
+    }
+}
+
+#[test]
+fn the_title_and_the_explosion_fall_on_the_themes_cymbals() {
+    let game = Game::demo().unwrap();
+    let mut machine = Machine::new(&game, &Settings::new("film")).unwrap();
+    let mut music = Music::new(&game, MusicDevice::Fm, None);
+    // The retraces at which each scene shows a new picture, and at which each section is first heard.
+    let (mut pictures, mut sections) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
+    let mut changes = 0;
+    while !machine.has_ended() {
+        machine.step().unwrap();
+        music.step(&game, machine.clocks().pit, machine.events(), &mut Vec::new());
+        let (now, before) = (machine.retrace().0, changes);
+        changes = machine.frame().screen_changes();
+        if let Some(node) = machine.node().filter(|_| changes != before) {
+            pictures.entry(node.to_string()).or_default().push(now);
+        }
+        if let Some(tune) = music.status().tune {
+            sections.entry(tune.position).or_insert(now);
+        }
+    }
+    for (scene, frame, section) in [("film:0:3", 0, 1), ("film:0:9", 14, 6)] {
+        let (seen, heard) = (pictures[scene][frame], sections[&section]);
+        assert!(seen.abs_diff(heard) <= 4, "{scene} is seen at {seen} and heard at {heard}");
     }
 }
 

@@ -1,4 +1,4 @@
-//! The demo's pictures, one function for each. Time is counted in frames, 18.2 to a second.
+//! The demo's pictures, one function for each. Time is counted in frames, about 20 to a second.
 
 mod attack;
 mod briefing;
