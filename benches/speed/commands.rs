@@ -18,7 +18,9 @@ pub fn bench(criterion: &mut Criterion, size: Size) {
     group.sample_size(10).sampling_mode(SamplingMode::Flat);
     let game = test_data("game");
     group.bench_function("trace cdintro", |bencher| {
-        bencher.iter(|| run(Command::new(PROGRAM), &[&"trace", &game, &"cdintro"]));
+        bencher.iter(|| {
+            run(Command::new(PROGRAM), &[&"trace", &game, &"cdintro", &"--tick", &"nominal"])
+        });
     });
     let campaign = LazyCell::new(|| Folder::campaign(size));
     group.bench_function("check 3,500 entries", |bencher| {

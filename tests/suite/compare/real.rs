@@ -72,6 +72,9 @@ fn compare_fadetest(capture: &Path, tolerance: &str) -> (Option<i32>, Value, Str
         &"--json",
         &"--tolerance",
         &tolerance,
+        // The probe ran on a bare PC, without the game's launcher.
+        &"--tick",
+        &"nominal",
     ]);
     (run.status, serde_json::from_str(&run.stdout).expect(&run.stderr), run.stderr)
 }
