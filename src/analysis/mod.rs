@@ -15,7 +15,7 @@ mod tests;
 pub(crate) use length::Length;
 pub(crate) use music::{Soundtrack, inherited_tune};
 pub(crate) use presentations::{Presentation, Viewing, VisualGroup, presentations};
-pub(crate) use results::results;
+pub(crate) use results::{ResultChoice, ResultVariable, leaves_no_result, results};
 
 /// A number with a noun that agrees: `1 scene`, `2 scenes`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {

@@ -73,13 +73,18 @@ fn test_at(site: &Site) -> Option<(String, u32, Place)> {
     Some((variable.name.to_ascii_lowercase(), value, target))
 }
 
+/// Whether a command is known to write no variable that is the viewer's to choose.
+pub(crate) fn leaves_no_result(command: &str) -> bool {
+    only_records(command) || command.eq_ignore_ascii_case("rlog")
+}
+
+fn only_records(command: &str) -> bool {
+    RECORDING_COMMANDS.iter().any(|it| it.eq_ignore_ascii_case(command))
+}
+
 /// Whether the game takes over again, so that later tests are of what it leaves then.
 fn hands_over(op: &Op) -> bool {
-    match op {
-        Op::Launch(name) => !RECORDING_COMMANDS.iter().any(|it| it.eq_ignore_ascii_case(name)),
-        Op::Planner { .. } => true,
-        _ => false,
-    }
+    matches!(op, Op::Launch(name) if !only_records(name))
 }
 
 fn writes(game: &Game, site: &Site, name: &str) -> bool {

@@ -52,8 +52,8 @@ pub(super) enum Order {
     NormalSpeed,
     /// A change from the debugger.
     Edit(Input),
-    /// Answers the waiting request with these names and values.
-    Answer(Vec<(String, String)>),
+    /// Answers the waiting request with the inputs of a card's answer.
+    Answer(Vec<Input>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

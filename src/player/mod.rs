@@ -12,6 +12,7 @@ mod library;
 mod overlay;
 pub(crate) mod picture;
 pub(crate) mod preferences;
+mod question;
 mod shell;
 mod task;
 mod viewer;

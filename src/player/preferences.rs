@@ -23,7 +23,7 @@ pub(crate) struct Preferences {
     version: u32,
     /// `None` follows the game's `TFX.CFG`.
     pub(crate) language: Option<Language>,
-    /// If empty, captions show the game's placeholder.
+    /// The first name and the surname. If it is empty, the game's defaults stay.
     pub(crate) pilot_name: String,
     pub(crate) callsign: String,
     /// `None` follows the game's `TFX.CFG`.
@@ -82,32 +82,29 @@ impl Preferences {
         self.language.or_else(|| configured().copied()).unwrap_or_default()
     }
 
-    /// Gives `settings` the language, and the pilot's name and callsign for the variables that
-    /// look like theirs: the real names of those variables are not published.
+    /// Gives `settings` the language, and those of the pilot's names that the game has variables for.
     pub(crate) fn apply(&self, game: &Game, settings: &mut Settings) {
         settings.language = self.language_for(game);
-        let graphs = ["tfx", &settings.program].map(|program| game.graph(program));
-        let variables = graphs.iter().flatten().flat_map(|graph| &graph.variables);
-        for name in variables.filter(|it| it.is_text).map(|it| it.name.to_ascii_lowercase()) {
-            let value = self.text_for(&name);
-            if !value.is_empty() && settings.variables.iter().all(|(set, _)| *set != name) {
+        let programs = game.main_program().into_iter().chain([settings.program.clone()]);
+        let graphs: Vec<_> = programs.flat_map(|program| game.graph(&program)).collect();
+        let variables = graphs.iter().flat_map(|graph| &graph.variables);
+        let texts: Vec<_> = variables.filter(|it| it.is_text).map(|it| &it.name).collect();
+        for (name, value) in self.names() {
+            let is_declared = texts.iter().any(|text| text.eq_ignore_ascii_case(name));
+            let is_set = settings.variables.iter().any(|(set, _)| set.eq_ignore_ascii_case(name));
+            if is_declared && !is_set && !value.is_empty() {
                 // Most of the game's fonts have capitals only.
                 let value = cp437::decode(&cp437::encode_lossy(&value.to_ascii_uppercase()));
-                settings.variables.insert(0, (name, value));
+                settings.variables.insert(0, (name.into(), value));
             }
         }
     }
 
-    fn text_for(&self, variable: &str) -> &str {
-        let has = |parts: &[&str]| parts.iter().any(|part| variable.contains(part));
-        let mut names = self.pilot_name.split_whitespace();
-        match () {
-            () if has(&["call", "nick"]) => self.callsign.trim(),
-            () if has(&["first", "fore"]) => names.next().unwrap_or_default(),
-            () if has(&["last", "sur"]) => names.last().unwrap_or_default(),
-            () if has(&["name", "pilot", "player"]) => self.pilot_name.trim(),
-            () => "",
-        }
+    /// The game's three names. A name of one word serves as both the first name and the surname.
+    fn names(&self) -> [(&str, &str); 3] {
+        let whole = self.pilot_name.trim();
+        let (first, rest) = whole.split_once(char::is_whitespace).unwrap_or((whole, whole));
+        [("callsign", self.callsign.trim()), ("pilotname", rest.trim()), ("firstname", first)]
     }
 
     fn parse(text: &str) -> Result<Self> {
@@ -261,16 +258,25 @@ mod tests {
     }
 
     #[test]
-    fn the_pilot_and_the_configured_language_reach_the_settings() {
+    fn a_stored_pilot_and_the_configured_language_reach_the_settings() {
+        let texts = ["FirstName", "pilotname", "callsign", "nickname", "player_name"];
         let script =
-            "variable pilot_name text\nvariable callsign text\nvariable name_no\nfunction a\nquit";
-        let graph = crate::script::parse(script).unwrap().to_bytes().unwrap();
+            texts.map(|name| format!("variable {name} text\n")).concat() + "function a\nquit";
+        let graph = crate::script::parse(&script).unwrap().to_bytes().unwrap();
         let files = [("TFX.PAR".into(), graph), ("TFX.CFG".into(), b"LANG=3\r\n".into())];
         let game = Game::from_files("test", files.into()).unwrap();
-        let mut settings = Settings::new("tfx");
-        Preferences { pilot_name: "René ☃".into(), ..Preferences::default() }
-            .apply(&game, &mut settings);
-        assert_eq!(settings.language, Language::German);
-        assert_eq!(settings.variables, [("pilot_name".into(), "RENé ?".into())]);
+        for (stored, expected) in [
+            ("pilot_name = ' René  de ☃'", "firstname=RENé pilotname=DE ?"),
+            ("pilot_name = 'Kim'\ncallsign = 'Ace'", "firstname=KIM pilotname=KIM callsign=ACE"),
+            ("pilot_name = ''\ncallsign = ''", ""),
+        ] {
+            let mut settings = Settings::new("tfx");
+            Preferences::parse(&format!("version = 1\n{stored}"))
+                .unwrap()
+                .apply(&game, &mut settings);
+            assert_eq!(settings.language, Language::German);
+            let set = settings.variables.iter().map(|(name, value)| format!("{name}={value}"));
+            assert_eq!(set.collect::<Vec<_>>().join(" "), expected);
+        }
     }
 }

@@ -143,10 +143,12 @@ impl Viewer {
 
     fn show_card(&mut self, ctx: &Context, actions: &mut Vec<Action>) {
         let asking = self.status.detail.as_ref().filter(|_| self.status.is_asking);
-        self.card.take_if(|card| asking.is_none() || card.position != self.status.position);
+        self.card.take_if(|card| asking.is_none_or(|detail| !card.is_for(&detail.machine)));
         if let Some(detail) = asking {
-            let card = self.card.get_or_insert_with(|| Card::new(&detail.machine));
-            actions.extend(card.ui(ctx, self.space).map(Action::Order));
+            let machine = &detail.machine;
+            self.card = self.card.take().or_else(|| Card::new(machine));
+            let answer = self.card.as_mut().and_then(|card| card.ui(ctx, self.space, machine));
+            actions.extend(answer.map(Action::Order));
         }
     }
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use retrace::formats::{PIXELS, Palette, Screen, WIDTH};
 
-use crate::support::{Run, command, installed, retrace};
+use crate::support::{Run, command, data, installed, retrace};
 
 /// Long enough for any machine. Nothing here is timed: each wait ends as soon as its condition holds.
 const PATIENCE: Duration = Duration::from_secs(90);
@@ -98,9 +98,20 @@ impl Desktop {
             .unwrap();
     }
 
+    fn screenshot(&self) -> Vec<u8> {
+        self.tool("import", &["-window", "root", "-depth", "8", "rgb:-"]).unwrap()
+    }
+
+    /// The height of the card on show, or 0. No VGA colour is the grey of its plate.
+    fn card_height(&self) -> usize {
+        let plate = [22; 3 * 8];
+        let has_plate = |row: &&[u8]| row.as_chunks().0.contains(&plate);
+        self.screenshot().chunks(1600 * 3).filter(has_plate).count()
+    }
+
     /// How many of the display's pixels are wrong, if each of `screen` should be exactly 5 × 6 and of its exact colour.
     fn mismatches(&self, screen: &Screen) -> usize {
-        let shot = self.tool("import", &["-window", "root", "-depth", "8", "rgb:-"]).unwrap();
+        let shot = self.screenshot();
         let colours = screen.palette.rgb8();
         let expected = (0..1200).flat_map(|y| (0..1600).map(move |x| y / 6 * WIDTH + x / 5));
         assert_eq!(shot.len(), 1600 * 1200 * 3);
@@ -182,6 +193,42 @@ fn keys_drive_the_real_window_and_its_pixels_are_exact() {
         trace.lines().count() - 1,
         "the recording replays to the same end"
     );
+}
+
+#[test]
+fn keys_take_a_saved_pilot_to_a_court_martial_and_the_recording_needs_no_save() {
+    let Some(desktop) = Desktop::start() else { return };
+    let game = desktop.path("game");
+    std::fs::create_dir(&game).unwrap();
+    for name in ["DID.DAT", "TFX.DAT", "tfxsav.3"] {
+        std::fs::copy(data("campaign").join(name), game.join(name)).unwrap();
+    }
+    std::fs::write(game.join("TFXSAV.1"), "damaged").unwrap();
+
+    let mut player =
+        desktop.play(&["game", "tfx", "--record", "run.input", "--stats", "stats.json"]);
+    desktop.press("Escape");
+    wait_for("the roster", || desktop.card_height() > 0);
+    let roster = desktop.card_height();
+    // The damaged save is third, and Enter does nothing there.
+    desktop.press("Down Down Return");
+    desktop.press("Down Return");
+    wait_for("the mission's card", || desktop.card_height() > roster + 50);
+    desktop.press("Down Down Down Return");
+    wait_for("the card to go", || desktop.card_height() == 0);
+    desktop.press("ctrl+q");
+    assert_eq!(exit_status(&mut player), Some(0));
+
+    let stats: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(desktop.path("stats.json")).unwrap()).unwrap();
+    assert_eq!(stats["tick"], "launcher");
+    std::fs::remove_file(game.join("tfxsav.3")).unwrap();
+    let (input, limit) = (desktop.path("run.input"), stats["retraces"].as_u64().unwrap() + 1);
+    let limit = limit.to_string();
+    let trace = retrace(&[&"trace", &game, &"tfx", &"--input", &input, &"--max-retraces", &limit]);
+    let trace = trace.succeeds();
+    let (briefing, court_martial) = (trace.find("tfx:4:9,"), trace.find("tfx:12:1,"));
+    assert!(briefing.is_some() && briefing < court_martial, "{briefing:?}, {court_martial:?}");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::Scope;
 use crate::formats::graph::{Alignment, Op, Scene};
 use crate::machine::Node;
 use crate::player::engine::clock_time;
-use crate::player::overlay::ACCENT;
+use crate::player::overlay::{ACCENT, tick_text};
 
 fn table(ui: &mut Ui, name: &str, rows: impl IntoIterator<Item = (&'static str, String)>) {
     Grid::new(name).num_columns(2).min_row_height(14.0).min_col_width(70.0).show(ui, |ui| {
@@ -65,6 +65,7 @@ pub(super) fn scene(ui: &mut Ui, scope: &Scope) {
             "Clocks",
             format!("pit {}\nbios {}, fast {}", clocks.pit, clocks.bios().0, clocks.fast().0),
         ),
+        ("Tick", tick_text(clocks.tick)),
         ("Phase", machine.phase().to_string()),
         (
             "Fade step",

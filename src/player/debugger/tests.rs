@@ -68,10 +68,11 @@ fn bench(program: &str) -> Harness<'static, Bench> {
                 actions: &mut actions,
             };
             bench.debugger.ui(ctx, &mut scope);
-            bench.card = status
-                .is_asking
-                .then(|| bench.card.take().unwrap_or_else(|| Card::new(&detail.machine)));
-            let answer = bench.card.as_mut().and_then(|card| card.ui(ctx, ctx.available_rect()));
+            let machine = &detail.machine;
+            let card = bench.card.take().or_else(|| Card::new(machine));
+            bench.card = card.filter(|_| status.is_asking);
+            let space = ctx.available_rect();
+            let answer = bench.card.as_mut().and_then(|card| card.ui(ctx, space, machine));
             for action in actions.into_iter().chain(answer.map(Action::Order)) {
                 let Action::Order(order) = action else {
                     panic!("{action:?} is not for the transport")
@@ -131,6 +132,7 @@ fn every_step_back_undoes_its_step_forward() {
         assert_eq!(user.machine().position(), first, "{step}");
     }
     user.get_by_label_contains("Pixel 3, 4: index");
+    user.get_by_label_contains("launcher, ");
 }
 
 #[test]
@@ -156,7 +158,7 @@ fn a_card_is_answered_by_keys_and_steps_go_over_and_out_of_calls() {
 #[test]
 fn a_condition_stops_play_and_is_found_again_going_back() {
     let mut user = bench("campaign");
-    user.enter("Break on", "Rank >= 1");
+    user.enter("Break on", "Rank >= 2");
     user.click("Breakpoint forward");
     user.click("miss_val = 2, which leads to promote");
     user.state_mut().transport.obey(Order::Continue(Direction::Forward));

@@ -2,7 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+
+use crate::machine::Tick;
 
 /// What `--stats` writes and the I key shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -23,6 +25,13 @@ pub(crate) struct Stats {
     pub(crate) graphics_start_ms: f64,
     pub(crate) audio_lead_ms: f64,
     pub(crate) audio_underruns: u64,
+    /// The clock that animations are played by.
+    #[serde(serialize_with = "by_name")]
+    pub(crate) tick: Tick,
+}
+
+fn by_name<S: Serializer>(tick: &Tick, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(tick)
 }
 
 const BUCKET: Duration = Duration::from_micros(50);

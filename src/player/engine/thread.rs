@@ -227,7 +227,11 @@ impl Player<'_> {
     }
 
     fn stats(&self) -> Stats {
-        let audio_lead_ms = milliseconds(self.audio.lead());
-        Stats { audio_lead_ms, audio_underruns: self.audio.underruns(), ..self.recorder.stats() }
+        Stats {
+            audio_lead_ms: milliseconds(self.audio.lead()),
+            audio_underruns: self.audio.underruns(),
+            tick: self.transport.machine().clocks().tick,
+            ..self.recorder.stats()
+        }
     }
 }

@@ -4,11 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::hands::Hands;
-use crate::machine::{Control, Machine, Position, Refresh, Request, Retrace};
+use crate::machine::{Control, Machine, Position, Refresh, Retrace};
 use crate::player::action::Order;
+use crate::player::question::Question;
 use crate::sound::Music;
 use crate::timeline::{Breakpoint, Direction, Goal, Input, InputScript, Lanes, Timeline};
-use crate::{Error, Result, analysis};
+use crate::{Error, Result};
 
 const SPEEDS: [f64; 9] = [0.25, 0.5, 0.75, 1.0, 1.25, 1.5, 2.0, 3.0, 4.0];
 const NORMAL_SPEED: usize = 3;
@@ -59,7 +60,7 @@ impl Transport {
     pub(in crate::player) fn new(mut timeline: Timeline) -> Self {
         // An input script is played by the rules of a trace, until the viewer takes over.
         if **timeline.script() == InputScript::default() {
-            timeline.ask_viewer(needs_card);
+            timeline.ask_viewer(Question::arises);
         }
         Self {
             timeline,
@@ -80,7 +81,7 @@ impl Transport {
             self.notice = Some(error.message().into());
         }
         if self.timeline.future() != future {
-            self.timeline.ask_viewer(needs_card);
+            self.timeline.ask_viewer(Question::arises);
             self.error = None;
         }
     }
@@ -115,11 +116,8 @@ impl Transport {
             Order::Faster => self.set_speed((self.speed + 1).min(SPEEDS.len() - 1)),
             Order::NormalSpeed => self.set_speed(NORMAL_SPEED),
             Order::Edit(input) => self.edit(input)?,
-            Order::Answer(settings) if timeline.is_asking() => {
-                settings
-                    .into_iter()
-                    .try_for_each(|(name, value)| timeline.input(Input::Set(name, value)))?;
-                timeline.input(Input::Answer)?;
+            Order::Answer(inputs) if timeline.is_asking() => {
+                inputs.into_iter().try_for_each(|input| timeline.input(input))?;
             }
             Order::Answer(_) => {}
         }
@@ -276,12 +274,6 @@ impl Transport {
             detail: detail.map(Arc::new),
         }
     }
-}
-
-/// Whether the viewer is asked: for any mission or route, and for a command that leaves a result.
-fn needs_card(machine: &Machine) -> bool {
-    let leaves_result = || analysis::results(machine).iter().any(|result| !result.kept_by_graph);
-    !matches!(machine.request(), Some(Request::Command(_))) || leaves_result()
 }
 
 /// A retrace's time as minutes and seconds.

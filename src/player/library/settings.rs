@@ -39,7 +39,7 @@ const SETTINGS: [Setting; 9] = [
     },
     Setting {
         name: "Pilot name",
-        about: "For captions that address the pilot",
+        about: "First name and surname, for captions",
         value: |it| it.pilot_name.clone(),
         change: Change::Text(|it| &mut it.pilot_name),
     },

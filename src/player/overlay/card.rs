@@ -1,43 +1,36 @@
-//! The card that stands in for the game: it names a mission, and offers the results that the graph tests for.
+//! The card that stands in for the game: it draws a [`Question`] and takes the viewer's answer.
 
+use egui::text::{LayoutJob, TextFormat};
 use egui::{
-    Align2, Area, Button, Color32, Context, Id, Key, Modifiers, Rect, Response, RichText,
+    Align2, Area, Button, Color32, Context, FontId, Id, Key, Modifiers, Rect, Response, RichText,
     ScrollArea, TextEdit, Ui, vec2,
 };
 
 use super::{ACCENT, plate};
-use crate::analysis;
-use crate::machine::{Machine, Position, Request, Value};
+use crate::machine::{Machine, Position, Value};
 use crate::player::action::Order;
+use crate::player::question::{Question, RawVariable};
+use crate::timeline::Input;
 
-const WIDTH: f32 = 420.0;
+const WIDTH: f32 = 460.0;
 
 pub(in crate::player) struct Card {
     /// Where the request was made.
-    pub(in crate::player) position: Position,
-    title: String,
-    outcomes: Vec<Outcome>,
-    /// Those that the graph goes on to test, and then the rest.
+    position: Position,
+    question: Question,
+    /// One for each of the question's variables.
     fields: Vec<Field>,
     shown_fields: usize,
-    /// Counted over the outcomes, the fields shown, and the row that shows the rest.
+    /// Counted over the answers, the fields shown, and the row that shows the rest.
     selected: usize,
     /// The key that ends typing in any field is not for the card, though the field has let go by then.
     was_typing: bool,
 }
 
-/// A row that answers the request.
-struct Outcome {
-    label: String,
-    setting: Option<(String, String)>,
-}
-
 /// A row that changes a variable.
 struct Field {
-    name: String,
-    original: Value,
+    variable: RawVariable,
     text: String,
-    tested: Vec<i32>,
 }
 
 /// The keys pressed in this frame.
@@ -50,69 +43,78 @@ struct Keys {
 }
 
 impl Card {
-    pub(in crate::player) fn new(machine: &Machine) -> Self {
-        let mut results = analysis::results(machine).into_iter().peekable();
-        let chief = results.next_if(|result| !result.kept_by_graph);
-        let outcomes = chief.iter().flat_map(|result| {
-            result.choices.iter().map(|it| {
-                Outcome::new(&result.name, it.value, it.is_tested, it.leads_to.as_deref())
-            })
-        });
-        let mut outcomes: Vec<_> = outcomes.collect();
-        outcomes.push(Outcome { label: "Go on with no other change".into(), setting: None });
-
-        let results: Vec<_> = results.collect();
-        let fields = machine.variables().iter().map(|(name, value)| {
-            let choices = results.iter().filter(|it| it.name == name).flat_map(|it| &it.choices);
-            let tested = choices.map(|choice| choice.value.cast_signed()).collect();
-            Field { name: name.into(), original: value.clone(), text: value.to_string(), tested }
-        });
-        let mut fields: Vec<_> = fields.collect();
-        fields.sort_by_key(|field| {
-            results.iter().position(|it| it.name == field.name).unwrap_or(usize::MAX)
-        });
-        Self {
+    /// The card for the request that `machine` has just made, if that leaves anything to ask.
+    pub(in crate::player) fn new(machine: &Machine) -> Option<Self> {
+        let question = Question::of(machine)?;
+        let field = |it: &RawVariable| Field { variable: it.clone(), text: it.value.to_string() };
+        Some(Self {
             position: machine.position(),
-            title: machine.request().map(title).unwrap_or_default(),
-            outcomes,
-            shown_fields: fields.iter().filter(|field| !field.tested.is_empty()).count(),
-            fields,
-            selected: 0,
+            fields: question.variables.iter().map(field).collect(),
+            shown_fields: question.unfolded,
+            selected: question.suggested,
+            question,
             was_typing: false,
-        }
+        })
     }
 
-    pub(in crate::player) fn ui(&mut self, ctx: &Context, space: Rect) -> Option<Order> {
+    /// Whether it still holds for `machine`, which a seek or an edit in the debugger may have changed.
+    pub(in crate::player) fn is_for(&self, machine: &Machine) -> bool {
+        let mut variables = self.question.variables.iter();
+        self.position == machine.position()
+            && variables.all(|it| machine.variable(&it.name) == Some(&it.value))
+    }
+
+    pub(in crate::player) fn ui(
+        &mut self,
+        ctx: &Context,
+        space: Rect,
+        machine: &Machine,
+    ) -> Option<Order> {
         let keys = if self.was_typing { Keys::default() } else { Keys::take(ctx) };
         let has_more = self.shown_fields < self.fields.len();
-        let rows = self.outcomes.len() + self.shown_fields + usize::from(has_more);
+        let rows = self.question.answers.len() + self.shown_fields + usize::from(has_more);
         self.selected =
             (self.selected.cast_signed() + keys.down).rem_euclid(rows.cast_signed()) as usize;
+        let earlier_edits = self.edits();
 
         let area = Area::new(Id::new("card")).fade_in(false).default_height(space.height());
         let shown = area.pivot(Align2::CENTER_CENTER).fixed_pos(space.center()).show(ctx, |ui| {
             let frame = plate().fill(Color32::from_gray(22)).stroke((1.0, Color32::from_gray(70)));
             let contents = frame.inner_margin(18).show(ui, |ui| {
                 ui.set_width(WIDTH.min(space.width() - 40.0).max(160.0));
-                ui.label(RichText::new(&self.title).size(24.0).color(ACCENT));
-                ui.label("The game would take over here. How does it turn out?");
+                // Otherwise a card could be no taller than the one before it.
+                ui.set_max_height(space.height());
+                ui.label(RichText::new(&self.question.title).size(24.0).color(ACCENT));
+                ui.label(self.question.prompt);
                 ui.add_space(8.0);
-                let list = ScrollArea::vertical().max_height(space.height() - 150.0);
+                let list = ScrollArea::vertical().id_salt(self.position);
+                let list = list.max_height(space.height() - 150.0);
                 let chosen = list.show(ui, |ui| self.rows(ui, keys)).inner;
                 ui.add_space(6.0);
-                ui.weak("Up and Down select, Left and Right change, Enter chooses.");
+                ui.weak(match self.shown_fields {
+                    0 => "Up and Down select, Enter chooses.",
+                    _ => "Up and Down select, Left and Right change, Enter chooses.",
+                });
                 chosen
             });
             contents.inner
         });
         self.was_typing = ctx.wants_keyboard_input();
-        let chosen = shown.inner.or(keys.escape.then_some(self.outcomes.len() - 1))?;
-        let changed = self.fields.iter().filter(|field| field.is_valid() && field.is_changed());
-        let settings = changed.map(|field| (field.name.clone(), field.text.clone()));
-        Some(Order::Answer(settings.chain(self.outcomes[chosen].setting.clone()).collect()))
+        let edits = self.edits();
+        if edits != earlier_edits {
+            self.question.forecast(machine, &edits);
+            ctx.request_repaint();
+        }
+        let chosen = shown.inner.or(keys.escape.then_some(self.question.on_escape))?;
+        self.question.answers[chosen].given_with(&edits).map(Order::Answer)
     }
 
-    /// Gives the outcome that was chosen, if one was.
+    fn edits(&self) -> Vec<Input> {
+        let changed = self.fields.iter().filter(|field| field.is_valid() && field.is_changed());
+        changed.map(|field| Input::Set(field.variable.name.clone(), field.text.clone())).collect()
+    }
+
+    /// Gives the answer that was chosen, if one was.
     fn rows(&mut self, ui: &mut Ui, keys: Keys) -> Option<usize> {
         let mut numbers = 0..;
         let mut is_selected = || numbers.next() == Some(self.selected);
@@ -121,58 +123,65 @@ impl Card {
                 response.scroll_to_me(None);
             }
         };
-        let button = |ui: &mut Ui, label: &str, is_selected: bool| {
-            let button = Button::new(RichText::new(label).size(15.0))
-                .selected(is_selected)
-                .right_text(egui::Atom::default());
+        let button = |ui: &mut Ui, text: LayoutJob, is_selected: bool| {
+            let button = Button::new(text).wrap().selected(is_selected);
+            let button = button.right_text(egui::Atom::default());
             let response = ui.add(button.min_size(vec2(ui.available_width(), 26.0)));
             keep_in_view(&response, is_selected);
             response.clicked() || (is_selected && keys.enter)
         };
-        let outcomes = self.outcomes.iter().enumerate();
-        let pressed = outcomes.filter(|(_, outcome)| button(ui, &outcome.label, is_selected()));
-        let chosen = pressed.fold(None, |_, (number, _)| Some(number));
+        let mut chosen = None;
+        for (number, answer) in self.question.answers.iter().enumerate() {
+            let text = row_text(&answer.label, &answer.note, answer.inputs.is_some());
+            if button(ui, text, is_selected()) {
+                chosen = Some(number);
+            }
+        }
         ui.separator();
         for field in &mut self.fields[..self.shown_fields] {
             let is_selected = is_selected();
             let response = ui.horizontal(|ui| field.ui(ui, is_selected.then_some(keys))).response;
             keep_in_view(&response, is_selected);
         }
-        if self.shown_fields < self.fields.len() && button(ui, "Set any variable…", is_selected())
+        if self.shown_fields < self.fields.len()
+            && button(ui, row_text("Set any variable…", "", true), is_selected())
         {
             self.shown_fields = self.fields.len();
+            ui.ctx().request_repaint();
         }
         chosen
     }
 }
 
-impl Outcome {
-    fn new(name: &str, value: u32, is_tested: bool, leads_to: Option<&str>) -> Self {
-        let value = value.cast_signed().to_string();
-        let remark = match leads_to {
-            _ if !is_tested => ", or any value not listed".into(),
-            Some(destination) => format!(", which leads to {destination}"),
-            None if (name, value.as_str()) == ("miss_val", "0") => {
-                ", usually another attempt".into()
-            }
-            None => String::new(),
-        };
-        Self { label: format!("{name} = {value}{remark}"), setting: Some((name.into(), value)) }
+/// A label with its note in smaller type below. A row that cannot be chosen is dim, and its note red.
+fn row_text(label: &str, note: &str, is_open: bool) -> LayoutJob {
+    let (label_colour, note_colour) = match is_open {
+        true => (Color32::WHITE, Color32::from_gray(195)),
+        false => (Color32::from_gray(160), Color32::from_rgb(255, 150, 135)),
+    };
+    let format = |size, colour| TextFormat::simple(FontId::proportional(size), colour);
+    let mut text = LayoutJob::single_section(label.into(), format(15.0, label_colour));
+    if !note.is_empty() {
+        text.append(&format!("\n{note}"), 0.0, format(12.5, note_colour));
     }
+    text
 }
 
 impl Field {
     /// `keys` is there if the row is selected.
     fn ui(&mut self, ui: &mut Ui, keys: Option<Keys>) {
-        let name =
-            Button::new(&self.name).selected(keys.is_some()).right_text(egui::Atom::default());
+        let name = Button::new(&self.variable.name)
+            .selected(keys.is_some())
+            .right_text(egui::Atom::default());
         let label = ui.add(name.min_size(vec2(130.0, 22.0)).sense(egui::Sense::hover()));
         let colour = if self.is_valid() { Color32::WHITE } else { ui.visuals().error_fg_color };
         let edit = TextEdit::singleline(&mut self.text).desired_width(110.0).text_color(colour);
         let response = ui.add(edit).labelled_by(label.id);
-        if !self.tested.is_empty() {
-            let values: Vec<_> =
-                self.tested[..self.tested.len() - 1].iter().map(i32::to_string).collect();
+        if !self.variable.tested.is_empty() {
+            let values: Vec<_> = self.variable.tested[..self.variable.tested.len() - 1]
+                .iter()
+                .map(i32::to_string)
+                .collect();
             ui.add(
                 egui::Label::new(RichText::new(format!("tested for {}", values.join(", "))).weak())
                     .truncate(),
@@ -182,11 +191,13 @@ impl Field {
         if keys.enter {
             response.request_focus();
         }
-        if let (Value::Number(_), Some(number)) = (&self.original, Value::parse_number(&self.text))
+        if let (Value::Number(_), Some(number)) =
+            (&self.variable.value, Value::parse_number(&self.text))
         {
             let number = number.cast_signed();
             // A tested value is one press away, however far off it is.
             let next = self
+                .variable
                 .tested
                 .iter()
                 .copied()
@@ -201,11 +212,11 @@ impl Field {
     }
 
     fn is_valid(&self) -> bool {
-        matches!(self.original, Value::Text(_)) || Value::parse_number(&self.text).is_some()
+        matches!(self.variable.value, Value::Text(_)) || Value::parse_number(&self.text).is_some()
     }
 
     fn is_changed(&self) -> bool {
-        self.text != self.original.to_string()
+        self.text != self.variable.value.to_string()
     }
 }
 
@@ -220,20 +231,5 @@ impl Keys {
                 escape: count(Key::Escape) > 0,
             }
         })
-    }
-}
-
-fn title(request: &Request) -> String {
-    match request {
-        Request::Mission(number) => format!("Mission {number}"),
-        Request::Route(name) => format!("Route review: {name}"),
-        Request::Command(name) => match name.to_ascii_lowercase().as_str() {
-            "enrol" => "The pilot roster".into(),
-            "sscore" | "vscore" => "High scores".into(),
-            "slog" | "spos" => "Saving the pilot".into(),
-            "rlog" => "Restoring the pilot".into(),
-            "strain" => "Training completed".into(),
-            _ => format!("The game's command \"{name}\""),
-        },
     }
 }

@@ -8,6 +8,8 @@ pub(super) mod toasts;
 
 use egui::{Color32, Context, FontId, Frame, TextStyle, Theme};
 
+use crate::machine::Tick;
+
 /// The colour of whatever is current or chosen.
 pub(super) const ACCENT: Color32 = Color32::from_rgb(255, 190, 70);
 
@@ -30,6 +32,11 @@ pub(super) fn scale_to_window(ctx: &Context) {
     let size = ctx.content_rect().size() * ctx.zoom_factor();
     // In steps, so that dragging the window's corner does not rebuild the fonts at every pixel.
     ctx.set_zoom_factor((((size / COMFORTABLE).min_elem() * 8.0).floor() / 8.0).max(1.0));
+}
+
+/// A tick's name and rate.
+pub(super) fn tick_text(tick: Tick) -> String {
+    format!("{tick}, {:.2} Hz", tick.hertz())
 }
 
 /// A dark plate on which text is legible over any picture.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use egui::{Align2, Area, Context, Grid, Id, Rect, vec2};
 
-use super::plate;
+use super::{plate, tick_text};
 use crate::player::engine::{Stats, Status};
 use crate::player::picture::{Choice, Motion};
 
@@ -22,6 +22,7 @@ pub(in crate::player) fn ui(
     }
     let rows = [
         ("Retrace", format!("{} at {:.4} Hz", status.position.shown(), status.refresh.hertz())),
+        ("Tick", tick_text(stats.tick)),
         ("Motion", motion.label().into()),
         (
             "Skipped frames",

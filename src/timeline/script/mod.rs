@@ -30,7 +30,7 @@ pub enum Input {
 }
 
 impl Input {
-    pub(super) fn apply(&self, machine: &mut Machine) -> Result<()> {
+    pub(crate) fn apply(&self, machine: &mut Machine) -> Result<()> {
         match self {
             Self::Control(control) => machine.control(*control),
             Self::Set(name, value) => machine.set_variable(name, value)?,
