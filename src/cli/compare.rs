@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::Outcome;
 use super::options::{GameArgs, RunArgs, Warner};
 use super::tune::SoundArgs;
-use crate::compare::{self, Comparison, DEFAULT_TOLERANCE, Options};
+use crate::compare::{self, Comparison, Options};
 use crate::machine::Settings;
 use crate::{Error, Result, output, progress};
 
@@ -29,9 +29,9 @@ pub(super) struct Args {
     /// Store the loading pauses, for --timing
     #[arg(long, value_name = "FILE")]
     save_timing: Option<PathBuf>,
-    /// By how much a scene's length may be off
-    #[arg(long, value_name = "RETRACES", default_value_t = DEFAULT_TOLERANCE)]
-    tolerance: u32,
+    /// By how much a scene's length may be off [default: 6, or 4 with --tick nominal]
+    #[arg(long, value_name = "RETRACES")]
+    tolerance: Option<u32>,
     /// Tolerate slightly wrong colours, as for a lossless copy of a lossy video
     #[arg(long)]
     lossy: bool,

@@ -42,6 +42,8 @@ pub(super) struct Showing {
     pub(super) node: Node,
     pub(super) title: String,
     pub(super) moments: Range<usize>,
+    /// Whether an animation's last frame ends it, so that its length varies with the clocks' phase.
+    pub(super) plays_until_end: bool,
 }
 
 pub(super) struct Expected {
@@ -79,6 +81,9 @@ impl Expected {
                     node,
                     title: export::title(machine),
                     moments: start..start,
+                    plays_until_end: scene_statement(machine).is_some_and(|scene| {
+                        matches!(scene.backdrop, Backdrop::Animation { until_end: true, .. })
+                    }),
                 });
             }
             let now_frame = machine.scene().and_then(|scene| scene.frame());

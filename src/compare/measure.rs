@@ -136,12 +136,14 @@ impl<'a> Survey<'a> {
             .chunk_by(|a, b| a.pose == b.pose)
             .last()
             .map_or(0, |held| held[0].columns.start);
-        // Another clock phase delays the last change, but not the end of a wait, which cannot be seen.
+        // Another clock phase moves the last change, but not the end of a wait, which cannot be seen.
         let due = span.start + showing.moments.len();
-        let is_only_late = (due..=due + LONGEST_SLIP).contains(&span.end)
-            && moments.get(span.end) == Some(&None)
+        let earliest = due.saturating_sub(if showing.plays_until_end { 0 } else { LONGEST_SLIP });
+        let held = moments.get(span.end..due.max(span.end + 1));
+        let has_only_slipped = (earliest..=due + LONGEST_SLIP).contains(&span.end)
+            && held.is_some_and(|held| held.iter().all(Option::is_none))
             && expected.moments[showing.moments.end - 1].phase == Phase::Content;
-        last_change.max(if is_only_late { due } else { span.end })
+        last_change.max(if has_only_slipped { due } else { span.end })
     }
 
     fn offset(&self, showing: &Showing, span: &Range<usize>) -> Option<i64> {

@@ -30,7 +30,7 @@ pub(crate) use image::{Fidelity, Image};
 pub(crate) use trace::Trace;
 
 use crate::export::Sound;
-use crate::machine::Machine;
+use crate::machine::{Machine, Tick};
 use crate::output::cannot_write;
 use crate::timeline::Playback;
 use crate::{Error, Result};
@@ -42,22 +42,22 @@ use inspect::Inspector;
 use observed::Observed;
 
 /// Another phase of the BIOS tick moves the end of an animation by up to this many retraces.
-pub(crate) const DEFAULT_TOLERANCE: u32 = 4;
+/// The launcher's ticks are unevenly spaced, which adds to it.
+fn default_tolerance(tick: Tick) -> u32 {
+    match tick {
+        Tick::Launcher => 6,
+        Tick::Nominal => 4,
+    }
+}
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Options {
-    /// The retraces by which a length may be off.
-    pub(crate) tolerance: u32,
+    /// The retraces by which a length may be off, if not the tick's default.
+    pub(crate) tolerance: Option<u32>,
     /// Whether to tolerate slightly wrong colours even in a lossless format.
     pub(crate) lossy: bool,
     /// The music to seek in the capture's sound, if any.
     pub(crate) sound: Option<Sound>,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { tolerance: DEFAULT_TOLERANCE, lossy: false, sound: None }
-    }
 }
 
 /// What playback is compared with.
@@ -88,6 +88,8 @@ impl Comparison {
     ) -> Result<Self> {
         let mut reference = Reference::open(paths, options.lossy)?;
         let hertz = playback.machine().refresh().hertz();
+        let tick = playback.machine().clocks().tick;
+        let tolerance = options.tolerance.unwrap_or_else(|| default_tolerance(tick));
         let (alignment, heard) = reference.align(playback, options.sound.is_some(), progress)?;
 
         progress.set_message("Comparing");
@@ -98,7 +100,7 @@ impl Comparison {
             reference: &mut reference,
             replay: Replay(playback.clone()),
         };
-        let mut survey = measure::Survey::new(&alignment, hertz, options.tolerance);
+        let mut survey = measure::Survey::new(&alignment, hertz, tolerance);
         for (showing, span) in alignment.expected.showings.iter().zip(&alignment.spans) {
             match span {
                 Some(span) => survey.add_found(showing, span, &inspector.inspect(showing, span)?),
@@ -114,7 +116,7 @@ impl Comparison {
         let capture =
             CaptureFacts::new(paths, &alignment, &heard, matches!(reference, Reference::Trace(_)));
         Ok(Self {
-            findings: Findings::new(playback.machine(), capture, options.tolerance, scenes),
+            findings: Findings::new(playback.machine(), capture, tolerance, scenes),
             differing,
             warnings: reference.warnings(&alignment, hertz),
             frames: alignment.frames_by_retrace(),

@@ -18,6 +18,11 @@ impl Stage {
     /// `hint` is our pose by the alignment, and `last` that of the previous frame.
     pub(super) fn fit(&mut self, theirs: &[Colour], hint: Pose, last: Pose) -> Pose {
         let mut pose = hint;
+        // Under the wrong background a frame looks faded, and the alignment may have thought so too.
+        if self.fade_steps > 0 && hint.dimmed != last.dimmed {
+            let as_before = Pose { dimmed: last.dimmed, ..hint };
+            pose.advances = self.fit_background(theirs, as_before, last.advances);
+        }
         // Each of the two is judged under the other, so a fade gets a second look.
         for _ in 0..2 {
             pose.dimmed = self.fit_fade(theirs, pose);
