@@ -83,6 +83,7 @@ impl RunArgs {
         settings.variables.extend(self.set.iter().cloned());
         if let Some(path) = &self.timing {
             let timing = Timing::parse(&read_text(path)?);
+            let timing = timing.and_then(|it| it.check_fits(game, &settings.program).map(|()| it));
             settings.timing = timing.map_err(|error| error.within(path.display()))?;
         }
         Ok(script)

@@ -12,7 +12,7 @@ use crate::output::{self, Draft};
 use crate::player::audio::AudioOptions;
 use crate::player::picture::{Aspect, Filter, Motion};
 use crate::player::preferences::PreferencesFile;
-use crate::player::{Display, Launch, Opening, Presentation};
+use crate::player::{Display, Journal, Launch, Opening, Presentation};
 use crate::timeline::Playback;
 use crate::{Error, Game, Result, export};
 
@@ -114,28 +114,20 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         capture.metadata().map_err(|cause| Error::in_file(capture.display(), cause))?;
     }
     let captures = (!args.compare.is_empty()).then(|| (Box::new(playback), args.compare));
-    let (record, stats) = (prepare(args.record, &game)?, prepare(args.stats, &game)?);
+    let journal = Some(Journal::new(prepare(args.record, &game)?, prepare(args.stats, &game)?));
 
     let (tune, max_retraces) = (args.sound.tune, args.run.max_retraces);
-    let presentation = Presentation { game, settings, script, tune, max_retraces };
+    let presentation = Presentation { game, settings, script, tune, max_retraces, journal };
     let opening = Opening::Play { presentation, debug: args.debug, captures };
     let audio = args.sound.audio_options(args.midi_port);
     let launch = Launch { audio, ..args.window.launch(opening, preferences, start) };
-    let Some(report) = Display::connect()?.run(launch)? else { return Ok(Outcome::Success) };
-
-    let saved = save(record, report.recording);
-    save(stats, serde_json::to_string_pretty(&report.stats).map_err(Error::new)? + "\n")?;
-    saved.and(report.outcome).map(|()| Outcome::Success)
+    Display::connect()?.run(launch).map(|()| Outcome::Success)
 }
 
-fn prepare(path: Option<PathBuf>, game: &Game) -> Result<Option<Draft>> {
+fn prepare(path: Option<PathBuf>, game: &Game) -> Result<Option<PathBuf>> {
     let Some(path) = path else { return Ok(None) };
     output::check_outside(&path, &game.source().folders())?;
-    Draft::new(&path).map(Some)
-}
-
-fn save(draft: Option<Draft>, text: impl ToString) -> Result<()> {
-    draft.map_or(Ok(()), |draft| draft.commit_with(text.to_string().as_bytes()))
+    Draft::new(&path).map(|_| Some(path))
 }
 
 pub(super) fn run_home(args: HomeArgs) -> Result<Outcome> {
@@ -161,7 +153,7 @@ pub(super) fn run_home(args: HomeArgs) -> Result<Outcome> {
         }
     };
     match Display::connect() {
-        Ok(display) => display.run(args.window.launch(opening, preferences, start)).map(drop)?,
+        Ok(display) => display.run(args.window.launch(opening, preferences, start))?,
         Err(error) if wants_demo => render_demo(&error)?,
         Err(error) => return Err(error),
     }

@@ -199,7 +199,7 @@ impl Machine {
     /// Writes a variable, as a decimal number or as text by its declared type.
     pub fn set_variable(&mut self, name: &str, value: &str) -> Result<()> {
         if self.world.variables.get(name).is_none() {
-            let declaration = program::find_declaration(self.game(), &self.graphs[0].graph, name);
+            let declaration = program::find_declaration(self.game(), &self.graphs[0].program, name);
             self.world.variables.declare(declaration.as_slice());
         }
         self.world.variables.set_from_text(name, value)

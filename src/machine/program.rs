@@ -61,22 +61,31 @@ impl Activation {
     }
 }
 
-/// Looks for a variable in the graphs that `root` may run, so that it can be set before they load.
-pub(super) fn find_declaration(game: &Game, root: &Arc<Graph>, name: &str) -> Option<Variable> {
-    let mut seen = HashSet::new();
-    let mut waiting = vec![root.clone()];
-    while let Some(graph) = waiting.pop() {
-        let mut declared = graph.variables.iter();
-        if let Some(variable) = declared.find(|known| known.name.eq_ignore_ascii_case(name)) {
-            return Some(variable.clone());
-        }
-        for (_, statement) in graph.statements() {
+/// Looks for a variable in the graphs that `program` may run, so that it can be set before they load.
+pub(super) fn find_declaration(game: &Game, program: &str, name: &str) -> Option<Variable> {
+    with_those_it_runs(game, program).find_map(|(_, graph)| {
+        graph.variables.iter().find(|known| known.name.eq_ignore_ascii_case(name)).cloned()
+    })
+}
+
+/// A program, and each one that it may run at any remove, leaving out those that cannot be read.
+pub(super) fn with_those_it_runs(
+    game: &Game,
+    program: &str,
+) -> impl Iterator<Item = (String, Arc<Graph>)> {
+    let mut waiting = vec![program_name(program)];
+    let mut seen: HashSet<_> = waiting.iter().cloned().collect();
+    let programs = std::iter::from_fn(move || {
+        let program = waiting.pop()?;
+        let graph = game.graph(&program).ok();
+        for (_, statement) in graph.iter().flat_map(|graph| graph.statements()) {
             if let Op::Run(nested) = &statement.op
                 && seen.insert(program_name(nested))
             {
-                waiting.extend(game.graph(nested));
+                waiting.push(program_name(nested));
             }
         }
-    }
-    None
+        Some(graph.map(|graph| (program, graph)))
+    });
+    programs.flatten()
 }

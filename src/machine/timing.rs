@@ -1,11 +1,14 @@
 //! The loading pauses of some real machine.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::Node;
-use crate::{Error, Result};
+use super::program::with_those_it_runs;
+use crate::formats::graph::Op;
+use crate::{Error, Game, Result};
 
 const VERSION: u32 = 1;
 
@@ -57,6 +60,22 @@ impl Timing {
 
     pub(crate) fn pauses(&self) -> impl Iterator<Item = (&str, u32)> {
         self.pauses.iter().map(|pause| (pause.node.as_str(), pause.retraces))
+    }
+
+    /// Refuses pauses of which none is before a scene that `program` can come to.
+    pub(crate) fn check_fits(&self, game: &Game, program: &str) -> Result<()> {
+        let nodes: HashSet<_> = self.pauses().map(|(node, _)| node).collect();
+        let fits = with_those_it_runs(game, program).any(|(program, graph)| {
+            let mut scenes = graph.statements().filter(|(_, it)| matches!(it.op, Op::Scene(_)));
+            scenes.any(|(place, _)| nodes.contains(&*format!("{program}:{place}")))
+        });
+        match self.pauses.first() {
+            Some(Pause { node, .. }) if !fits => Err(Error::new(format!(
+                "none of its pauses, such as {node}, is for a scene of {program}"
+            ))
+            .with_hint("`retrace compare --save-timing` measures this program's")),
+            _ => Ok(()),
+        }
     }
 
     /// The pause before this showing of a node: its next measurement, or else its last.

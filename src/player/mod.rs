@@ -28,7 +28,7 @@ use winit::event_loop::{EventLoop, EventLoopProxy};
 use crate::timeline::Playback;
 use crate::{Error, Game, Result};
 use audio::AudioOptions;
-pub(crate) use engine::{Presentation, Report};
+pub(crate) use engine::{Journal, Presentation};
 use picture::PictureOptions;
 use preferences::{GameLocation, PreferencesFile};
 use shell::Shell;
@@ -88,7 +88,7 @@ impl Display {
     }
 
     /// Runs the window until it closes, and tells how an [`Opening::Play`] went.
-    pub(crate) fn run(self, launch: Launch) -> Result<Option<Report>> {
+    pub(crate) fn run(self, launch: Launch) -> Result<()> {
         let proxy = WINDOW.get_or_init(|| self.0.create_proxy());
         let signal = |signal| proxy.send_event(signal).is_ok();
         input::gamepad::listen(move |event| signal(Signal::Pad(event)));
@@ -110,8 +110,8 @@ impl Display {
         };
         let mut app = App::new(Shell::new(&ctx, wake, launch), ctx, plan);
         let ran = self.0.run_app(&mut app);
-        let report = app.finish()?;
-        ran.map(|()| report).map_err(|_| Error::new("the connection to the display was lost"))
+        app.finish()?;
+        ran.map_err(|_| Error::new("the connection to the display was lost"))
     }
 }
 

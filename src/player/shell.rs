@@ -1,6 +1,7 @@
 //! Which screen the window shows, and what each action does. There is no window here.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use egui::{Context, ViewportCommand};
 
@@ -8,7 +9,7 @@ use super::action::{Action, Order};
 use super::audio::AudioOptions;
 use super::browser::{self, Browser};
 use super::comparison::Comparison;
-use super::engine::{Notice, Presentation, Report};
+use super::engine::{Notice, Presentation};
 use super::input;
 use super::library::{self, Library};
 use super::overlay::toasts::Toasts;
@@ -42,7 +43,7 @@ pub(super) struct Shell {
     /// Whether the window closes when the presentation that it opened with ends.
     exits_at_end: bool,
     /// How the first presentation went.
-    report: Option<Result<Report>>,
+    report: Result<()>,
     is_done: bool,
 }
 
@@ -64,7 +65,7 @@ impl Shell {
             warn: launch.warn,
             warned: HashSet::new(),
             exits_at_end: matches!(launch.opening, Opening::Play { .. }),
-            report: None,
+            report: Ok(()),
             is_done: false,
         };
         match launch.opening {
@@ -209,8 +210,8 @@ impl Shell {
     }
 
     /// Starts the clock of a presentation that has been waiting for the window.
-    pub(super) fn start_playing(&mut self) {
-        self.viewer.iter_mut().for_each(|viewer| viewer.engine.start());
+    pub(super) fn start_playing(&mut self, first_frame: Duration, graphics: Duration) {
+        self.viewer.iter_mut().for_each(|viewer| viewer.engine.start(first_frame, graphics));
     }
 
     fn leave_viewer(&mut self) {
@@ -220,22 +221,22 @@ impl Shell {
         if !self.is_done {
             self.library.get_or_insert_with(|| Library::new(Some(game)));
         }
-        let error = report.as_ref().map_or_else(Some, |report| report.outcome.as_ref().err());
+        let error = report.as_ref().err();
         if let Some(text) = error.filter(|_| !self.is_done).map(Error::to_string) {
             self.warning(text);
         }
         if std::mem::take(&mut self.exits_at_end) {
-            self.report = Some(report);
+            self.report = report;
         }
         self.ctx.request_repaint();
     }
 
     /// Stops whatever plays, and tells how the presentation that the window opened with went.
-    pub(super) fn finish(mut self) -> Result<Option<Report>> {
+    pub(super) fn finish(mut self) -> Result<()> {
         self.attend();
         self.is_done = true;
         self.leave_viewer();
-        self.report.transpose()
+        self.report
     }
 
     pub(super) fn act(&mut self, action: Action) {

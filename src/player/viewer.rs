@@ -8,7 +8,7 @@ use super::action::{Action, Order};
 use super::audio::AudioOptions;
 use super::comparison::Comparison;
 use super::debugger::{Debugger, Scope};
-use super::engine::{Engine, Notice, Presentation, Report, Shot, Status};
+use super::engine::{Engine, Notice, Presentation, Shot, Status};
 use super::overlay::card::Card;
 use super::overlay::seek_bar::SeekBar;
 use super::picture::{Motion, PictureOptions};
@@ -185,7 +185,7 @@ impl Viewer {
         export::screenshot(&folder, &format!("{program}-{retrace}"), frame.pixels(), frame.dac())
     }
 
-    pub(super) fn finish(self) -> Result<Report> {
+    pub(super) fn finish(self) -> Result<()> {
         self.engine.finish()
     }
 }

@@ -46,7 +46,10 @@ struct State {
 
 /// What all snapshots of one run share. It cannot change a result, so it takes no part in equality.
 #[derive(Clone)]
-struct Shared(Arc<(Repertoire, Mutex<Warnings>)>);
+struct Shared {
+    repertoire: Arc<Repertoire>,
+    warnings: Arc<Mutex<Warnings>>,
+}
 
 #[derive(Default)]
 struct Warnings {
@@ -96,7 +99,7 @@ impl Music {
             let repertoire = Repertoire::new(game, driver);
             State {
                 sequencer: Sequencer::new(driver, repertoire.launcher().clone()),
-                shared: Shared(Arc::new((repertoire, Mutex::default()))),
+                shared: Shared { repertoire: Arc::new(repertoire), warnings: Arc::default() },
                 shadow: Shadow::default(),
                 plays_cd: device == MusicDevice::Fm,
                 started: false,
@@ -132,6 +135,18 @@ impl Music {
     pub fn take_warnings(&self) -> Vec<String> {
         let waiting = |state: &State| std::mem::take(&mut state.shared.warnings().waiting);
         self.state.as_ref().map(waiting).unwrap_or_default()
+    }
+
+    /// Keeps its warnings from its earlier clones, for a copy that plays ahead of them.
+    pub(crate) fn warn_nobody(&mut self) {
+        self.state.iter_mut().for_each(|state| state.shared.warnings = Arc::default());
+    }
+
+    /// Sends its warnings where those of `other` go.
+    pub(crate) fn warn_like(&mut self, other: &Self) {
+        if let (Some(state), Some(other)) = (&mut self.state, &other.state) {
+            state.shared.warnings = other.shared.warnings.clone();
+        }
     }
 
     /// What is playing.
@@ -276,11 +291,11 @@ impl State {
 
 impl Shared {
     fn repertoire(&self) -> &Repertoire {
-        &self.0.0
+        &self.repertoire
     }
 
     fn warnings(&self) -> MutexGuard<'_, Warnings> {
-        self.0.1.lock().unwrap_or_else(PoisonError::into_inner)
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn warn(&self, message: impl Display) {

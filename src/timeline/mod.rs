@@ -1,5 +1,6 @@
 //! A machine and its input log: played straight through, or with a history that reaches any position.
 
+mod goal;
 mod history;
 mod lanes;
 mod playback;
@@ -9,10 +10,11 @@ mod search;
 mod seekable;
 mod trace;
 
+pub(crate) use goal::{Breakpoint, Comparison, Direction, Goal};
 pub(crate) use lanes::Lanes;
 pub use playback::Playback;
 pub(crate) use script::name_and_value;
 pub use script::{Input, InputScript};
-pub(crate) use search::{Breakpoint, Comparison, Direction, Goal};
+pub(crate) use search::Search;
 pub use seekable::Timeline;
 pub use trace::TraceWriter;

@@ -1,6 +1,6 @@
 //! Feeding a machine from an input log. Straight play and replay both go through here.
 
-use super::{Input, InputScript};
+use super::InputScript;
 use crate::Result;
 use crate::machine::{Machine, Request};
 
@@ -22,7 +22,7 @@ impl Cursor {
             && *position <= machine.position()
         {
             script.apply(entry, machine)?;
-            self.answered |= matches!(entry.input, Input::Answer | Input::Outcome(_));
+            self.answered |= entry.input.is_answer();
             self.applied += 1;
         }
         Ok(())
@@ -41,7 +41,13 @@ impl Cursor {
             }
         }
         self.answered = false;
-        machine.advance()
+        machine.advance()?;
+        if machine.has_ended() {
+            // An answer that is left over fails here, as one that came too soon does.
+            let mut left = script.entries[self.applied..].iter().map(|(_, entry)| entry);
+            left.find(|it| it.input.is_answer()).map_or(Ok(()), |it| script.apply(it, machine))?;
+        }
+        Ok(())
     }
 
     /// Whether the log holds nothing more.

@@ -1,226 +1,106 @@
-//! Stepping and breakpoints: running to the next or the previous move of some kind.
+//! Going somewhere in a timeline a slice at a time, so that the way there can be given up.
 
-use std::cmp::Ordering;
-use std::fmt::{self, Display};
+use std::ops::Range;
 
-use super::Timeline;
+use super::goal::Observation;
+use super::{Direction, Goal, Timeline};
 use crate::Result;
-use crate::machine::{Machine, Node, Phase, Position, Retrace, Value, Variables};
+use crate::machine::{Position, Retrace};
 
 /// A quarter of an hour. A search forward gives up after it, since a graph may go round for ever.
 const LONGEST_SEARCH: u64 = 63_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Direction {
-    Back,
-    Forward,
-}
-
-/// Where a search stops.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Goal {
-    Retrace,
-    /// A new frame of an animation, or a new scene.
-    Frame,
-    /// Just before any statement.
-    Statement,
-    /// The first retrace of a scene or a menu.
-    Scene,
-    /// Just before a statement that is not inside a call made from here.
-    Over,
-    /// Just before a statement of a caller.
-    Out,
-    Breakpoints(Vec<Breakpoint>),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Breakpoint {
-    /// Just before this statement runs.
-    Statement(Node),
-    /// When this retrace is complete.
-    Retrace(Retrace),
-    /// When this variable has changed.
-    Change(String),
-    /// When this has become true of a variable.
-    Condition(String, Comparison, Value),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Comparison {
-    symbol: &'static str,
-    accepts: &'static [Ordering],
-}
-
-impl Comparison {
-    /// Longer symbols come before those that they start with.
-    pub(crate) const ALL: [Self; 7] = [
-        Self { symbol: "==", accepts: &[Ordering::Equal] },
-        Self { symbol: "!=", accepts: &[Ordering::Less, Ordering::Greater] },
-        Self { symbol: "<=", accepts: &[Ordering::Less, Ordering::Equal] },
-        Self { symbol: ">=", accepts: &[Ordering::Greater, Ordering::Equal] },
-        Self { symbol: "<", accepts: &[Ordering::Less] },
-        Self { symbol: ">", accepts: &[Ordering::Greater] },
-        Self { symbol: "=", accepts: &[Ordering::Equal] },
-    ];
-
-    pub(crate) fn symbol(self) -> &'static str {
-        self.symbol
-    }
-
-    fn holds(self, left: Option<&Value>, right: &Value) -> bool {
-        self.accepts.contains(&match (left, right) {
-            (Some(Value::Number(a)), Value::Number(b)) => a.cast_signed().cmp(&b.cast_signed()),
-            (Some(Value::Text(a)), Value::Text(b)) => a.cmp(b),
-            _ => return false,
-        })
-    }
-}
-
-/// As much of a machine as a search looks at.
-pub(crate) struct Observation {
-    position: Position,
-    /// The statement that the next move runs, if it runs one.
-    next_statement: Option<Node>,
-    /// Pending calls and nested graphs.
+/// A copy of a timeline on its way to a position or a goal. The original stays where it was.
+#[derive(Clone)]
+pub(crate) struct Search {
+    pub(crate) timeline: Timeline,
+    leg: Leg,
+    /// The calls and graphs that were pending at the outset.
     depth: usize,
-    scenes_started: u64,
-    frame: Option<(usize, usize)>,
-    variables: Variables,
 }
 
-impl Observation {
-    pub(crate) fn of(machine: &Machine) -> Self {
-        let current = machine.innermost();
-        let is_at_statement = machine.phase() == Phase::Statements
-            && current.graph.statement(current.place).is_some();
-        Self {
-            position: machine.position(),
-            next_statement: is_at_statement.then(|| current.node()),
-            depth: machine.graphs().iter().map(|graph| 1 + graph.calls.len()).sum(),
-            scenes_started: machine.scenes_started(),
-            frame: machine.scene().and_then(|scene| scene.frame()),
-            variables: machine.variables().clone(),
-        }
-    }
-}
-
-impl Breakpoint {
-    /// Whether the move between two observations stops here.
-    pub(crate) fn is_hit(&self, before: &Observation, after: &Observation) -> bool {
-        match self {
-            Self::Statement(node) => after.next_statement.as_ref() == Some(node),
-            Self::Retrace(retrace) => after.position == Position::end_of(*retrace),
-            Self::Change(name) => before.variables.get(name) != after.variables.get(name),
-            Self::Condition(name, comparison, value) => {
-                let holds = |at: &Observation| comparison.holds(at.variables.get(name), value);
-                holds(after) && !holds(before)
-            }
-        }
-    }
-}
-
-impl Display for Breakpoint {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Statement(node) => write!(f, "statement {node}"),
-            Self::Retrace(retrace) => write!(f, "retrace {retrace}"),
-            Self::Change(name) => write!(f, "{name} changes"),
-            Self::Condition(name, comparison, value) => {
-                write!(f, "{name} {} {value}", comparison.symbol)
-            }
-        }
-    }
-}
-
-impl Goal {
-    fn is_met(&self, start_depth: usize, before: &Observation, after: &Observation) -> bool {
-        let is_new_scene = before.scenes_started != after.scenes_started;
-        let is_at_statement = after.next_statement.is_some();
-        match self {
-            Self::Retrace => after.position.moves == 0,
-            Self::Frame => is_new_scene || (after.frame.is_some() && before.frame != after.frame),
-            Self::Statement => is_at_statement,
-            Self::Scene => is_new_scene,
-            Self::Over => is_at_statement && after.depth <= start_depth,
-            Self::Out => is_at_statement && after.depth < start_depth,
-            Self::Breakpoints(all) => all.iter().any(|breakpoint| breakpoint.is_hit(before, after)),
-        }
-    }
-
-    /// Whether time alone can meet it, so that a menu's wait is no reason to give up.
-    fn is_ahead_in_time(&self, position: Position) -> bool {
-        match self {
-            Self::Retrace => true,
-            Self::Breakpoints(all) => all
-                .iter()
-                .any(|it| matches!(it, Breakpoint::Retrace(at) if *at >= position.retrace)),
-            _ => false,
-        }
-    }
-}
-
-impl Timeline {
-    /// Goes to the nearest move that meets `goal`, and tells whether there was one.
-    /// If not, it stays at the start, or where playback comes to rest.
-    pub(crate) fn run_to(&mut self, goal: &Goal, direction: Direction) -> Result<bool> {
-        self.catch_up()?;
-        let depth = Observation::of(self.machine()).depth;
-        let is_met = |before: &_, after: &_| goal.is_met(depth, before, after);
-        match direction {
-            Direction::Back => self.search_back(is_met),
-            Direction::Forward => self.search_forward(goal, is_met),
-        }
-    }
-
-    /// Makes one move, and observes the machine before and after.
-    pub(crate) fn observe_move(&mut self) -> Result<(Observation, Observation)> {
-        let before = Observation::of(self.machine());
-        self.advance()?;
-        self.catch_up()?;
-        Ok((before, Observation::of(self.machine())))
-    }
-
-    fn search_forward(
-        &mut self,
-        goal: &Goal,
-        is_met: impl Fn(&Observation, &Observation) -> bool,
-    ) -> Result<bool> {
-        let horizon = self.machine().position().retrace + LONGEST_SEARCH;
-        while self.can_advance() && self.machine().position().retrace < horizon {
-            if self.is_at_rest() && !goal.is_ahead_in_time(self.machine().position()) {
-                break;
-            }
-            let (before, after) = self.observe_move()?;
-            if is_met(&before, &after) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
+#[derive(Clone)]
+enum Leg {
+    Rewind(Position),
+    PlayTo(Position),
+    Forward {
+        goal: Goal,
+        horizon: Retrace,
+    },
     /// Replays the stretches between checkpoints, latest first, and takes the last hit in one.
-    fn search_back(&mut self, is_met: impl Fn(&Observation, &Observation) -> bool) -> Result<bool> {
-        let origin = self.machine().position();
-        let mut end = origin;
-        while end > Position::default() {
-            let start = self.checkpoint_before(end);
-            self.seek(start)?;
-            self.catch_up()?;
-            let mut last_hit = None;
-            while self.machine().position() < end && !self.machine().has_ended() {
-                let (before, after) = self.observe_move()?;
-                if after.position < origin && is_met(&before, &after) {
-                    last_hit = Some(after.position);
+    Back {
+        goal: Goal,
+        origin: Position,
+        stretch: Range<Position>,
+        last_hit: Option<Position>,
+    },
+}
+
+impl Search {
+    /// To a position, or as near as playback comes.
+    pub(crate) fn to(timeline: &Timeline, target: Position) -> Self {
+        Self::new(timeline, Leg::Rewind(target))
+    }
+
+    /// To the nearest move that meets `goal`. With none, to the start or to where playback rests.
+    pub(crate) fn of(timeline: &Timeline, goal: Goal, direction: Direction) -> Self {
+        let origin = timeline.machine().position();
+        let leg = match direction {
+            Direction::Forward => Leg::Forward { goal, horizon: origin.retrace + LONGEST_SEARCH },
+            Direction::Back => Leg::Back { goal, origin, stretch: origin..origin, last_hit: None },
+        };
+        Self::new(timeline, leg)
+    }
+
+    fn new(timeline: &Timeline, leg: Leg) -> Self {
+        Self { depth: Observation::of(timeline.machine()).depth, timeline: timeline.clone(), leg }
+    }
+
+    /// Makes at most `moves` moves. Once it is over, tells whether it met its goal.
+    pub(crate) fn work(&mut self, moves: u32) -> Result<Option<bool>> {
+        (0..moves).find_map(|_| self.make_move().transpose()).transpose()
+    }
+
+    fn make_move(&mut self) -> Result<Option<bool>> {
+        let Self { timeline, leg, depth } = self;
+        let position = timeline.machine().position();
+        match leg {
+            Leg::Rewind(target) => {
+                timeline.rewind_for(*target)?;
+                *leg = Leg::PlayTo(*target);
+            }
+            Leg::PlayTo(target) if timeline.is_short_of(*target) => timeline.advance()?,
+            Leg::PlayTo(_) => return Ok(Some(true)),
+            Leg::Forward { goal, horizon } => {
+                let is_in_vain = timeline.is_at_rest() && !goal.is_ahead_in_time(position);
+                if is_in_vain || !timeline.is_short_of(Position::start_of(*horizon)) {
+                    return Ok(Some(false));
+                }
+                let (before, after) = timeline.observe_move()?;
+                return Ok(goal.is_met(*depth, &before, &after).then_some(true));
+            }
+            Leg::Back { goal, origin, stretch, last_hit }
+                if position < stretch.end && !timeline.machine().has_ended() =>
+            {
+                let (before, after) = timeline.observe_move()?;
+                let now = timeline.machine().position();
+                if now < *origin && goal.is_met(*depth, &before, &after) {
+                    *last_hit = Some(now);
                 }
             }
-            if let Some(position) = last_hit {
-                return self.seek(position).map(|()| true);
+            Leg::Back { last_hit: Some(hit), .. } => *leg = Leg::Rewind(*hit),
+            Leg::Back { stretch, .. } if stretch.start > Position::default() => {
+                *stretch = timeline.checkpoint_before(stretch.start)..stretch.start;
+                timeline.seek(stretch.start)?;
+                timeline.catch_up()?;
             }
-            end = start;
+            // No move leads to the first statement, but it can be the goal all the same.
+            Leg::Back { goal, origin, stretch, .. } => {
+                timeline.seek(stretch.start)?;
+                let first = Observation::of(timeline.machine());
+                return Ok(Some(*origin > stretch.start && goal.is_met(*depth, &first, &first)));
+            }
         }
-        // No move leads to the first statement, but it can be the goal all the same.
-        self.seek(end)?;
-        let first = Observation::of(self.machine());
-        Ok(origin > end && is_met(&first, &first))
+        Ok(None)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::goal::Observation;
 use super::history::{History, State};
 use super::run::Cursor;
 use super::script::Entry;
@@ -127,30 +128,60 @@ impl Timeline {
 
     /// Goes to a position, or as near as it can: playback may end before it.
     pub fn seek(&mut self, target: Position) -> Result<()> {
-        let present = self.machine().position();
-        if target < present || self.history.latest(target.retrace) > present.retrace {
-            self.replay_to(target)
-        } else {
-            self.play_to(target)
-        }
-    }
-
-    pub(super) fn replay_to(&mut self, target: Position) -> Result<()> {
-        self.now = self.history.restore(target.retrace)?;
+        self.rewind_for(target)?;
         self.play_to(target)
     }
 
+    /// Goes to the last checkpoint before `target`, unless playing on from here is shorter.
+    pub(super) fn rewind_for(&mut self, target: Position) -> Result<()> {
+        let present = self.machine().position();
+        if target < present || self.history.latest(target.retrace) > present.retrace {
+            self.restore(target)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn replay_to(&mut self, target: Position) -> Result<()> {
+        self.restore(target)?;
+        self.play_to(target)
+    }
+
+    fn restore(&mut self, target: Position) -> Result<()> {
+        let mut state = self.history.restore(target.retrace)?;
+        // The checkpoint may be from looking ahead, whose warnings are of scenes yet to be shown.
+        state.machine.take_warnings();
+        state.music.warn_like(&self.now.music);
+        self.now = state;
+        Ok(())
+    }
+
     fn play_to(&mut self, target: Position) -> Result<()> {
-        while self.machine().position() < target && self.can_advance() {
+        while self.is_short_of(target) {
             self.advance()?;
         }
         Ok(())
     }
 
+    /// Whether it has yet to reach `target`, and can go on.
+    pub(super) fn is_short_of(&self, target: Position) -> bool {
+        self.machine().position() < target && self.can_advance()
+    }
+
+    /// Makes one move, and observes the machine before and after.
+    pub(crate) fn observe_move(&mut self) -> Result<(Observation, Observation)> {
+        self.catch_up()?;
+        let before = Observation::of(self.machine());
+        self.advance()?;
+        self.catch_up()?;
+        Ok((before, Observation::of(self.machine())))
+    }
+
     /// Applies new input at the present position, and forgets what was to come after it.
     pub fn input(&mut self, input: Input) -> Result<()> {
-        // A trace stops at its end, so a recording could not replay what came after.
-        if self.machine().has_ended() {
+        // A recording could replay neither what came after its end, nor an answer to nothing.
+        if self.machine().has_ended()
+            || (input == Input::Answer && self.machine().request().is_none())
+        {
             return Ok(());
         }
         self.catch_up()?;
@@ -200,7 +231,11 @@ impl Timeline {
         let (Some(request), Some(asking)) = (machine.request(), self.asking) else { return false };
         let has_results = !self.script.results.is_empty() || self.settings.outcome.is_some();
         let has_result = has_results && matches!(request, Request::Mission(_));
-        let is_answered = self.now.cursor.answered || self.is_replaying() || has_result;
+        // Input at the request itself, such as a button let go, does not answer it.
+        let logged = &self.script.entries[self.now.cursor.applied..];
+        let goes_on =
+            logged.iter().any(|(at, it)| *at > machine.position() || it.input.is_answer());
+        let is_answered = self.now.cursor.answered || goes_on || has_result;
         !is_answered && machine.position() >= asking.from && (asking.is_worth_asking)(machine)
     }
 
@@ -219,6 +254,7 @@ impl Timeline {
         horizon: Position,
         is_wanted: impl Fn() -> bool,
     ) -> Result<()> {
+        self.now.music.warn_nobody();
         self.seek(self.frontier)?;
         while self.frontier < horizon && !self.is_at_rest() && is_wanted() {
             self.step()?;
@@ -264,5 +300,33 @@ impl Timeline {
 
     pub(super) fn into_playback(self) -> Playback {
         Playback::resume(self.now.machine, Arc::unwrap_or_clone(self.script), self.now.cursor)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::machine::Retrace;
+    use crate::sound::MusicDevice;
+
+    #[test]
+    fn looking_ahead_warns_of_nothing_until_playback_gets_there() {
+        let pause = "text wait 300\ncaption \"\"";
+        let text = format!("function main\n{pause}\nmusic 1\nstill absent\n{pause}\n{pause}");
+        let graph = crate::script::parse(&text).unwrap().to_bytes().unwrap();
+        let game = Game::from_files("game", [("main.par".into(), graph)].into()).unwrap();
+        let music = Music::new(&game, MusicDevice::Fm, None);
+        let mut run =
+            Timeline::new(&game, &Settings::new("main"), InputScript::default(), music).unwrap();
+        let mut explorer = run.clone();
+        explorer.explore(Position::start_of(Retrace(2000)), || true).unwrap();
+        run.adopt(&mut explorer);
+        let mut warnings_at = |retrace| {
+            run.seek(Position::start_of(Retrace(retrace))).unwrap();
+            let warnings = run.take_warnings().join("\n");
+            ["absent", "silence"].map(|word| warnings.contains(word))
+        };
+        assert_eq!([300, 1000].map(&mut warnings_at), [[false; 2]; 2]);
+        assert_eq!([300, 383].map(&mut warnings_at), [[false; 2], [true; 2]]);
     }
 }

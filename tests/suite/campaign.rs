@@ -187,3 +187,18 @@ fn a_recording_carries_its_pilot_its_tick_and_its_outcome() {
         assert_eq!(state(replay.machine()), state(run.machine()), "case {number}");
     }
 }
+
+#[test]
+fn an_answer_or_a_timing_file_that_fits_nothing_is_an_error() {
+    let (folder, game) = (tempfile::tempdir().unwrap(), data("campaign"));
+    let file = folder.path().join("given.txt");
+    for (option, text, cause) in [
+        ("--input", "\n5.1 answer", "line 2: this answer falls where there is no launch"),
+        ("--input", "99999.1 answer", "line 1: this answer falls where there is no launch"),
+        ("--input", "5 outcome killed", "no mission"),
+        ("--timing", r#"{"version":1,"pauses":[{"node":"tfx:0:6","retraces":9}]}"#, "tfx:0:6"),
+    ] {
+        std::fs::write(&file, text).unwrap();
+        retrace(&[&"trace", &game, &"film", &option, &file]).fails_with(&["given.txt", cause]);
+    }
+}

@@ -232,6 +232,21 @@ fn keys_take_a_saved_pilot_to_a_court_martial_and_the_recording_needs_no_save() 
 }
 
 #[test]
+fn a_recording_outlives_the_connection_to_the_display() {
+    let Some(desktop) = Desktop::start() else { return };
+    std::fs::create_dir(desktop.path("out")).unwrap();
+    let mut player =
+        desktop.play(&["demo", "--record", "out/run.input", "--stats", "out/stats.json"]);
+    let read = |name| std::fs::read_to_string(desktop.path(name)).unwrap_or_default();
+    desktop.press("space p");
+    wait_for("the key in the recording", || read("out/run.input").contains("key space"));
+    wait_for("the statistics", || read("out/stats.json").contains("retraces"));
+    desktop.tool("xdotool", &["getactivewindow", "windowkill"]).unwrap();
+    exit_status(&mut player);
+    assert!(read("out/run.input").contains("key space"));
+}
+
+#[test]
 fn with_no_display_playing_says_so_and_what_to_do() {
     Run::of(command().args(["play", "demo"])).fails_with(&["no display", "retrace export"]);
 }

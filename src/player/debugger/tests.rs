@@ -79,9 +79,16 @@ fn bench(program: &str) -> Harness<'static, Bench> {
                 };
                 bench.transport.obey(order);
             }
+            finish_search(&mut bench.transport);
         },
         bench,
     )
+}
+
+fn finish_search(transport: &mut Transport) {
+    while transport.is_searching() {
+        transport.work();
+    }
 }
 
 trait User {
@@ -211,6 +218,7 @@ fn a_tap_within_one_retrace_ends_one_scene() {
 fn a_menu_is_worked_without_a_mouse() {
     let mut transport = transport("tfx");
     transport.obey(Order::Step(Goal::Breakpoints(Vec::new()), Direction::Forward));
+    finish_search(&mut transport);
     transport.obey(Order::TogglePause);
     for order in [Order::Point(Heading::Down), Order::Point(Heading::Down), Order::Confirm] {
         transport.obey(order);
@@ -220,4 +228,26 @@ fn a_menu_is_worked_without_a_mouse() {
     let (machine, pointer) = (transport.machine(), transport.machine().controls().pointer.unwrap());
     assert!(machine.menu().unwrap().box_at(pointer.0, pointer.1) > Some(0));
     assert_eq!(machine.phase(), Phase::FadeOut);
+}
+
+#[test]
+fn a_new_order_cancels_a_search_and_leaves_the_place_as_it_was() {
+    let mut transport = transport("cdintro");
+    transport.obey(Order::Step(Goal::Breakpoints(Vec::new()), Direction::Forward));
+    assert!(transport.is_searching());
+    transport.obey(Order::TogglePause);
+    assert!(!transport.is_searching());
+    assert_eq!(transport.machine().retrace(), Retrace(0));
+}
+
+#[test]
+fn a_card_comes_again_after_a_seek_back_though_a_release_was_logged_at_it() {
+    let mut transport = transport("campaign");
+    transport.obey(Order::Press(Button::Right));
+    while transport.play_retrace() {}
+    let card = transport.machine().position();
+    transport.obey(Order::SeekTo(Retrace(0)));
+    (0..200).for_each(|_| _ = transport.play_retrace());
+    assert!(transport.status().is_asking);
+    assert_eq!(transport.machine().position(), card);
 }

@@ -3,6 +3,7 @@
 //! The window sends it orders and takes finished frames, so slow drawing cannot starve the sound.
 
 mod hands;
+mod journal;
 mod pacer;
 mod pictures;
 mod pointing;
@@ -14,11 +15,11 @@ mod transport;
 use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+pub(crate) use journal::Journal;
 pub(super) use pictures::Shot;
 pub(crate) use stats::Stats;
-pub(super) use stats::milliseconds;
 #[cfg(test)]
 pub(super) use transport::Transport;
 pub(super) use transport::{Detail, Status, clock_time};
@@ -31,7 +32,6 @@ use crate::{Game, Result};
 use pictures::Mailbox;
 
 /// What to play.
-#[derive(Clone)]
 pub(crate) struct Presentation {
     pub(crate) game: Game,
     pub(crate) settings: Settings,
@@ -39,21 +39,21 @@ pub(crate) struct Presentation {
     /// The tune to start with, in place of the one that the game would have playing.
     pub(crate) tune: Option<u8>,
     pub(crate) max_retraces: Option<u64>,
+    pub(crate) journal: Option<Journal>,
 }
 
 impl Presentation {
     /// One that plays to its end, with no input but the viewer's.
     pub(crate) fn new(game: Game, settings: Settings) -> Self {
-        Self { game, settings, script: InputScript::default(), tune: None, max_retraces: None }
+        Self {
+            game,
+            settings,
+            script: InputScript::default(),
+            tune: None,
+            max_retraces: None,
+            journal: None,
+        }
     }
-}
-
-/// How a run went.
-pub(crate) struct Report {
-    pub(crate) recording: InputScript,
-    pub(crate) stats: Stats,
-    /// Whether the graph played without an error.
-    pub(crate) outcome: Result<()>,
 }
 
 enum Message {
@@ -61,7 +61,7 @@ enum Message {
     Volume(f32),
     Inspect(bool),
     /// The window is ready, so the clock can start.
-    Start,
+    Start(Duration, Duration),
 }
 
 /// Something to tell the viewer.
@@ -93,7 +93,7 @@ impl SharedBoard {
 pub(super) struct Engine {
     messages: Sender<Message>,
     board: SharedBoard,
-    thread: JoinHandle<Result<Report>>,
+    thread: JoinHandle<Result<()>>,
     has_started: bool,
 }
 
@@ -115,9 +115,9 @@ impl Engine {
         Self { messages, board, thread, has_started: false }
     }
 
-    pub(super) fn start(&mut self) {
+    pub(super) fn start(&mut self, first_frame: Duration, graphics: Duration) {
         if !std::mem::replace(&mut self.has_started, true) {
-            self.send(Message::Start);
+            self.send(Message::Start(first_frame, graphics));
         }
     }
 
@@ -162,11 +162,8 @@ impl Engine {
     }
 
     /// Stops playback if it is still going.
-    pub(super) fn finish(self) -> Result<Report> {
+    pub(super) fn finish(self) -> Result<()> {
         drop(self.messages);
-        let mut report =
-            self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-        report.stats.presented = self.board.lock().mailbox.presented();
-        Ok(report)
+        self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 }

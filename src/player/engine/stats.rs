@@ -30,6 +30,12 @@ pub(crate) struct Stats {
     pub(crate) tick: Tick,
 }
 
+impl Stats {
+    pub(super) fn to_json(self) -> String {
+        serde_json::to_string_pretty(&self).expect("numbers and a name are valid JSON") + "\n"
+    }
+}
+
 fn by_name<S: Serializer>(tick: &Tick, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(tick)
 }

@@ -8,7 +8,7 @@ use super::pictures::DelayLine;
 use super::scout::Scout;
 use super::stats::{Recorder, Stats, milliseconds};
 use super::transport::Transport;
-use super::{Message, Notice, Presentation, Report, SharedBoard};
+use super::{Journal, Message, Notice, Presentation, SharedBoard};
 use crate::machine::Phase;
 use crate::player::audio::{AudioOptions, AudioOut};
 use crate::sound::Music;
@@ -26,8 +26,8 @@ pub(super) fn run(
     inbox: Receiver<Message>,
     board: SharedBoard,
     wake: &dyn Fn(),
-) -> Result<Report> {
-    let Presentation { game, settings, script, tune, max_retraces } = presentation;
+) -> Result<()> {
+    let Presentation { game, settings, script, tune, max_retraces, journal } = presentation;
     let audio = AudioOut::open(&game, audio);
     let tune = tune.or_else(|| analysis::inherited_tune(&game, &settings));
     let timeline =
@@ -43,12 +43,15 @@ pub(super) fn run(
         delay: DelayLine::default(),
         recorder: Recorder::new(),
         limit: max_retraces.unwrap_or(u64::MAX),
-        has_started: false,
+        journal,
+        start: None,
         is_dismissed: false,
     };
     player.play();
     let outcome = player.transport.status().error.map_or(Ok(()), Err);
-    Ok(Report { recording: player.transport.timeline.recording(), stats: player.stats(), outcome })
+    let (stats, timeline) = (player.stats(), &player.transport.timeline);
+    let journal = player.journal.filter(|_| player.start.is_some());
+    journal.map_or(Ok(()), |journal| journal.finish(timeline, stats)).and(outcome)
 }
 
 struct Player<'a> {
@@ -63,7 +66,9 @@ struct Player<'a> {
     delay: DelayLine,
     recorder: Recorder,
     limit: u64,
-    has_started: bool,
+    journal: Option<Journal>,
+    /// How long the window took to show its first frame, and the driver's part of that.
+    start: Option<(Duration, Duration)>,
     /// Whether the window has gone.
     is_dismissed: bool,
 }
@@ -79,7 +84,8 @@ impl Player<'_> {
             }
             self.scout.serve(&mut self.transport.timeline);
             self.set_pace();
-            let has_obeyed = self.wait();
+            let has_obeyed = self.wait() | self.transport.is_searching();
+            self.transport.work();
             if self.transport.take_jump() {
                 self.follow_jump();
             }
@@ -94,7 +100,7 @@ impl Player<'_> {
     /// Starts, stops or changes the clock to suit the transport.
     fn set_pace(&mut self) {
         let speed =
-            (self.has_started && self.transport.is_running()).then(|| self.transport.speed());
+            (self.start.is_some() && self.transport.is_running()).then(|| self.transport.speed());
         if speed == self.pacer.as_ref().map(Pacer::speed) {
             return;
         }
@@ -113,6 +119,7 @@ impl Player<'_> {
         let mut has_news = false;
         match &self.pacer {
             Some(pacer) => spin_sleep::sleep_until(pacer.deadline()),
+            None if self.transport.is_searching() => {}
             None => loop {
                 let patience = if self.scout.is_away() { SCOUT_POLL } else { Duration::MAX };
                 match self.inbox.recv_timeout(patience) {
@@ -142,7 +149,7 @@ impl Player<'_> {
             Message::Order(order) => self.transport.obey(order),
             Message::Volume(gain) => self.audio.set_volume(gain),
             Message::Inspect(is_inspected) => self.transport.is_inspected = is_inspected,
-            Message::Start => self.has_started = true,
+            Message::Start(first_frame, graphics) => self.start = Some((first_frame, graphics)),
         }
     }
 
@@ -209,6 +216,9 @@ impl Player<'_> {
         let status = self.transport.status();
         let is_stats_due = has_news || status.position.retrace.0.is_multiple_of(STATS_INTERVAL);
         let stats = is_stats_due.then(|| self.stats());
+        if let (Some(journal), Some(_)) = (&mut self.journal, self.start) {
+            journal.keep(&self.transport.timeline, stats);
+        }
         let warnings =
             self.transport.timeline.take_warnings().into_iter().chain(self.audio.take_notices());
         let feedback = self.transport.take_notice().map(Notice::Feedback);
@@ -227,7 +237,11 @@ impl Player<'_> {
     }
 
     fn stats(&self) -> Stats {
+        let (first_frame, graphics_start) = self.start.unwrap_or_default();
         Stats {
+            presented: self.board.lock().mailbox.presented(),
+            first_frame_ms: milliseconds(first_frame),
+            graphics_start_ms: milliseconds(graphics_start),
             audio_lead_ms: milliseconds(self.audio.lead()),
             audio_underruns: self.audio.underruns(),
             tick: self.transport.machine().clocks().tick,

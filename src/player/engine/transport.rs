@@ -8,7 +8,7 @@ use crate::machine::{Control, Machine, Position, Refresh, Retrace};
 use crate::player::action::Order;
 use crate::player::question::Question;
 use crate::sound::Music;
-use crate::timeline::{Breakpoint, Direction, Goal, Input, InputScript, Lanes, Timeline};
+use crate::timeline::{Breakpoint, Direction, Goal, Input, InputScript, Lanes, Search, Timeline};
 use crate::{Error, Result};
 
 const SPEEDS: [f64; 9] = [0.25, 0.5, 0.75, 1.0, 1.25, 1.5, 2.0, 3.0, 4.0];
@@ -16,6 +16,8 @@ const NORMAL_SPEED: usize = 3;
 const SEEK_STEP: Duration = Duration::from_secs(5);
 /// Further into a scene than this, "previous scene" goes to its own start.
 const SCENE_GRACE: Duration = Duration::from_millis(1500);
+/// Enough for any seek among checkpoints, and few enough for an order to get its turn soon.
+const SLICE: u32 = 512;
 
 pub(in crate::player) struct Transport {
     pub(super) timeline: Timeline,
@@ -29,6 +31,8 @@ pub(in crate::player) struct Transport {
     error: Option<Error>,
     notice: Option<String>,
     has_jumped: bool,
+    /// With the way that a step of the debugger goes, if it is one.
+    search: Option<(Search, Option<Direction>)>,
 }
 
 /// What the window knows of playback.
@@ -72,17 +76,22 @@ impl Transport {
             error: None,
             notice: None,
             has_jumped: false,
+            search: None,
         }
     }
 
     pub(in crate::player) fn obey(&mut self, order: Order) {
+        if !matches!(order, Order::Pointer(..) | Order::Release(_)) && self.search.take().is_some()
+        {
+            self.notice = Some("Search cancelled".into());
+        }
         let future = self.timeline.future();
         if let Err(error) = self.try_to_obey(order) {
             self.notice = Some(error.message().into());
         }
         if self.timeline.future() != future {
             self.timeline.ask_viewer(Question::arises);
-            self.error = None;
+            (self.error, self.search) = (None, None);
         }
     }
 
@@ -106,10 +115,10 @@ impl Transport {
                 self.is_paused = true;
                 self.seek_to(retrace)?;
             }
-            Order::Step(goal, direction) => self.step(&goal, direction)?,
+            Order::Step(goal, direction) => self.step(goal, direction)?,
             Order::Continue(Direction::Forward) => self.is_paused = false,
             Order::Continue(Direction::Back) => {
-                self.step(&Goal::Breakpoints(self.breakpoints.to_vec()), Direction::Back)?;
+                self.step(Goal::Breakpoints(self.breakpoints.to_vec()), Direction::Back)?;
             }
             Order::ToggleBreakpoint(breakpoint) => self.toggle(breakpoint),
             Order::Slower => self.set_speed(self.speed.saturating_sub(1)),
@@ -146,23 +155,45 @@ impl Transport {
         Ok(())
     }
 
-    /// Moves the timeline out of its course. A graph's error on the way stops it there.
-    fn travel<T>(&mut self, journey: impl FnOnce(&mut Timeline) -> Result<T>) -> Result<T> {
+    fn set_out(
+        &mut self,
+        step: Option<Direction>,
+        plan: impl FnOnce(&Timeline) -> Search,
+    ) -> Result<()> {
         self.hands.before_seek(&mut self.timeline)?;
-        self.has_jumped = true;
-        let outcome = journey(&mut self.timeline);
+        self.search = Some((plan(&self.timeline), step));
+        self.work();
+        Ok(())
+    }
+
+    /// Takes the search a slice further. A graph's error on the way stops it there.
+    pub(in crate::player) fn work(&mut self) {
+        let Some((search, _)) = &mut self.search else { return };
+        let Some(outcome) = search.work(SLICE).transpose() else { return };
+        let Some((mut search, step)) = self.search.take() else { return };
+        search.timeline.adopt(&mut self.timeline);
+        (self.timeline, self.has_jumped) = (search.timeline, true);
+        let outcome = outcome.and_then(|is_found| self.timeline.catch_up().map(|()| is_found));
         self.error = outcome.as_ref().err().cloned();
-        self.timeline.catch_up()?;
-        outcome
+        let (machine, lanes) = (self.machine(), self.timeline.lanes());
+        let title = lanes.chapters.at(machine.retrace()).map_or("", |(_, chapter)| &chapter.title);
+        self.notice = Some(match (outcome, step) {
+            (Err(error), _) => error.message().into(),
+            (_, None) => format!("{}  {title}", clock_time(machine.refresh(), machine.retrace())),
+            (Ok(true), _) => format!("Retrace {}", machine.retrace()),
+            (_, Some(Direction::Back)) => "At the start".into(),
+            _ if machine.has_ended() => "At the end".into(),
+            _ if self.timeline.is_at_rest() => "Waiting for your choice".into(),
+            _ => "Not reached in 15 minutes of play".into(),
+        });
+    }
+
+    pub(in crate::player) fn is_searching(&self) -> bool {
+        self.search.is_some()
     }
 
     fn seek_to(&mut self, retrace: Retrace) -> Result<()> {
-        self.travel(|timeline| timeline.seek(Position::end_of(retrace)))?;
-        let (machine, lanes) = (self.machine(), self.timeline.lanes());
-        let title = lanes.chapters.at(machine.retrace()).map_or("", |(_, chapter)| &chapter.title);
-        self.notice =
-            Some(format!("{}  {title}", clock_time(machine.refresh(), machine.retrace())));
-        Ok(())
+        self.set_out(None, |timeline| Search::to(timeline, Position::end_of(retrace)))
     }
 
     fn seconds_away(&self, direction: Direction) -> Retrace {
@@ -181,35 +212,20 @@ impl Transport {
             let found = chapters.at(if current > earlier { current - 1 } else { current });
             return self.seek_to(found.map_or(Retrace(0), |&(start, _)| start));
         }
-        self.travel(|timeline| timeline.run_to(&Goal::Scene, direction))?;
-        if self.machine().position().moves == 0 {
-            self.seek_to(self.machine().retrace())
-        } else {
-            Ok(())
-        }
+        self.set_out(None, |timeline| Search::of(timeline, Goal::Scene, direction))
     }
 
-    fn step(&mut self, goal: &Goal, direction: Direction) -> Result<()> {
+    fn step(&mut self, goal: Goal, direction: Direction) -> Result<()> {
         self.is_paused = true;
-        let is_found = self.travel(|timeline| timeline.run_to(goal, direction))?;
-        let machine = self.machine();
-        self.notice = Some(match direction {
-            _ if is_found => format!("Retrace {}", machine.retrace()),
-            Direction::Back => "At the start".into(),
-            Direction::Forward if machine.has_ended() => "At the end".into(),
-            Direction::Forward if self.timeline.is_at_rest() => "Waiting for your choice".into(),
-            Direction::Forward => "Not reached in 15 minutes of play".into(),
-        });
-        Ok(())
+        self.set_out(Some(direction), |timeline| Search::of(timeline, goal, direction))
     }
 
     fn edit(&mut self, input: Input) -> Result<()> {
-        self.travel(|timeline| {
-            if timeline.machine().has_ended() {
-                timeline.run_to(&Goal::Retrace, Direction::Back)?;
-            }
-            Ok(())
-        })?;
+        self.hands.before_seek(&mut self.timeline)?;
+        if self.machine().has_ended() {
+            self.timeline.seek(Position::start_of(self.machine().retrace()))?;
+        }
+        self.has_jumped = true;
         self.timeline.input(input)
     }
 
@@ -233,13 +249,16 @@ impl Transport {
     }
 
     pub(super) fn is_running(&self) -> bool {
-        !self.is_paused && self.error.is_none() && self.timeline.can_advance()
+        !self.is_paused
+            && !self.is_searching()
+            && self.error.is_none()
+            && self.timeline.can_advance()
     }
 
     /// Whether playback is over for a viewer. One who has paused or is debugging may yet go back.
     pub(super) fn is_finished(&self) -> bool {
         let has_stopped = self.machine().has_ended() || self.error.is_some();
-        has_stopped && !self.is_paused && !self.is_inspected
+        has_stopped && !self.is_searching() && !self.is_paused && !self.is_inspected
     }
 
     pub(super) fn take_notice(&mut self) -> Option<String> {

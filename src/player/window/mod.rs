@@ -15,7 +15,6 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::{Fullscreen, Window, WindowAttributes, WindowId};
 
 use super::action::Action;
-use super::engine::{Report, milliseconds};
 use super::input::gamepad::PadEvent;
 use super::shell::Shell;
 use crate::{Error, Result};
@@ -83,19 +82,9 @@ impl App {
         }
     }
 
-    pub(super) fn finish(self) -> Result<Option<Report>> {
-        let mut report = self.shell.finish()?;
-        match (&mut report, self.first_frame, self.error) {
-            (Some(report), Some(first_frame), error) => {
-                report.stats.first_frame_ms = milliseconds(first_frame);
-                report.stats.graphics_start_ms = milliseconds(self.graphics_start);
-                // What was recorded before a fault is still worth saving.
-                report.outcome = error.map_or(report.outcome.clone(), Err);
-            }
-            (_, _, Some(error)) => return Err(error),
-            _ => {}
-        }
-        Ok(report)
+    pub(super) fn finish(self) -> Result<()> {
+        let played = self.shell.finish();
+        self.error.map_or(played, Err)
     }
 
     fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Result<Open> {
@@ -237,8 +226,8 @@ impl ApplicationHandler<Signal> for App {
         if self.shell.is_done() || self.error.is_some() {
             return event_loop.exit();
         }
-        if self.first_frame.is_some() {
-            self.shell.start_playing();
+        if let Some(first_frame) = self.first_frame {
+            self.shell.start_playing(first_frame, self.graphics_start);
             self.hold_off_screensaver();
         }
         if let (Some(_), Some(open)) =

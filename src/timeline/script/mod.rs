@@ -7,7 +7,7 @@ pub(crate) use text::name_and_value;
 use crate::formats::graph::Place;
 use crate::formats::pilot::SavedPilot;
 use crate::machine::{
-    Control, Language, Machine, Outcome, Pilot, Position, Refresh, Settings, Tick, Timing,
+    Control, Language, Machine, Outcome, Pilot, Position, Refresh, Request, Settings, Tick, Timing,
 };
 use crate::{Error, Result};
 
@@ -30,8 +30,16 @@ pub enum Input {
 }
 
 impl Input {
+    /// Whether it settles the waiting request.
+    pub(super) fn is_answer(&self) -> bool {
+        matches!(self, Self::Answer | Self::Outcome(_))
+    }
+
     pub(crate) fn apply(&self, machine: &mut Machine) -> Result<()> {
+        let is_at_mission = matches!(machine.request(), Some(Request::Mission(_)));
         match self {
+            Self::Answer if machine.request().is_none() => return Err(stray("launch")),
+            Self::Outcome(_) if !is_at_mission => return Err(stray("mission")),
             Self::Control(control) => machine.control(*control),
             Self::Set(name, value) => machine.set_variable(name, value)?,
             Self::Answer => {}
@@ -133,6 +141,12 @@ impl InputScript {
     pub(super) fn apply(&self, entry: &Entry, machine: &mut Machine) -> Result<()> {
         entry.input.apply(machine).map_err(|error| locate(error, &self.name, entry.line))
     }
+}
+
+fn stray(wanted: &str) -> Error {
+    Error::new(format!("this answer falls where there is no {wanted}")).with_hint(
+        "a recording replays only with the game, program and options that it was made with",
+    )
 }
 
 fn locate(error: Error, name: &str, line: usize) -> Error {
