@@ -38,7 +38,7 @@ impl NamedPalette {
 }
 
 /// What a game adds to a picture's values as it draws them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Base(pub(crate) u8);
 
 impl Base {

@@ -258,3 +258,32 @@ fn a_font_marks_its_missing_glyphs() {
     assert_eq!(status("A"), None);
     assert!(glyphs.iter().any(|glyph| glyph["status"] == "missing"));
 }
+
+#[test]
+fn an_extraction_adds_to_its_own_and_replaces_nobody_elses() {
+    let out = tempfile::tempdir().unwrap();
+    let run = |more: &[&str]| {
+        Run::of(command().args(["extract", "demo", "--raw", "-o"]).arg(out.path()).args(more))
+    };
+    let path = out.path().join("manifest.json");
+    fs::write(&path, "{}").unwrap();
+    run(&[]).fails_with(&["manifest.json", "no record"]);
+    assert_eq!(fs::read_dir(out.path()).unwrap().count(), 1);
+    fs::remove_file(&path).unwrap();
+
+    run(&["--kind", "tune"]).succeeds();
+    run(&[]).succeeds();
+    let whole = fs::read(&path).unwrap();
+    run(&["--kind", "tune"]).succeeds();
+    assert!(fs::read(&path).unwrap() == whole);
+    fs::remove_file(out.path().join(".extracted-by-retrace.json")).unwrap();
+    run(&[]).succeeds();
+    fs::write(out.path().join("tunes/intro.adl"), "edited").unwrap();
+    run(&["--kind", "tune"]).fails_with(&["intro.adl", "has changed"]);
+
+    retrace(&[&"extract", &data("formats/picture/page.tm"), &"-o", &out.path()]).succeeds();
+    let items = manifest(out.path())["items"].as_array().unwrap().clone();
+    let (added, kept) = items.split_last().unwrap();
+    assert!(added["name"] == "page.tm" && added.get("input").is_none());
+    assert!(kept.len() > 70 && kept.iter().all(|item| item["input"] == "demo"));
+}

@@ -236,6 +236,17 @@ fn no_game_but_a_built_one_is_written_to() {
 }
 
 #[test]
+fn a_rebuild_drops_what_lost_its_source_and_spares_what_was_edited() {
+    let sources = Sources::of("quit").with("tfx.cfg", "LANG=3");
+    sources.build().succeeds();
+    fs::remove_file(sources.folder().join("tfx.cfg")).unwrap();
+    sources.build().succeeds();
+    assert!(!sources.game().join("TFX.CFG").exists());
+    fs::write(sources.game().join("TFX.BAT"), "start mine").unwrap();
+    sources.build().fails_with(&["TFX.BAT", "has changed"]);
+}
+
+#[test]
 fn a_dump_beside_a_game_does_not_hide_it() {
     let game = Sources::of("quit");
     game.build().succeeds();

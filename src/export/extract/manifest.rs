@@ -1,34 +1,70 @@
 //! The JSON that an extraction writes. Fields that do not apply are left out.
 
-use serde::Serialize;
+use std::collections::{HashMap, HashSet};
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
 
 use crate::formats::ilbm::Cycle;
 use crate::media::{Base, CREDIT, CREDIT_LINK, Collection};
 
 pub(super) const MANIFEST: &str = "manifest.json";
 
-#[derive(Serialize)]
-pub(super) struct Manifest<'a> {
-    input: &'a str,
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Manifest {
+    input: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     credit: Option<String>,
-    items: &'a [Record],
+    items: Vec<Record>,
 }
 
-impl<'a> Manifest<'a> {
-    pub(super) fn new(collection: &'a Collection, items: &'a [Record]) -> Self {
-        let credit = collection.has_battle_isle_data().then(|| format!("{CREDIT}, {CREDIT_LINK}"));
-        Self { input: &collection.label, credit, items }
+impl Manifest {
+    /// The one at `path`, or an empty one. Whether that file may be replaced is not decided here.
+    pub(super) fn read(path: &Path) -> Self {
+        let file = path.is_file().then(|| File::open(path).ok()).flatten();
+        file.and_then(|file| serde_json::from_reader(BufReader::new(file)).ok()).unwrap_or_default()
+    }
+
+    /// Adds `records`, each in place of any earlier one for the same item or file.
+    pub(super) fn updated(self, collection: &Collection, records: Vec<Record>) -> Self {
+        let Self { input: earlier_input, credit, mut items } = self;
+        let input = collection.label.clone();
+        let renewed: HashSet<_> = records.iter().map(|it| (&it.name, &it.id)).collect();
+        let files: HashSet<_> = records.iter().flat_map(|it| &it.files).collect();
+        items.retain(|it| {
+            !renewed.contains(&(&it.name, &it.id)) && !it.files.iter().any(|it| files.contains(it))
+        });
+        for item in &mut items {
+            let origin = item.input.take().unwrap_or_else(|| earlier_input.clone());
+            item.input = (origin != input).then_some(origin);
+        }
+        let credit = match collection.has_battle_isle_data() {
+            true => Some(format!("{CREDIT}, {CREDIT_LINK}")),
+            false => credit.filter(|_| !items.is_empty()),
+        };
+        items.extend(records);
+        // In the input's order, so that extracting in parts gives what extracting at once does.
+        let keys =
+            collection.items.iter().map(|it| (it.name.clone(), it.id.map(|id| id.to_string())));
+        let positions: HashMap<_, usize> = keys.zip(0..).collect();
+        items.sort_by_cached_key(|it| positions.get(&(it.name.clone(), it.id.clone())).copied());
+        Self { input, credit, items }
     }
 }
 
 /// What became of one item.
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(super) struct Record {
     pub(super) name: String,
+    /// Where it came from, if not from the manifest's input.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) input: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) id: Option<String>,
-    pub(super) kind: &'static str,
+    pub(super) kind: String,
     /// Of the unpacked bytes, as is the checksum.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) size: Option<usize>,
@@ -52,7 +88,7 @@ pub(super) struct Record {
 }
 
 /// Where the colours of a PNG came from.
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct ColourSource {
     /// `own`, `grey ramp` or a palette's name.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -5,14 +5,16 @@ mod manifest;
 mod names;
 mod writer;
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use manifest::{MANIFEST, Manifest, Record};
+use manifest::{MANIFEST, Manifest};
 pub(crate) use names::unused_folder;
 use names::{Names, Stem};
 use writer::Writer;
 
+use crate::ledger::{Batch, Maker};
 use crate::media::{Collection, Colouring, Input, Item};
 use crate::{Error, Result, output, parallel};
 
@@ -71,7 +73,8 @@ pub(crate) struct Report {
     pub(crate) used_grey_ramp: bool,
 }
 
-/// Writes `items` and a manifest, calling `advance` after each item.
+/// Writes `items`, which are among the collection's own, and adds them to the folder's manifest,
+/// calling `advance` after each item.
 ///
 /// A damaged item among others is a warning, and its bytes are written. On its own it is an error.
 pub(crate) fn extract(
@@ -91,28 +94,24 @@ pub(crate) fn extract(
     if let Input::File(input) = &collection.input {
         names.protect(input, folder);
     }
-    let jobs: Vec<(&Item, Stem)> =
-        items.iter().map(|&item| (item, names.claim(item, options.form))).collect();
+    // Items that are left out claim theirs too, or a filter would give one item another's file.
+    let wanted: HashSet<_> = items.iter().map(|&item| std::ptr::from_ref(item)).collect();
+    let mut jobs: Vec<(&Item, Stem)> =
+        collection.items.iter().map(|item| (item, names.claim(item, options.form))).collect();
+    jobs.retain(|&(item, _)| wanted.contains(&std::ptr::from_ref(item)));
+    let batch = Batch::new(Maker::Extract, folder)?;
     let alone = items.len() == 1;
     let failure = OnceLock::new();
     let records = parallel::map(&jobs, |(item, stem)| {
         // Once the disk is full, there is no use in going on.
         failure.get().cloned().map_or(Ok(()), Err)?;
-        let record = Writer::new(collection, item, folder, stem, options).write(alone);
+        let record = Writer::new(collection, item, &batch, stem, options).write(alone);
         advance();
         record.map_err(|error| failure.get_or_init(|| error).clone())
     });
     let records = records.into_iter().collect::<Result<Vec<_>>>()?;
-    std::fs::create_dir_all(folder).map_err(|cause| output::cannot_write(folder, cause))?;
-    output::write(
-        &folder.join(MANIFEST),
-        &manifest::to_json(&Manifest::new(collection, &records)),
-    )?;
-    if let [Record { error: Some(fault), .. }] = &records[..] {
-        return Err(Error::new(fault)
-            .with_hint(format!("the frames before it are in {}", folder.display())));
-    }
-    Ok(Report {
+    let fault = records.first().filter(|_| alone).and_then(|record| record.error.clone());
+    let report = Report {
         files: 1 + records.iter().map(|record| record.files.len()).sum::<usize>(),
         warnings: records
             .iter()
@@ -120,5 +119,12 @@ pub(crate) fn extract(
             .cloned()
             .collect(),
         used_grey_ramp: records.iter().any(|record| record.lacks_colours),
+    };
+    let manifest = Manifest::read(&batch.destination(MANIFEST)).updated(collection, records);
+    batch.write(MANIFEST, &manifest::to_json(&manifest))?;
+    batch.commit()?;
+    fault.map_or(Ok(report), |fault| {
+        Err(Error::new(fault)
+            .with_hint(format!("the frames before it are in {}", folder.display())))
     })
 }

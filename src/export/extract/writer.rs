@@ -1,8 +1,5 @@
 //! Writes the files of one item.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-
 use super::atlas::Atlas;
 use super::manifest::{Area, ColourSource, Drawing, Frame, Index, Problem, Record, to_json};
 use super::names::{INDEX, MASK, PICTURE, Stem, safe_name};
@@ -11,6 +8,7 @@ use crate::export::{Film, Layout};
 
 use crate::formats::ilbm::{Colours, Ilbm};
 use crate::formats::{HEIGHT, Palette, Picture, WIDTH, png};
+use crate::ledger::Batch;
 use crate::media::{
     Bank, BankEntry, Base, Cel, Collection, Content, Format, GapKind, Item, Movie, NamedPalette,
     Projector,
@@ -22,7 +20,7 @@ const MASK_COLOURS: [[u8; 3]; 2] = [[0; 3], [255; 3]];
 pub(super) struct Writer<'a> {
     collection: &'a Collection,
     item: &'a Item,
-    folder: &'a Path,
+    batch: &'a Batch,
     stem: &'a Stem,
     options: &'a Options,
     record: Record,
@@ -32,18 +30,18 @@ impl<'a> Writer<'a> {
     pub(super) fn new(
         collection: &'a Collection,
         item: &'a Item,
-        folder: &'a Path,
+        batch: &'a Batch,
         stem: &'a Stem,
         options: &'a Options,
     ) -> Self {
         let record = Record {
             name: item.name.clone(),
             id: item.id.map(|id| id.to_string()),
-            kind: item.format.name(),
+            kind: item.format.name().into(),
             used_by: item.users.clone(),
             ..Record::default()
         };
-        Self { collection, item, folder, stem, options, record }
+        Self { collection, item, batch, stem, options, record }
     }
 
     /// Fails if a file cannot be written, or if the item is `alone` and does not decode.
@@ -120,7 +118,7 @@ impl<'a> Writer<'a> {
 
     fn video(&mut self, movie: &Movie, colours: &Colours, kind: VideoKind) -> Result<()> {
         let layout = Layout::silent(WIDTH as u16, HEIGHT as u16, movie.frame_rate());
-        let mut film = Film::create(&self.place(kind.suffix())?, layout)?;
+        let mut film = Film::create(&self.batch.place(&self.listed(kind.suffix()))?, layout)?;
         let (palette, mut projector) = (Palette::from_rgb8(colours), Projector::new());
         for frame in 0..movie.stored() {
             projector.seek(movie, frame);
@@ -261,25 +259,23 @@ impl<'a> Writer<'a> {
             png::write(picture.width, picture.height, &picture.pixels, colours, transparent);
         self.file(
             suffix,
-            &bytes
-                .map_err(|cause| output::cannot_write(&self.folder.join(&self.stem.path), cause))?,
+            &bytes.map_err(|cause| {
+                output::cannot_write(&self.batch.destination(&self.stem.path), cause)
+            })?,
         )
     }
 
     /// Writes a file, and returns its path as seen from the item's JSON.
     fn file(&mut self, suffix: &str, bytes: &[u8]) -> Result<String> {
-        output::write(&self.place(suffix)?, bytes)?;
+        self.batch.write(&self.listed(suffix), bytes)?;
         Ok(format!("{}{suffix}", self.stem.path.rsplit('/').next().unwrap_or_default()))
     }
 
-    /// Makes the folder for one of the item's files, and lists the file in the record.
-    fn place(&mut self, suffix: &str) -> Result<PathBuf> {
+    /// Names one of the item's files, and lists it in the record.
+    fn listed(&mut self, suffix: &str) -> String {
         let name = format!("{}{suffix}", self.stem.path);
-        let path = self.folder.join(&name);
-        let folder = path.parent().unwrap_or(self.folder);
-        fs::create_dir_all(folder).map_err(|cause| output::cannot_write(folder, cause))?;
-        self.record.files.push(name);
-        Ok(path)
+        self.record.files.push(name.clone());
+        name
     }
 }
 

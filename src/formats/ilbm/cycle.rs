@@ -10,7 +10,7 @@ const FULL_RATE: u128 = 16_384;
 const IDLE_RATE: u16 = 36;
 
 /// A range of the palette that rotates. The fields are as stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Cycle {
     pub(crate) rate: u16,
     pub(crate) flags: u16,

@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::save::MARKER;
 use crate::formats::ra::LARGEST_RESOURCE;
+use crate::ledger::{BUILD_NOTE, Maker};
 use crate::{Error, Result, script};
 
 const DEEPEST: usize = 8;
@@ -60,7 +60,7 @@ pub(super) fn homes() -> (Vec<String>, Vec<String>) {
 pub(crate) fn is_project(folder: &Path) -> bool {
     let is_copy = |path: &Path| {
         let is_image = [".cue", ".iso"].iter().any(|ending| lower_name(path).ends_with(ending));
-        is_image || holds_any(path, &["did.dat"]) && !path.join(MARKER).exists()
+        is_image || holds_any(path, &["did.dat"]) && !Maker::Build.made(path)
     };
     let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
     if is_game(folder) || entries.any(|entry| is_copy(&entry.path())) {
@@ -108,7 +108,7 @@ pub(super) fn holds_any(folder: &Path, names: &[&str]) -> bool {
 }
 
 fn is_game(folder: &Path) -> bool {
-    holds_any(folder, &["did.dat", MARKER])
+    holds_any(folder, &["did.dat", BUILD_NOTE])
 }
 
 fn read_start(path: &Path, most: u64) -> Result<Vec<u8>> {

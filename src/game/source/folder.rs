@@ -12,6 +12,8 @@ use crate::{Error, Result};
 pub(super) const MAX_DEPTH: usize = 64;
 /// The most folders that one walk visits, which also ends a circle of links.
 const MAX_FOLDERS: usize = 2_000;
+/// The most folders that one path stands for, by their letter case. Links could double them at each level.
+const MAX_SPELLINGS: usize = 64;
 
 #[derive(Clone, Debug)]
 pub(super) enum Folder {
@@ -44,7 +46,7 @@ pub(super) struct Visit {
 
 impl Listing {
     pub(super) fn has_file(&self, name: &str) -> bool {
-        matching(&self.files, name).is_some()
+        matching(&self.files, name).next().is_some()
     }
 }
 
@@ -112,16 +114,23 @@ impl Folder {
     pub(super) fn find(&self, path: &str) -> Result<Option<Blob>> {
         let parts = components(path).unwrap_or_default();
         let Some((file, folders)) = parts.split_last() else { return Ok(None) };
-        let mut folder = self.clone();
+        let mut places = vec![self.clone()];
         for wanted in folders {
-            let Some(inner) = folder.subfolder(wanted)? else { return Ok(None) };
-            folder = inner;
+            let inner = places.iter().map(|place| place.subfolders(wanted));
+            places = inner.collect::<Result<Vec<_>>>()?.concat();
+            places.truncate(MAX_SPELLINGS);
         }
-        matching(&folder.list()?.files, file).map(|name| folder.open(name)).transpose()
+        for place in places {
+            if let Some(name) = matching(&place.list()?.files, file).next() {
+                return place.open(name).map(Some);
+            }
+        }
+        Ok(None)
     }
 
-    pub(super) fn subfolder(&self, wanted: &str) -> Result<Option<Self>> {
-        Ok(matching(&self.list()?.folders, wanted).map(|name| self.enter(name)))
+    /// The folders of a name in any case. Unpacking one copy over another can leave `tunes` beside `TUNES`.
+    pub(super) fn subfolders(&self, wanted: &str) -> Result<Vec<Self>> {
+        Ok(matching(&self.list()?.folders, wanted).map(|name| self.enter(name)).collect())
     }
 
     /// This folder and the readable ones below it, shallowest first.
@@ -220,10 +229,27 @@ pub(super) fn extension(name: &str) -> String {
     dos_name(name).rsplit_once('.').map_or_else(String::new, |(_, extension)| extension.into())
 }
 
-fn matching<'a>(names: &'a [String], wanted: &str) -> Option<&'a String> {
+/// The names that DOS takes for `wanted`, its very spelling first.
+fn matching<'a>(names: &'a [String], wanted: &'a str) -> impl Iterator<Item = &'a String> {
     let folded = dos_name(wanted);
-    names
-        .iter()
-        .find(|name| *name == wanted)
-        .or_else(|| names.iter().find(|name| dos_name(name) == folded))
+    let others = names.iter().filter(move |name| *name != wanted && dos_name(name) == folded);
+    names.iter().filter(move |name| *name == wanted).chain(others)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn folders_that_differ_only_in_case_are_all_searched() {
+        let paths = ["TUNES/A.ADL", "tunes/b.adl", "Tunes/Old/C.ADL", "tunes/old/d.adl"];
+        let files = paths.map(|path| (path.to_owned(), Blob::from_bytes(path, Vec::new())));
+        let folder = Folder::packed("game", files);
+        for path in paths {
+            for wanted in [path.to_lowercase(), path.to_uppercase()] {
+                assert_eq!(folder.find(&wanted).unwrap().unwrap().name(), path);
+            }
+        }
+        assert!(folder.find("tunes/c.adl").unwrap().is_none());
+    }
 }

@@ -120,9 +120,9 @@ impl Search {
             && !self.places.is_empty()
             && let Folder::Host(path) = folder
             && let Ok(path) = path.canonicalize()
-            && let Ok(Some(beside)) = Folder::around(&path).subfolder("cd")
+            && let Ok(beside) = Folder::around(&path).subfolders("cd")
         {
-            self.add_folder(&beside, 0, 0);
+            beside.iter().for_each(|folder| self.add_folder(folder, 0, 0));
         }
     }
 
