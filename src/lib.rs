@@ -32,6 +32,7 @@ pub mod formats;
 #[doc(hidden)]
 pub mod fuzzing;
 mod game;
+mod guard;
 mod ledger;
 pub mod machine;
 mod media;

@@ -1,8 +1,8 @@
 //! Writing files so that an interruption or a full disk never spoils an existing one.
 
 use std::fs::File;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::io::{ErrorKind, Write};
+use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::NamedTempFile;
@@ -25,11 +25,9 @@ pub(crate) struct Draft {
 
 impl Draft {
     pub(crate) fn new(destination: &Path) -> Result<Self> {
+        check_replaceable(destination)?;
         // Through a link, it is the file linked to that is replaced.
-        let destination = destination.canonicalize().unwrap_or_else(|_| destination.into());
-        if destination.exists() && !destination.is_file() {
-            return Err(Error::in_file(destination.display(), "it is not an ordinary file"));
-        }
+        let (name, destination) = (destination, resolve(destination));
         // FFmpeg chooses its container by the extension.
         let suffix = format!(".{}", destination.extension().unwrap_or_default().display());
         let folder = destination.parent().unwrap_or(Path::new(""));
@@ -37,7 +35,11 @@ impl Draft {
             .prefix(".retrace-")
             .suffix(&suffix)
             .make_in(folder, |path| File::create_new(path))
-            .map_err(|cause| cannot_write(&destination, cause))?;
+            .map_err(|cause| cannot_write(name, cause))?;
+        if let Ok(old) = destination.metadata() {
+            // It fails only on a file system that has no modes to keep.
+            let _ = file.as_file().set_permissions(old.permissions());
+        }
         drafts().push(file.path().into());
         Ok(Self { file, destination })
     }
@@ -86,18 +88,63 @@ pub(crate) fn discard_drafts() {
     }
 }
 
-/// Refuses an output that would lie in one of a game's folders.
-pub(crate) fn check_outside(output: &Path, game_folders: &[PathBuf]) -> Result<()> {
-    let absolute = std::path::absolute(output).map_err(|cause| cannot_write(output, cause))?;
-    let existing = absolute.ancestors().find_map(|ancestor| ancestor.canonicalize().ok());
-    let mut folders = game_folders.iter().filter_map(|folder| folder.canonicalize().ok());
-    match folders.find(|folder| existing.as_ref().is_some_and(|path| path.starts_with(folder))) {
-        Some(folder) => {
-            let cause = format!("it is inside the game's folder, {}", folder.display());
-            Err(cannot_write(output, cause).with_hint("choose a place outside that folder"))
-        }
-        None => Ok(()),
+/// Refuses to replace what is no ordinary file, or one that may not be written.
+pub(crate) fn check_replaceable(path: &Path) -> Result<()> {
+    let Ok(old) = path.metadata().or_else(|_| resolve(path).metadata()) else { return Ok(()) };
+    if !old.is_file() {
+        return Err(Error::in_file(path.display(), "it is not an ordinary file"));
     }
+    // Renaming asks only the folder's permission, so the file's own is asked here.
+    let opened = File::options().write(true).open(resolve(path));
+    if old.permissions().readonly()
+        || opened.is_err_and(|it| it.kind() == ErrorKind::PermissionDenied)
+    {
+        return Err(cannot_write(path, "it is read-only")
+            .with_hint("choose another name, or make it writable"));
+    }
+    Ok(())
+}
+
+/// Where a path leads, without `..` or links, whether or not anything is there yet.
+pub(crate) fn resolve(path: &Path) -> PathBuf {
+    /// Linux's own limit, which ends a circle of links.
+    const MOST_LINKS: u32 = 40;
+    let absolute = std::path::absolute(Path::new(".").join(path));
+    follow(absolute.as_deref().unwrap_or(path), &mut { MOST_LINKS })
+}
+
+fn follow(path: &Path, links_left: &mut u32) -> PathBuf {
+    if let Ok(real) = path.canonicalize() {
+        return real;
+    }
+    let (Some(parent), Some(last)) = (path.parent(), path.components().next_back()) else {
+        return path.into();
+    };
+    let mut folder = follow(parent, links_left);
+    if last == Component::ParentDir {
+        folder.pop();
+        return folder;
+    }
+    let place = folder.join(last);
+    match place.read_link() {
+        Ok(target) if *links_left > 0 => {
+            *links_left -= 1;
+            follow(&folder.join(target), links_left)
+        }
+        _ => place,
+    }
+}
+
+/// `STEM.EXTENSION` in `folder`, or `STEM-2.EXTENSION` and so on if that is taken.
+pub(crate) fn unused_name(folder: &Path, stem: &str, extension: &str) -> PathBuf {
+    let mut path = folder.join(format!("{stem}.{extension}"));
+    for number in 2.. {
+        if path.symlink_metadata().is_err() {
+            break;
+        }
+        path = folder.join(format!("{stem}-{number}.{extension}"));
+    }
+    path
 }
 
 #[cfg(test)]
@@ -112,14 +159,5 @@ mod tests {
         Draft::new(&path).unwrap().file().write_all(b"new").unwrap();
         assert_eq!(std::fs::read(&path).unwrap(), b"old");
         assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
-    }
-
-    #[test]
-    fn a_games_folder_is_refused_at_any_depth() {
-        let folder = tempfile::tempdir().unwrap();
-        let game = [folder.path().join("TFX")];
-        std::fs::create_dir(&game[0]).unwrap();
-        assert!(check_outside(&game[0].join("new/film.avi"), &game).is_err());
-        assert_eq!(check_outside(&game[0].join("../film.avi"), &game), Ok(()));
     }
 }

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use super::Outcome;
 use super::options::open_game;
+use crate::Result;
 use crate::game::project::{self, Missing};
-use crate::{Result, output};
+use crate::guard::Guard;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -28,9 +29,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Outcome> {
     let base = args.base.map(|path| open_game(&path, args.disc.as_deref())).transpose()?;
-    if let Some(base) = &base {
-        output::check_outside(&args.output, &base.source().folders())?;
-    }
+    let guard = base.iter().fold(Guard::default(), Guard::game);
+    guard.sources(&args.sources).rebuilding(&args.output).check([&args.output])?;
     project::check_destination(&args.output, &args.sources)?;
     let missing = if args.allow_missing { Missing::Warn } else { Missing::Refuse };
     let built = project::compile(&args.sources, base.as_ref(), missing)?;

@@ -1,7 +1,5 @@
 //! `retrace check`.
 
-use std::io::{Write, stdout};
-
 use super::Outcome;
 use super::options::GameArgs;
 use crate::analysis::check::check;
@@ -16,6 +14,5 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Outcome> {
     let report = check(&args.game.open()?, &progress::bar("Hashing", Some(1)));
-    write!(stdout(), "{}", printable(&report.to_string()))?;
-    Ok(if report.passed() { Outcome::Success } else { Outcome::Findings })
+    super::verdict(&printable(&report.to_string()), report.passed())
 }

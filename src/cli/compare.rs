@@ -1,6 +1,5 @@
 //! `retrace compare`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use super::Outcome;
@@ -43,10 +42,10 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Outcome> {
     let game = args.game.open()?;
-    for path in args.report.iter().chain(&args.save_timing) {
-        output::check_outside(path, &game.source().folders())?;
-        compare::check_not_a_capture(path, &args.capture)?;
-    }
+    super::guard_of_run(&game, &args.run, &args.sound)
+        .files(compare::capture_files(&args.capture))
+        .printing()
+        .check(args.report.iter().chain(&args.save_timing))?;
     let mut settings = Settings::new(&args.program);
     let playback = args.run.playback(&game, &mut settings)?;
     let sound = Some(super::export::sound(&args.sound, &game, &settings)?);
@@ -67,9 +66,5 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     } else {
         findings.to_string()
     };
-    match std::io::stdout().write_all(text.as_bytes()).map_err(Error::from) {
-        // The status is the verdict, whether or not anyone reads to the end.
-        Err(error) if !error.is_closed_pipe() => Err(error),
-        _ => Ok(if findings.agrees { Outcome::Success } else { Outcome::Findings }),
-    }
+    super::verdict(&text, findings.agrees)
 }

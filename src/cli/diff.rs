@@ -1,13 +1,14 @@
 //! `retrace diff`.
 
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use super::Outcome;
 use super::options::{open_game, require_program};
 use crate::analysis::diff::{Diff, Side};
+use crate::guard::Guard;
 use crate::machine::Language;
-use crate::{Error, Result, output};
+use crate::{Result, output};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -36,6 +37,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Outcome> {
     let old_game = open_game(&args.game, args.disc.as_deref())?;
     let new_game = open_game(&args.game2, args.disc2.as_deref())?;
+    Guard::default().game(&old_game).game(&new_game).printing().check(&args.html)?;
     require_program(&old_game, &args.program)?;
     require_program(&new_game, &args.program2)?;
     let (old_graph, new_graph) = (old_game.graph(&args.program)?, new_game.graph(&args.program2)?);
@@ -44,18 +46,9 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     let new = Side::new(&new_game, &args.program2, &new_graph, &languages);
     let diff = Diff::new(&old, &new);
     if let Some(path) = &args.html {
-        output::check_outside(
-            path,
-            &[old_game.source().folders(), new_game.source().folders()].concat(),
-        )?;
         output::write(path, diff.to_html().as_bytes())?;
     }
-    let mut stdout = std::io::stdout();
-    let coloured =
-        stdout.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
-    match stdout.write_all(diff.to_text(coloured).as_bytes()).map_err(Error::from) {
-        // The answer stands even if nobody read the details.
-        Err(error) if !error.is_closed_pipe() => Err(error),
-        _ => Ok(if diff.is_empty() { Outcome::Success } else { Outcome::Findings }),
-    }
+    let coloured = std::io::stdout().is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|it| it.is_empty());
+    super::verdict(&diff.to_text(coloured), diff.is_empty())
 }

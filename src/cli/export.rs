@@ -39,6 +39,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Outcome> {
     let game = args.game.open()?;
+    super::guard_of_run(&game, &args.run, &args.sound).check([&args.output])?;
     let mut settings = Settings::new(&args.program);
     if let Some(node) = &args.group {
         settings = export::group_settings(&game, &settings.program, node)?;

@@ -7,6 +7,7 @@ mod diff;
 mod dump;
 mod export;
 mod extract;
+mod interrupt;
 mod list;
 mod options;
 #[cfg(feature = "player")]
@@ -21,8 +22,10 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::Result;
 use crate::error::printable;
+use crate::guard::Guard;
+use crate::sound::soundfont;
+use crate::{Game, Result};
 
 /// Plays the intros and interludes of the DOS game TFX (1993).
 #[derive(Parser)]
@@ -73,8 +76,7 @@ enum Outcome {
 
 /// Runs the `retrace` program on the process's arguments.
 pub fn main() -> ExitCode {
-    // Without the handler an interruption still ends the process, only less tidily.
-    let _ = ctrlc::set_handler(interrupt());
+    interrupt::handle();
     match run(Cli::parse()) {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::Findings) => ExitCode::from(1),
@@ -83,24 +85,6 @@ pub fn main() -> ExitCode {
             tell("error", error);
             ExitCode::from(2)
         }
-    }
-}
-
-/// What Ctrl+C does. A window is first asked to close, so that its recording is saved.
-fn interrupt() -> impl FnMut() {
-    const INTERRUPTED: i32 = 130;
-    #[cfg(feature = "player")]
-    let mut has_asked = false;
-    move || {
-        #[cfg(feature = "player")]
-        {
-            if !std::mem::replace(&mut has_asked, true) && crate::player::ask_to_close() {
-                return;
-            }
-            crate::player::audio::close_ports();
-        }
-        crate::output::discard_drafts();
-        std::process::exit(INTERRUPTED);
     }
 }
 
@@ -126,6 +110,23 @@ fn run(cli: Cli) -> Result<Outcome> {
         Command::Diff(args) => diff::run(args),
         Command::Shell(args) => shell::run(args),
     }
+}
+
+/// Prints a verdict's details. The status is the verdict, whether or not anyone reads them.
+fn verdict(details: &str, is_good: bool) -> Result<Outcome> {
+    let mut out = std::io::stdout();
+    match out.write_all(details.as_bytes()).and_then(|()| out.flush()).map_err(crate::Error::from) {
+        Err(error) if !error.is_closed_pipe() => Err(error),
+        _ => Ok(if is_good { Outcome::Success } else { Outcome::Findings }),
+    }
+}
+
+/// The guard of a command that plays a game.
+fn guard_of_run(game: &Game, run: &options::RunArgs, sound: &tune::SoundArgs) -> Guard {
+    Guard::default()
+        .game(game)
+        .files([&run.input, &run.pilot, &run.timing].into_iter().flatten())
+        .files(soundfont::choose(sound.soundfont.as_deref()))
 }
 
 /// Reports something that went wrong without stopping the command.

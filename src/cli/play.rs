@@ -103,6 +103,10 @@ impl WindowArgs {
 pub(super) fn run(args: Args) -> Result<Outcome> {
     let (start, preferences) = (Instant::now(), PreferencesFile::open());
     let game = args.game.open()?;
+    super::guard_of_run(&game, &args.run, &args.sound)
+        .files(crate::compare::capture_files(&args.compare))
+        .files(preferences.path())
+        .check(args.record.iter().chain(&args.stats))?;
     let mut settings = Settings::new(&args.program.map_or_else(|| game.intro(), Ok)?);
     require_program(&game, &settings.program)?;
     preferences.get().apply(&game, &mut settings);
@@ -114,7 +118,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         capture.metadata().map_err(|cause| Error::in_file(capture.display(), cause))?;
     }
     let captures = (!args.compare.is_empty()).then(|| (Box::new(playback), args.compare));
-    let journal = Some(Journal::new(prepare(args.record, &game)?, prepare(args.stats, &game)?));
+    let journal = Some(Journal::new(prepare(args.record)?, prepare(args.stats)?));
 
     let (tune, max_retraces) = (args.sound.tune, args.run.max_retraces);
     let presentation = Presentation { game, settings, script, tune, max_retraces, journal };
@@ -124,10 +128,8 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     Display::connect()?.run(launch).map(|()| Outcome::Success)
 }
 
-fn prepare(path: Option<PathBuf>, game: &Game) -> Result<Option<PathBuf>> {
-    let Some(path) = path else { return Ok(None) };
-    output::check_outside(&path, &game.source().folders())?;
-    Draft::new(&path).map(|_| Some(path))
+fn prepare(path: Option<PathBuf>) -> Result<Option<PathBuf>> {
+    path.map(|path| Draft::new(&path).map(|_| path)).transpose()
 }
 
 pub(super) fn run_home(args: HomeArgs) -> Result<Outcome> {
@@ -162,13 +164,19 @@ pub(super) fn run_home(args: HomeArgs) -> Result<Outcome> {
 
 /// What a first run gives where it cannot open a window.
 fn render_demo(reason: &Error) -> Result<()> {
-    let extension = if export::ffmpeg::is_installed() { "mp4" } else { "avi" };
-    let path = std::path::absolute(format!("retrace-demo.{extension}"))?;
+    let folder = std::path::absolute(crate::guard::Guard::default().spare_folder()?)?;
     super::note(format_args!("{}, so the demo goes to a file", reason.message()));
     let playback = Playback::new(&Game::demo()?, &Settings::new("film"), Default::default())?;
-    export::presentation(&playback, &export::Options::default(), &path)?
-        .iter()
-        .for_each(super::warn);
+    let render = |extension| -> Result<PathBuf> {
+        let path = output::unused_name(&folder, "retrace-demo", extension);
+        let warnings = export::presentation(&playback, &export::Options::default(), &path)?;
+        warnings.iter().for_each(super::warn);
+        Ok(path)
+    };
+    let path = render("mp4").or_else(|error| {
+        super::note(error.message());
+        render("avi")
+    })?;
     super::note(format_args!("wrote {}", path.display()));
     Ok(())
 }

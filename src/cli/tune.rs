@@ -7,11 +7,12 @@ use std::sync::Arc;
 use super::{Outcome, warn};
 use crate::formats::launcher::Launcher;
 use crate::game::source::Blob;
+use crate::guard::Guard;
 #[cfg(feature = "player")]
 use crate::player::audio::{AudioOptions, TunePlayer, port_names};
 use crate::sound::midi_file::{self, Standard};
 use crate::sound::recital::{RELEASE_TICKS, Recital};
-use crate::sound::{MusicDevice, PIT_RATE, Setup, TICK_CYCLES};
+use crate::sound::{MusicDevice, PIT_RATE, Setup, TICK_CYCLES, soundfont};
 use crate::{Error, Result, output};
 
 /// A day of music.
@@ -91,6 +92,10 @@ fn ticks_of_seconds(text: &str) -> Result<u64, String> {
 
 pub(super) fn run(args: Args) -> Result<Outcome> {
     let Some(file) = &args.file else { return list_ports().map(|()| Outcome::Success) };
+    Guard::default()
+        .files([file].into_iter().chain(&args.launcher))
+        .files(soundfont::choose(args.soundfont.as_deref()))
+        .check(&args.output)?;
     let bytes = Blob::open(file)?.read_all()?;
     let launcher = args.launcher.as_deref().map(read_launcher).transpose()?;
     let mut recital =
@@ -123,8 +128,14 @@ fn write(recital: Recital, args: &Args, path: &Path, release_ticks: u64) -> Resu
         }
         Some("mid" | "midi") => {
             let file = midi_file::record(recital, args.midi)?;
-            if let Some(channel) = file.dropped_channel {
-                warn(format_args!("General MIDI has no room for channel {channel}; try --midi gs"));
+            match (file.dropped_channel, args.midi) {
+                (Some(channel), Some(_)) => warn(format_args!(
+                    "General MIDI has no room for channel {channel}; try --midi gs"
+                )),
+                (Some(_), None) => super::note(
+                    "General MIDI has too few channels for this tune, so the file is for a GS device",
+                ),
+                (None, _) => {}
             }
             output::write(path, &file.bytes)
         }

@@ -21,7 +21,7 @@ mod table;
 mod trace;
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use indicatif::ProgressBar;
 
@@ -31,7 +31,6 @@ pub(crate) use trace::Trace;
 
 use crate::export::Sound;
 use crate::machine::{Machine, Tick};
-use crate::output::cannot_write;
 use crate::timeline::Playback;
 use crate::{Error, Result};
 use alignment::Alignment;
@@ -196,16 +195,9 @@ impl Reference {
     }
 }
 
-/// Refuses an output that would replace one of the captures, which may have been hard to make.
-pub(crate) fn check_not_a_capture(output: &Path, captures: &[PathBuf]) -> Result<()> {
-    let Ok(existing) = output.canonicalize() else { return Ok(()) };
-    if captures
-        .iter()
-        .any(|capture| capture.canonicalize().is_ok_and(|capture| capture == existing))
-    {
-        return Err(cannot_write(output, "it is the capture").with_hint("choose another name"));
-    }
-    Ok(())
+/// The files that are read for these captures. What is wrong with a folder is told when it is opened.
+pub(crate) fn capture_files(captures: &[PathBuf]) -> Vec<PathBuf> {
+    capture::list(captures).unwrap_or_else(|_| captures.into())
 }
 
 /// Our own run once more, for the pixels that the first pass did not keep.

@@ -6,11 +6,6 @@ use std::io::{self, Read, Seek};
 use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 
-/// Whether `ffmpeg` can be started.
-pub(crate) fn is_installed() -> bool {
-    command("ffmpeg").arg("-version").output().is_ok()
-}
-
 /// `ffmpeg` or `ffprobe`, saying nothing but its errors.
 pub(crate) fn command(program: &str) -> Command {
     let mut command = Command::new(program);

@@ -2,7 +2,7 @@
 
 use std::path::{Path, is_separator};
 
-use super::ffmpeg;
+use super::encoders::Container;
 use crate::{Error, Result};
 
 /// What an export writes.
@@ -19,16 +19,8 @@ pub(crate) enum Format {
     Vtt,
 }
 
-/// The video files that FFmpeg writes for us.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Container {
-    Mp4,
-    Matroska,
-    WebM,
-}
-
 impl Format {
-    /// Chooses by the extension. It fails, before any work is done, if the format needs FFmpeg and there is none.
+    /// Chooses by the extension. It fails, before any work is done, if the format needs an FFmpeg that is not there.
     pub(crate) fn of(path: &Path) -> Result<Self> {
         if path.to_string_lossy().ends_with(is_separator) {
             return Ok(Self::Frames);
@@ -50,13 +42,15 @@ impl Format {
                     .with_hint("use .avi, .mp4, .mkv, .webm, .gif, .png, .wav, .srt or .vtt, or end the name with / for a folder of PNGs"));
             }
         };
-        if matches!(format, Self::Video(_)) && !ffmpeg::is_installed() {
+        if let Self::Video(container) = format
+            && let Err(lacking) = container.arguments()
+        {
             return Err(Error::in_file(
                 path.display(),
-                format!("writing .{extension} needs FFmpeg, which is not installed"),
+                format!("writing .{extension} needs {lacking}"),
             )
             .with_hint(
-                "put `ffmpeg` on the PATH, or export to .avi, which needs no other program",
+                "put a full `ffmpeg` on the PATH, or export to .avi, which needs no other program",
             ));
         }
         Ok(format)

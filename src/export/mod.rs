@@ -2,6 +2,7 @@
 
 mod apng;
 mod avi;
+mod encoders;
 pub(crate) mod extract;
 pub(crate) mod ffmpeg;
 mod film;

@@ -10,13 +10,16 @@ use super::{Film, Format, Layout};
 use crate::formats::avi::FrameRate;
 use crate::formats::graph::{Backdrop, Op, Scene};
 use crate::formats::{HEIGHT, WIDTH};
-use crate::machine::Machine;
+use crate::machine::{Machine, Phase};
 use crate::sound::{StereoFrame, to_pcm};
 use crate::timeline::Playback;
-use crate::{Error, Result, output, parallel, progress};
+use crate::{Error, Result, parallel, progress};
 
 /// Retraces by which the sound may run ahead, so that neither side waits in a busy scene.
 const SOUNDS_AHEAD: usize = 1024;
+
+/// WAV and AVI files count their bytes in 32 bits, and a sample frame has four.
+const MAX_SOUND_FRAMES: u64 = (u32::MAX as u64 - 1024) / 4;
 
 /// The choices that an export adds to those of playback.
 #[derive(Clone)]
@@ -41,8 +44,8 @@ pub(crate) fn presentation(
     path: &Path,
 ) -> Result<Vec<String>> {
     let format = Format::of(path)?;
-    output::check_outside(path, &playback.machine().game().source().folders())?;
-    let Rehearsal { layout, retraces, mut warnings } = Rehearsal::of(playback.clone(), options)?;
+    let Rehearsal { layout, retraces, mut warnings } =
+        Rehearsal::of(playback.clone(), options, format).map_err(|it| it.within(path.display()))?;
     if format.is_subtitles() && layout.captions.is_empty() {
         warnings.push(format!("{}: there are no captions to write", path.display()));
     }
@@ -128,7 +131,7 @@ struct Rehearsal {
 }
 
 impl Rehearsal {
-    fn of(mut playback: Playback, options: &Options) -> Result<Self> {
+    fn of(mut playback: Playback, options: &Options, format: Format) -> Result<Self> {
         let (frames, seconds) = playback.machine().refresh().fraction();
         let rate = FrameRate::new(frames, seconds)
             .ok_or_else(|| Error::new("the refresh rate is zero"))?;
@@ -139,6 +142,12 @@ impl Rehearsal {
             let machine = playback.machine();
             if let Some(frame) = retraces.checked_sub(options.from) {
                 let (start, end) = (rate.start_of(frame, 1000), rate.start_of(frame + 1, 1000));
+                if format.has_sound() && rate.start_of(frame + 1, SAMPLE_RATE) > MAX_SOUND_FRAMES {
+                    return Err(Error::new(
+                        "the sound would pass the 4 GB limit of WAV and AVI files",
+                    )
+                    .with_hint("export up to six hours at a time, with --from and --to"));
+                }
                 if machine.scene().is_some()
                     || machine.menu().is_some()
                     || !chapters.cues.is_empty()
@@ -147,11 +156,20 @@ impl Rehearsal {
                 }
                 if let Some(scene) = machine.scene().filter(|scene| scene.visible() > 0) {
                     captions.extend(machine, start, end, || {
-                        scene.caption().map(|it| plain_text(&it.text())).unwrap_or_default()
+                        scene.caption().map(|it| plain_text(it.as_written())).unwrap_or_default()
                     });
                 }
             }
             retraces += 1;
+        }
+        let machine = playback.machine();
+        // A range may well end in the loading pause before the first scene.
+        if machine.scenes_started() == 0 && machine.phase() != Phase::Loading {
+            warnings.extend(playback.take_warnings());
+            let cause = warnings.first().map(|first| format!(": {first}")).unwrap_or_default();
+            return Err(Error::new(format!(
+                "there is nothing to export, as no scene could be shown{cause}"
+            )));
         }
         if retraces <= options.from {
             return Err(Error::new(format!(
@@ -193,7 +211,7 @@ pub(crate) fn title(machine: &Machine) -> String {
     let caption = machine
         .scene()
         .and_then(|scene| scene.caption())
-        .map(|caption| plain_text(&caption.text()));
+        .map(|caption| plain_text(caption.as_written()));
     let graph = machine.innermost();
     match (
         caption.as_deref().and_then(|text| text.lines().next()),

@@ -17,13 +17,7 @@ pub(crate) fn screenshot(
     palette: &Palette,
 ) -> Result<PathBuf> {
     let stem = stem.replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
-    let mut path = folder.join(format!("{stem}.png"));
-    for number in 2.. {
-        if !path.exists() {
-            break;
-        }
-        path = folder.join(format!("{stem}-{number}.png"));
-    }
+    let path = output::unused_name(folder, &stem, "png");
     let bytes = encode(WIDTH, pixels, palette).map_err(|cause| cannot_write(&path, cause))?;
     output::write(&path, &bytes)?;
     Ok(path)

@@ -25,8 +25,11 @@ pub(super) fn srt(cues: &[Cue]) -> String {
 }
 
 pub(super) fn vtt(cues: &[Cue]) -> String {
-    let block =
-        |cue: &Cue| format!("{}\n{}\n\n", period(cue, '.'), html_escape::encode_text(&cue.text));
+    let block = |cue: &Cue| {
+        // Players built on FFmpeg take `\N` for a line break, and WebVTT has no escape that helps.
+        let text = html_escape::encode_text(&cue.text).replace('\\', &format!("\\{WORD_JOINER}"));
+        format!("{}\n{text}\n\n", period(cue, '.'))
+    };
     format!("WEBVTT\n\n{}", cues.iter().map(block).collect::<String>())
 }
 

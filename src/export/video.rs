@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use super::encoders::Container;
 use super::ffmpeg::{self, Process, local};
-use super::format::Container;
 use super::{Layout, subtitles};
 use crate::formats::{HEIGHT, WIDTH};
 use crate::output::{Draft, cannot_write};
@@ -25,7 +25,13 @@ pub(super) fn convert(
         Ok(draft)
     };
     let chapters = text_file(subtitles::chapters(&layout.chapters))?;
-    let captions = text_file(subtitles::vtt(&layout.captions))?;
+    let (caption_format, captions) = match container {
+        Container::WebM => ("webvtt", subtitles::vtt(&layout.captions)),
+        Container::Mp4 | Container::Matroska => ("srt", subtitles::srt(&layout.captions)),
+    };
+    let captions = text_file(captions)?;
+    let encoders =
+        container.arguments().map_err(|it| cannot_write(path, format!("it needs {it}")))?;
     let result = Draft::new(path)?;
 
     let mut command = ffmpeg::command("ffmpeg");
@@ -34,12 +40,12 @@ pub(super) fn convert(
     command.args(["-f", "ffmetadata", "-i"]).arg(local(chapters.path()));
     if !layout.captions.is_empty() {
         command
-            .args(["-f", "webvtt", "-i"])
+            .args(["-f", caption_format, "-i"])
             .arg(local(captions.path()))
             .args(["-map", "0", "-map", "2"]);
     }
     command.args(["-map_chapters", "1", "-vf", &scaling(layout)]);
-    command.args(COMMON.split(' ')).args(codecs(container).split(' ')).arg(local(result.path()));
+    command.args(COMMON.split(' ')).args(encoders).arg(local(result.path()));
     feed(&mut command, avi.path()).map_err(|cause| {
         cannot_write(path, cause).with_hint("an export to .avi needs no other program")
     })?;
@@ -59,20 +65,6 @@ fn feed(command: &mut Command, avi: &Path) -> io::Result<()> {
 /// `bitexact` leaves out the random identifiers and version strings that would make two exports differ.
 const COMMON: &str = "-pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv \
                       -b:a 192k -fflags +bitexact -flags +bitexact";
-
-fn codecs(container: Container) -> &'static str {
-    match container {
-        Container::Mp4 => {
-            "-c:v libx264 -preset veryfast -crf 16 -c:a aac -c:s mov_text -movflags +faststart -f mp4"
-        }
-        Container::Matroska => {
-            "-c:v libx264 -preset veryfast -crf 16 -c:a flac -c:s srt -f matroska"
-        }
-        Container::WebM => {
-            "-c:v libvpx-vp9 -deadline realtime -cpu-used 7 -row-mt 1 -crf 24 -b:v 0 -c:a libopus -c:s webvtt -f webm"
-        }
-    }
-}
 
 /// Whole-pixel enlargement past the wanted size, then averaging down to it: sharp, and every pixel the same size.
 fn scaling(layout: &Layout) -> String {

@@ -6,9 +6,6 @@ use hound::{SampleFormat, WavSpec, WavWriter};
 
 use super::film::{Out, SAMPLE_RATE, Sink};
 
-/// A WAV file counts its bytes in 32 bits.
-const MAX_SAMPLES: usize = (u32::MAX as usize - 1024) / 2;
-
 pub(super) struct WavSink(WavWriter<Out>);
 
 impl WavSink {
@@ -25,11 +22,6 @@ impl WavSink {
 
 impl Sink for WavSink {
     fn sound(&mut self, samples: &[i16]) -> io::Result<()> {
-        if self.0.len() as usize + samples.len() > MAX_SAMPLES {
-            return Err(io::Error::other(
-                "the WAV file would pass its limit of 4 GB; export a shorter range",
-            ));
-        }
         samples.iter().try_for_each(|&sample| self.0.write_sample(sample)).map_err(io::Error::other)
     }
 

@@ -58,7 +58,8 @@ impl Game {
     fn compile(folder: &Path, base: Option<&Path>) -> Result<Self> {
         let base = base.map(|base| Self::open(base, None)).transpose()?;
         let built = project::compile(folder, base.as_ref(), project::Missing::Warn)?;
-        let source = Source::from_files(&folder.display().to_string(), built.files);
+        let source = Source::from_files(&folder.display().to_string(), built.files)
+            .compiled_from(folder, base.as_ref().map(Self::source));
         Ok(Shared { warnings: built.warnings, ..Shared::new(source)? }.into())
     }
 

@@ -14,6 +14,7 @@ const REACH: i64 = 256;
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Layout {
     lines: Vec<Line>,
+    as_written: String,
     total: usize,
     style: usize,
     colour: u8,
@@ -46,14 +47,24 @@ impl Layout {
             warnings.push(format!("a caption has the unknown alignment {value}; using left"));
         }
         let font = &styles[style];
+        let mut as_written = Vec::new();
         let lines = (0..).zip(Caption::lines(&text)).map(|(number, line)| {
-            let text = fill_in(line, variables, warnings);
+            let (text, written) = fill_in(line, variables, warnings);
+            as_written.push(cp437::decode(&written));
             let top = i64::from(caption.y) + number * i64::from(font.line_height);
             Line { left: caption.left_edge(font.measure(&text)), top, text }
         });
         let lines: Vec<_> = lines.collect();
         let total = lines.iter().map(|line| line.text.len()).sum();
-        let layout = Self { lines, total, style, colour: caption.colour, shadow: caption.shadow };
+        let as_written = as_written.join("\n");
+        let layout = Self {
+            lines,
+            as_written,
+            total,
+            style,
+            colour: caption.colour,
+            shadow: caption.shadow,
+        };
         layout.report_faults(font, warnings);
         Ok(layout)
     }
@@ -79,6 +90,11 @@ impl Layout {
     pub(crate) fn text(&self) -> String {
         let lines: Vec<_> = self.lines.iter().map(|line| cp437::decode(&line.text)).collect();
         lines.join("\n")
+    }
+
+    /// The same in the case that its author wrote, for reading anywhere but on the screen.
+    pub(crate) fn as_written(&self) -> &str {
+        &self.as_written
     }
 
     /// Draws the first `visible` characters.
@@ -110,14 +126,16 @@ fn draw_line(canvas: &mut Canvas, font: &Style, text: &[u8], (left, top): (i64, 
     }
 }
 
-/// A line in capitals, with each `%name` replaced by its value.
-fn fill_in(line: &[u8], variables: &Variables, warnings: &mut Warnings) -> Vec<u8> {
-    let line = cp437::until_nul(line).to_ascii_uppercase();
-    let words = line.split(|&byte| byte == b' ').map(|word| {
-        let Some((before, name)) = Caption::variable_in(word) else { return word.to_vec() };
-        let name = cp437::decode(name);
-        let value = variables.show(&name, warnings).unwrap_or(name);
-        [before, &cp437::encode_lossy(&value)].concat()
+/// A line with each `%name` replaced by its value: in capitals, and as it was written.
+fn fill_in(line: &[u8], variables: &Variables, warnings: &mut Warnings) -> (Vec<u8>, Vec<u8>) {
+    let words = cp437::until_nul(line).split(|&byte| byte == b' ').map(|word| {
+        let Some((before, name)) = Caption::variable_in(word) else {
+            return (word.to_ascii_uppercase(), word.to_vec());
+        };
+        let name = cp437::decode(&name.to_ascii_uppercase());
+        let value = cp437::encode_lossy(&variables.show(&name, warnings).unwrap_or(name));
+        ([&before.to_ascii_uppercase()[..], &value].concat(), [before, &value].concat())
     });
-    words.collect::<Vec<_>>().join(&b' ')
+    let (capitals, written): (Vec<_>, Vec<_>) = words.unzip();
+    (capitals.join(&b' '), written.join(&b' '))
 }

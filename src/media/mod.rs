@@ -24,6 +24,7 @@ pub(crate) use movie::{Movie, Projector};
 use crate::formats::archive::ResourceId;
 use crate::formats::font::Style;
 use crate::game::Game;
+use crate::guard::Guard;
 use crate::{Error, Result};
 
 /// Who worked out Battle Isle's formats. The article asks for this credit and link.
@@ -142,12 +143,12 @@ impl Collection {
         Ok(items)
     }
 
-    /// The folders that must not be written to.
-    pub(crate) fn game_folders(&self) -> Vec<PathBuf> {
+    /// Keeps outputs away from what it was opened from.
+    pub(crate) fn guard(&self) -> Guard {
         match &self.input {
-            Input::Game(game) => game.source().folders(),
-            Input::Folder(folder) => vec![folder.clone()],
-            Input::File(_) => Vec::new(),
+            Input::Game(game) => Guard::default().game(game),
+            Input::Folder(folder) => Guard::default().game_folders([folder]),
+            Input::File(file) => Guard::default().files([file]),
         }
     }
 

@@ -174,11 +174,7 @@ impl Viewer {
 
     /// Saves the frame in the current folder, or in the home folder if that is the game's.
     pub(super) fn screenshot(&self) -> Result<std::path::PathBuf> {
-        let here = std::path::PathBuf::from(".");
-        let folder = match crate::output::check_outside(&here, &self.game.source().folders()) {
-            Ok(()) => here,
-            Err(error) => std::env::home_dir().ok_or(error)?,
-        };
+        let folder = crate::guard::Guard::default().game(&self.game).spare_folder()?;
         let Shot { frame, retrace } = &self.shot;
         let chapter = self.status.lanes.chapters.at(*retrace);
         let program = chapter.map_or("retrace", |(_, chapter)| &chapter.node.program);

@@ -28,7 +28,7 @@ pub(crate) enum Standard {
     Mt32,
 }
 
-/// A finished file, and the channel that had to be left out of it, if any.
+/// A finished file, and the channel for which General MIDI has no room, if any.
 pub(crate) struct MidiFile {
     pub bytes: Vec<u8>,
     pub dropped_channel: Option<u8>,
@@ -38,8 +38,8 @@ pub(crate) struct MidiFile {
 type Timed = (u64, Signal);
 
 /// Plays a tune up to its last tick into a file. The default standard is the widest that fits.
-pub(crate) fn record(mut recital: Recital, standard: Option<Standard>) -> Result<MidiFile> {
-    let standard = fitting_standard(&recital, standard)?;
+pub(crate) fn record(mut recital: Recital, wanted: Option<Standard>) -> Result<MidiFile> {
+    let standard = fitting_standard(&recital, wanted)?;
     let mut signals = Vec::new();
     for tick in 0..=recital.last_tick() + 1 {
         signals.extend(recital.next_signals()?.iter().map(|&signal| (tick, signal)));
@@ -47,8 +47,11 @@ pub(crate) fn record(mut recital: Recital, standard: Option<Standard>) -> Result
     let mut dropped_channel = None;
     if standard == Standard::Gm {
         let mut converter = GeneralMidi::for_tune(&signals);
-        signals.into_iter().for_each(|(tick, signal)| converter.take(tick, signal));
-        (signals, dropped_channel) = (converter.out, converter.dropped_channel);
+        signals.iter().for_each(|&(tick, signal)| converter.take(tick, signal));
+        dropped_channel = converter.dropped_channel;
+        if dropped_channel.is_none() || wanted.is_some() {
+            signals = converter.out;
+        }
     }
     Ok(MidiFile { bytes: encode(&recital.tune().title(), &signals)?, dropped_channel })
 }

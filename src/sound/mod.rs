@@ -18,7 +18,7 @@ mod sequencer;
 mod setup;
 mod shadow;
 pub(crate) mod signal;
-mod soundfont;
+pub(crate) mod soundfont;
 mod tunes;
 
 pub use driver::Voice;

@@ -24,9 +24,14 @@ const POINTERS: [(&[u8; 4], usize, usize, &[u8; 4]); 4] = [
 
 type Tables = HashMap<[u8; 4], Vec<u8>>;
 
-/// Loads the SoundFont at `path`, or else the best one that is installed.
+/// The SoundFont at `path`, or else the best one that is installed.
+pub(crate) fn choose(path: Option<&Path>) -> Option<PathBuf> {
+    path.map(Path::to_owned).or_else(|| find_in(&usual_folders()))
+}
+
+/// Loads the one that [`choose`] gives.
 pub(super) fn load(path: Option<&Path>) -> Result<Arc<SoundFont>> {
-    let path = path.map(Path::to_owned).or_else(|| find_in(&usual_folders())).ok_or_else(|| {
+    let path = choose(path).ok_or_else(|| {
         Error::new("Sound Canvas tunes need a SoundFont, and none is installed")
             .with_hint(HOW_TO_GET_ONE)
     })?;

@@ -73,7 +73,7 @@ impl Chapter {
                 Backdrop::Animation { name, .. } | Backdrop::Still { name } => name.clone(),
                 Backdrop::Blank { .. } => {
                     let caption = machine.scene().and_then(|scene| scene.caption());
-                    let text = caption.map(|caption| caption.text()).unwrap_or_default();
+                    let text = caption.map(|caption| caption.as_written()).unwrap_or_default();
                     text.trim()
                         .chars()
                         .take_while(|&c| c != '\n')

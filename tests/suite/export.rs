@@ -149,8 +149,17 @@ fn ffmpeg_reads_the_avi_and_the_gif_back() {
     assert!(ffmpeg("ffmpeg", &avi, "-pix_fmt rgb24 -f rawvideo -") == frames.concat());
     assert!(ffmpeg("ffmpeg", &avi, "-f s16le -") == sound);
     let (_folder, gif) = export("part.gif", &RANGE);
-    let shown = ffmpeg("ffmpeg", &gif, "-pix_fmt rgb24 -f rawvideo -");
-    assert!(shown.chunks(192_000).all(|frame| frames.iter().any(|ours| ours == frame)));
+    let shown = ffmpeg("ffmpeg", &gif, "-vsync passthrough -pix_fmt rgb24 -f rawvideo -");
+    let shots = gif::Decoder::new(File::open(gif).unwrap()).unwrap();
+    let delays: Vec<_> = shots.into_iter().map(|shot| shot.unwrap().delay).collect();
+    assert!(delays.len() > 10 && shown.len() == 192_000 * delays.len());
+    // Each picture is that of the last retrace before it ends.
+    let mut end = 0;
+    for (picture, delay) in shown.chunks(192_000).zip(delays) {
+        end += delay;
+        let retraces = (f64::from(end) / 100.0 * HERTZ).round() as usize;
+        assert!(picture == frames[retraces.min(frames.len()) - 1], "at {end} hundredths");
+    }
 }
 
 #[test]
@@ -211,4 +220,104 @@ fn a_failed_export_says_why_and_leaves_the_old_file() {
     Run::of(without_ffmpeg.arg(path.with_extension("mp4"))).fails_with(&["FFmpeg", ".avi"]);
     assert_eq!(fs::read(&path).unwrap(), b"old");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+/// A source folder whose program `main` has these statements.
+fn sources(statements: &str) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let script = format!("retrace script 1\nfunction main\n{statements}\n");
+    fs::write(folder.path().join("main.script"), script).unwrap();
+    folder
+}
+
+#[test]
+fn an_export_with_no_scene_to_show_replaces_nothing() {
+    let game = sources("still absent wait 5");
+    let path = game.path().join("old.avi");
+    fs::write(&path, "old").unwrap();
+    retrace(&[&"export", &game.path(), &"main", &"-o", &path])
+        .fails_with(&["no scene could be shown"]);
+    assert_eq!(fs::read(&path).unwrap(), b"old");
+}
+
+#[test]
+fn sound_past_four_gigabytes_is_refused_before_a_file_is_begun() {
+    let game = sources("text wait 30000\ncaption\n\"Go\"");
+    // A file in a folder that is not there could not be begun.
+    let path = game.path().join("absent/long.wav");
+    retrace(&[
+        &"export",
+        &game.path(),
+        &"main",
+        &"--refresh=1",
+        &"--max-retraces=30000",
+        &"-o",
+        &path,
+    ])
+    .fails_with(&["4 GB"]);
+    retrace(&[&"tune", &data("game/TUNES/INTRO.ADL"), &"--seconds", &"24400", &"-o", &path])
+        .fails_with(&["4 GB"]);
+}
+
+#[test]
+fn captions_stay_text_in_their_own_case() {
+    const TEXT: &str = r"Störsender <B>GO</B> {NOW} C:\NAV";
+    let game = sources("text wait 5\ncaption\n\"^note.txt\"");
+    fs::create_dir(game.path().join("english")).unwrap();
+    fs::write(game.path().join("english/note.txt"), TEXT).unwrap();
+    let escaped = TEXT.replace('<', "&lt;").replace('>', "&gt;");
+    for (kind, stored) in
+        [("srt", TEXT), ("vtt", &escaped), ("mp4", TEXT), ("mkv", TEXT), ("webm", &escaped)]
+    {
+        let is_video = !["srt", "vtt"].contains(&kind);
+        if is_video && !installed("ffmpeg") {
+            return;
+        }
+        let path = game.path().join("out").with_extension(kind);
+        retrace(&[&"export", &game.path(), &"main", &"--height", &"200", &"-o", &path]).succeeds();
+        let read = |program, arguments| {
+            String::from_utf8_lossy(&ffmpeg(program, &path, arguments)).into_owned()
+        };
+        let text = match is_video {
+            true => read("ffmpeg", "-map 0:s -c copy -f data -"),
+            false => fs::read_to_string(&path).unwrap(),
+        };
+        assert!(text.replace('\u{2060}', "").contains(stored), "{kind}: {text}");
+        assert!(!text.contains("<B>") && !text.contains(r"\N"), "{kind}: {text}");
+        if is_video {
+            let chapters = read("ffprobe", "-show_chapters -of json");
+            let chapters: serde_json::Value = serde_json::from_str(&chapters).unwrap();
+            assert_eq!(chapters["chapters"][0]["tags"]["title"], TEXT, "{kind}");
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_encoder_that_is_there_is_used_and_a_missing_one_is_named() {
+    if !installed("ffmpeg") {
+        return;
+    }
+    let (game, folder) = (sources("text wait 5\ncaption\n\"Go\""), tempfile::tempdir().unwrap());
+    // An FFmpeg that was built with no other libraries.
+    let script = r#"#!/bin/sh
+PATH=${PATH#*:}
+case "$*" in *-encoders) ffmpeg "$@" | grep -v " lib";; *" lib"*) exit 1;; *) exec ffmpeg "$@";; esac"#;
+    let mut install = Command::new("sh");
+    install.args(["-c", r#"printf %s "$0" >ffmpeg && chmod +x ffmpeg"#, script]);
+    assert!(install.current_dir(&folder).status().unwrap().success());
+    let path = format!("{}:{}", folder.path().display(), std::env::var("PATH").unwrap());
+    let export = |name| {
+        let mut command = command();
+        command.env("PATH", &path).current_dir(&folder).arg("export").arg(game.path());
+        Run::of(command.args(["main", "--height", "200", "-o", name]))
+    };
+    export("plain.mp4").succeeds();
+    let streams = ffmpeg(
+        "ffprobe",
+        &folder.path().join("plain.mp4"),
+        "-show_entries stream=codec_name -of csv=p=0",
+    );
+    assert!(streams.starts_with(b"mpeg4\naac\n"));
+    export("plain.webm").fails_with(&["libvpx-vp9", ".avi"]);
 }

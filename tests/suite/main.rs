@@ -9,6 +9,7 @@ mod export;
 mod formats;
 mod media;
 mod music;
+mod outputs;
 mod rules;
 mod script;
 mod sources;

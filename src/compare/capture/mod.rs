@@ -6,6 +6,8 @@ mod series;
 
 use std::path::PathBuf;
 
+pub(super) use series::list;
+
 use super::image::{Fidelity, Image};
 use crate::{Error, Result};
 
@@ -44,7 +46,7 @@ pub(crate) trait Capture: Send {
 /// Opens one video, or a series of DOSBox's files or a folder of them.
 /// `lossy` tolerates wrong colour even where the format could have kept it.
 pub(super) fn open(paths: &[PathBuf], lossy: bool) -> Result<Box<dyn Capture>> {
-    let paths = series::list(paths)?;
+    let paths = list(paths)?;
     let mut parts = Vec::new();
     for path in &paths {
         match native::Part::open(path)? {

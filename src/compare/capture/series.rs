@@ -12,7 +12,7 @@ use crate::{Error, Result};
 const LONGEST_FRAME: f64 = 11.0;
 
 /// The paths themselves, but for a folder the AVI files in it, by name.
-pub(super) fn list(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+pub(crate) fn list(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
         if path.is_dir() {

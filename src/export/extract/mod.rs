@@ -16,7 +16,7 @@ use writer::Writer;
 
 use crate::ledger::{Batch, Maker};
 use crate::media::{Collection, Colouring, Input, Item};
-use crate::{Error, Result, output, parallel};
+use crate::{Error, Result, parallel};
 
 /// How items are written.
 #[derive(Clone, Debug, Default)]
@@ -84,7 +84,7 @@ pub(crate) fn extract(
     options: &Options,
     advance: &(dyn Fn() + Sync),
 ) -> Result<Report> {
-    output::check_outside(folder, &collection.game_folders())?;
+    collection.guard().check([folder])?;
     if let Form::Video(kind) = options.form {
         super::Format::of(&folder.join(format!("*{}", kind.suffix())))?;
     }

@@ -51,6 +51,12 @@ impl Report {
     }
 }
 
+/// The files that building a source folder reads. One that cannot be listed has none.
+pub(crate) fn source_files(folder: &Path) -> impl Iterator<Item = std::path::PathBuf> {
+    let listed = files::list(folder).unwrap_or_default().into_iter();
+    listed.filter(|(role, _)| *role != files::Role::Unused).map(|(_, path)| path)
+}
+
 /// Compiles a source folder into a game's files. The same sources always give the same bytes.
 ///
 /// With a `base`, the result is a copy of that game in which the sources replace their namesakes.

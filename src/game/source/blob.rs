@@ -3,7 +3,7 @@
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::{Error, Result};
@@ -49,12 +49,13 @@ impl Store for Window {
 pub(crate) struct Blob {
     name: Arc<str>,
     len: u64,
+    path: Option<Arc<Path>>,
     store: Arc<dyn Store>,
 }
 
 impl Blob {
     pub(super) fn new(name: &str, len: u64, store: impl Store + 'static) -> Self {
-        Self { name: name.into(), len, store: Arc::new(store) }
+        Self { name: name.into(), len, path: None, store: Arc::new(store) }
     }
 
     pub(crate) fn from_bytes(name: &str, bytes: Vec<u8>) -> Self {
@@ -69,7 +70,13 @@ impl Blob {
         if !metadata.is_file() {
             return Err(Error::in_file(name, "not an ordinary file"));
         }
-        Ok(Self::new(&name, metadata.len(), Mutex::new(File::open(path).map_err(failed)?)))
+        let file = Mutex::new(File::open(path).map_err(failed)?);
+        Ok(Self { path: Some(path.into()), ..Self::new(&name, metadata.len(), file) })
+    }
+
+    /// Where it is on disk, if it is a whole file there.
+    pub(super) fn path(&self) -> Option<PathBuf> {
+        self.path.as_deref().map(Path::to_owned)
     }
 
     /// The path to show in messages, through any zip and image: `TFX.zip/TFX.bin/DID.DAT`.

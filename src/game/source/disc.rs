@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::path::PathBuf;
 
 use super::blob::{Blob, Store};
 use super::folder::Folder;
@@ -29,12 +30,18 @@ pub(crate) struct CdTrack {
 pub(super) struct Disc {
     pub(super) files: Option<Folder>,
     pub(super) tracks: BTreeMap<u8, Result<CdTrack>>,
+    /// The files on disk that it is made of.
+    pub(super) parts: Vec<PathBuf>,
 }
 
 impl Disc {
     /// An image without a cue sheet, where nothing tells the audio tracks apart.
     pub(super) fn from_image(image: &Blob) -> Result<Self> {
-        Ok(Self { files: Some(mount(image)?), tracks: BTreeMap::new() })
+        Ok(Self {
+            files: Some(mount(image)?),
+            tracks: BTreeMap::new(),
+            parts: Vec::from_iter(image.path()),
+        })
     }
 
     /// The disc that a cue sheet in `folder` describes.
@@ -44,11 +51,13 @@ impl Disc {
                 "correct the cue sheet, or open its .bin file, which plays without CD audio",
             )
         })?;
-        let mut disc = Self { files: None, tracks: BTreeMap::new() };
+        let mut disc =
+            Self { files: None, tracks: BTreeMap::new(), parts: Vec::from_iter(blob.path()) };
         for (track, span) in sheet.tracks.iter().zip(sheet.spans()) {
             let entry = &sheet.files[track.file];
             let file = find_track_file(folder, entry)
                 .and_then(|file| file.ok_or_else(|| missing_file(blob, track, entry, folder)));
+            disc.parts.extend(file.iter().filter_map(Blob::path));
             if track.mode == Mode::AUDIO {
                 disc.tracks.insert(
                     track.number,

@@ -31,6 +31,19 @@ const INSTALLER_DATA_SIZE: u64 = 1_422_373;
 const INSTALLED_FILES: [(&str, u64, u64); 2] =
     [("tfx.dat", 31_610, 1_032_503), ("start.exe", 1_102_239, 36_288)];
 
+/// Where a game lies on disk, for those who must not write there.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Footprint {
+    /// The folders in which its files are looked for.
+    pub(crate) folders: Vec<PathBuf>,
+    /// Its archive, zips, images, cue sheets and tracks.
+    pub(crate) files: Vec<PathBuf>,
+    /// The paths that it was opened by.
+    pub(crate) named: Vec<PathBuf>,
+    /// The folders that it was compiled from.
+    pub(crate) sources: Vec<PathBuf>,
+}
+
 /// The files and audio tracks of one copy of the game.
 #[derive(Debug, Default)]
 pub(crate) struct Source {
@@ -41,6 +54,7 @@ pub(crate) struct Source {
     chosen: BTreeMap<&'static str, Blob>,
     tracks: BTreeMap<u8, Result<CdTrack>>,
     warnings: Vec<String>,
+    footprint: Footprint,
 }
 
 impl Source {
@@ -68,14 +82,25 @@ impl Source {
         if !usable {
             return Err(no_game(&label, search));
         }
-        let Search { places, archive, tracks, failures, .. } = search;
+        let Search { places, archive, tracks, failures, mut parts, .. } = search;
+        parts.extend(archive.iter().filter_map(Blob::path));
+        let on_disk = |place: &Folder| match place {
+            Folder::Host(path) => Some(path.clone()),
+            Folder::Packed(_) => None,
+        };
+        let footprint = Footprint {
+            folders: places.iter().filter_map(on_disk).collect(),
+            files: parts,
+            named: [path].into_iter().chain(disc).map(Path::to_owned).collect(),
+            sources: Vec::new(),
+        };
         let mut chosen = BTreeMap::from_iter(archive.map(|archive| (ARCHIVE, archive)));
         for (name, offset, size) in INSTALLED_FILES {
             chosen.extend(installed_file(&places, name, offset, size).map(|blob| (name, blob)));
         }
         let bad_tracks = tracks.values().filter_map(|track| track.as_ref().err());
         let warnings = failures.iter().chain(bad_tracks).map(Error::to_string).collect();
-        Ok(Self { label, places, chosen, tracks, warnings })
+        Ok(Self { label, places, chosen, tracks, warnings, footprint })
     }
 
     /// A game folder held in memory.
@@ -92,13 +117,15 @@ impl Source {
         &self.label
     }
 
-    /// The folders on disk that hold the game, which must never be written to.
-    pub(crate) fn folders(&self) -> Vec<PathBuf> {
-        let on_disk = |place: &Folder| match place {
-            Folder::Host(path) => Some(path.clone()),
-            Folder::Packed(_) => None,
-        };
-        self.places.iter().filter_map(on_disk).collect()
+    /// Notes that the files were compiled from `sources`, over `base` if there is one.
+    pub(crate) fn compiled_from(self, sources: &Path, base: Option<&Self>) -> Self {
+        let mut footprint = base.map(|base| base.footprint.clone()).unwrap_or_default();
+        footprint.sources.push(sources.into());
+        Self { footprint, ..self }
+    }
+
+    pub(crate) fn footprint(&self) -> &Footprint {
+        &self.footprint
     }
 
     /// What is wrong with this copy that does not stop it from playing.

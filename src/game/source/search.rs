@@ -1,7 +1,7 @@
 //! From the path that a user gives to the folders and the disc that hold the game.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::disc::{CdTrack, Disc};
 use super::folder::{Folder, Listing, MAX_DEPTH, Visit, dos_name, extension};
@@ -35,6 +35,8 @@ pub(super) struct Search {
     pub(super) explanation: Option<Error>,
     /// The images and zips that were looked into.
     pub(super) opened: Vec<String>,
+    /// The zips, images, cue sheets and tracks on disk that were taken in.
+    pub(super) parts: Vec<PathBuf>,
     candidates: usize,
 }
 
@@ -55,6 +57,7 @@ impl Search {
         self.failures.extend(second.failures);
         self.explanation = second.explanation;
         self.opened.extend(second.opened);
+        self.parts.extend(second.parts);
     }
 
     pub(super) fn of(path: &Path) -> Result<Self> {
@@ -128,6 +131,7 @@ impl Search {
 
     fn add_zip(&mut self, blob: &Blob, nesting: usize) -> Result<()> {
         self.opened.push(blob.name().into());
+        self.parts.extend(blob.path());
         self.add_folder(&zipped::mount(blob)?, MAX_DEPTH, nesting + 1);
         Ok(())
     }
@@ -161,6 +165,7 @@ impl Search {
             self.explain(folder, &listing);
         }
         self.tracks = disc.tracks;
+        self.parts.extend(disc.parts);
     }
 
     /// Adds the first image that has the archive. Cue sheets come first, as only they give audio.
@@ -191,6 +196,7 @@ impl Search {
         }
         if let Some(disc) = audio_only.filter(|_| self.tracks.is_empty()) {
             self.tracks = disc.tracks;
+            self.parts.extend(disc.parts);
         }
     }
 

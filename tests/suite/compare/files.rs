@@ -51,9 +51,7 @@ fn what_is_no_capture_is_named() {
     fs::write(bench.path("notes.avi"), "no film").unwrap();
     bench.run(&bench.path("notes.avi"), &[]).fails_with(&["notes.avi", "not a"]);
     let capture = bench.write(&bench.ours, Storage::PLAIN);
-    bench
-        .run(&capture, &["--report", capture.to_str().unwrap()])
-        .fails_with(&["it is the capture"]);
+    bench.run(&capture, &["--report", capture.to_str().unwrap()]).fails_with(&["it is an input"]);
 }
 
 #[test]
