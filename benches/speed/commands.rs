@@ -31,10 +31,15 @@ pub fn bench(criterion: &mut Criterion, size: Size) {
 }
 
 /// Runs a command, which must succeed, and gives its messages.
-pub fn run(mut command: Command, arguments: Arguments) -> String {
+pub fn run(command: Command, arguments: Arguments) -> String {
+    run_ending(0, command, arguments)
+}
+
+/// The same for one that must end with `status`.
+pub fn run_ending(status: i32, mut command: Command, arguments: Arguments) -> String {
     command.args(arguments.iter().map(|argument| argument.as_ref())).stdout(Stdio::null());
     let output = command.output().unwrap();
     let messages = String::from_utf8_lossy(&output.stderr).into_owned();
-    assert!(output.status.success(), "{command:?}: {messages}");
+    assert_eq!(output.status.code(), Some(status), "{command:?}: {messages}");
     messages
 }

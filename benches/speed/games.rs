@@ -88,6 +88,36 @@ impl Folder {
         game.save()
     }
 
+    /// The graph `tfx`, which sets a variable of its own before each of its `scenes`.
+    pub fn variables(scenes: usize) -> Self {
+        let mut game = Builder::on_demo();
+        let declarations = (0..scenes).map(|number| format!("variable v{number}\n"));
+        let body = (0..scenes).map(|number| format!("set v{number} = 1\nstill night wait 1\n"));
+        let lines = declarations.chain(["function main\n".into()]).chain(body);
+        game.script("tfx", &lines.collect::<String>());
+        game.save()
+    }
+
+    /// The graphs `old` and `new`, of one function in which every third of the `statements` differs.
+    pub fn edited(statements: usize) -> Self {
+        let mut game = Builder::on_demo();
+        for (name, change) in [("old", 0), ("new", statements)] {
+            let value = |number: usize| number + if number.is_multiple_of(3) { change } else { 0 };
+            let body = (0..statements).map(|number| format!("set v = {}\n", value(number)));
+            game.script(name, &format!("variable v\nfunction main\n{}", body.collect::<String>()));
+        }
+        game.save()
+    }
+
+    /// The graph `tfx`, which counts to 1,000 between stills and never repeats itself.
+    pub fn counter() -> Self {
+        let mut game = Builder::on_demo();
+        let script = "variable i\nvariable n\nfunction main\nstill night wait 1\nset i = 0\n\
+                      on: set i += 1\nif i = 1000 goto out\ngoto on\nout: set n += 1\ngoto main";
+        game.script("tfx", script);
+        game.save()
+    }
+
     pub fn path(&self) -> &Path {
         self.0.path()
     }
@@ -188,6 +218,11 @@ impl Builder {
             variables: vec![Variable { name: "count".into(), is_text: false }],
             functions: vec![Function { name: "main".into(), statements }],
         };
+        self.archive.insert(&format!("{name}.par"), &graph.to_bytes().unwrap());
+    }
+
+    fn script(&mut self, name: &str, text: &str) {
+        let graph = retrace::script::parse(text).unwrap();
         self.archive.insert(&format!("{name}.par"), &graph.to_bytes().unwrap());
     }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use retrace::Game;
 use retrace::machine::Refresh;
 
-use crate::commands::{Arguments, PROGRAM, run};
+use crate::commands::{Arguments, PROGRAM, run_ending};
 use crate::games::{Folder, Size};
 use crate::playback::{position, timeline};
 
@@ -16,6 +16,7 @@ pub fn report(size: Size) {
     history(&film.open(), size);
     seek_far(&film, size);
     export_and_compare(&film, size);
+    line("list, counting to 1,000 between stills", &measure(&[&"list", &Folder::counter().path()]));
     for factor in [1, 10] {
         scaling(size, factor);
     }
@@ -97,6 +98,13 @@ fn scaling(size: Size, factor: usize) {
     let cost = measure(&[&"trace", &game.path(), &"tfx", &"--max-retraces", &"100000000"]);
     line(&format!("{factor}x graph: trace, {statements} statements"), &cost);
 
+    let cost = measure(&[&"check", &Folder::variables(statements).path()]);
+    line(&format!("{factor}x graph: check, {statements} variables and scenes"), &cost);
+
+    let game = Folder::edited(statements);
+    let cost = measure_ending(1, &[&"diff", &game.path(), &"old", &game.path(), &"new"]);
+    line(&format!("{factor}x function: diff, {statements} statements"), &cost);
+
     let frames = size.frames * factor;
     let cost = measure(&[&"trace", &Folder::reel(frames).path(), &"reel"]);
     line(&format!("{factor}x animation: trace, {frames} frames"), &cost);
@@ -104,6 +112,10 @@ fn scaling(size: Size, factor: usize) {
 
 /// The time that a command takes, and its peak memory where GNU `time` is there to tell.
 fn measure(arguments: Arguments) -> String {
+    measure_ending(0, arguments)
+}
+
+fn measure_ending(status: i32, arguments: Arguments) -> String {
     const TIME: &str = "/usr/bin/time";
     let has_time = Command::new(TIME).arg("--version").output().is_ok_and(|it| it.status.success());
     let mut command = Command::new(if has_time { TIME } else { PROGRAM });
@@ -111,7 +123,7 @@ fn measure(arguments: Arguments) -> String {
         command.args(["--format=%M", PROGRAM]);
     }
     let start = Instant::now();
-    let messages = run(command, arguments);
+    let messages = run_ending(status, command, arguments);
     let seconds = start.elapsed().as_secs_f64();
     let kibibytes = messages.lines().last().and_then(|last| last.parse::<u64>().ok());
     let peak = kibibytes.map_or("not measured".into(), |peak| megabytes(peak * 1024));

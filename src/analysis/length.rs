@@ -1,16 +1,14 @@
 //! How long something plays when it is left alone.
 
+use std::collections::HashSet;
 use std::fmt::{self, Display};
-use std::time::Duration;
 
 use super::results;
 use crate::Result;
-use crate::machine::{LoopDetector, Machine, Refresh, Request};
+use crate::machine::{Machine, Refresh, Request};
+use crate::timeline::{Halt, Playback};
 
-/// What has not ended by now is taken never to end.
-const LONGEST: Duration = Duration::from_secs(3600);
-
-/// How a run without input goes. It prints as `3:07`, or as a word.
+/// How a run without input goes. It prints as `3:07`, as `over 60:00`, or as a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Length {
     /// It ends, and its trace has this many rows.
@@ -19,30 +17,29 @@ pub(crate) enum Length {
     Interactive,
     /// It goes round for ever.
     Endless,
+    /// It was given up after this many retraces, and may or may not end.
+    Over(u64),
 }
 
 impl Length {
-    /// Plays `machine` as far as it goes alone, showing it to `watch` after each retrace.
-    pub(crate) fn of(mut machine: Machine, mut watch: impl FnMut(&Machine)) -> Result<Self> {
-        let longest = machine.refresh().retraces_in(LONGEST);
-        let mut loops = LoopDetector::default();
-        while !machine.has_ended() {
-            machine.advance()?;
-            if needs_an_answer(&machine) {
-                return Ok(Self::Interactive);
-            }
-            if machine.position().moves > 0 {
-                continue;
-            }
-            watch(&machine);
-            if machine.waits_for_input() {
-                return Ok(Self::Interactive);
-            }
-            if loops.has_looped(&machine) || machine.retrace().0 > longest {
-                return Ok(Self::Endless);
-            }
-        }
-        Ok(Self::Retraces(machine.retrace().0 + 1))
+    /// Plays as far as it goes alone, showing the machine to `watch` after each retrace.
+    pub(crate) fn of(mut playback: Playback, mut watch: impl FnMut(&Machine)) -> Result<Self> {
+        // What a command's results are takes a search of the graphs, which a loop must not repeat.
+        let mut passed = HashSet::new();
+        let needs_an_answer = |machine: &Machine| {
+            let stack = machine.graphs().iter().map(|it| (it.node(), it.calls.clone()));
+            !matches!(machine.request(), Some(Request::Command(_)))
+                || passed.insert(stack.collect::<Vec<_>>())
+                    && results(machine).iter().any(|result| !result.kept_by_graph)
+        };
+        let halt = playback.play(needs_an_answer, |playback| watch(playback.machine()))?;
+        let played = playback.machine().position().retrace.0;
+        Ok(match halt {
+            Halt::Ended => Self::Retraces(played),
+            Halt::Menu | Halt::Key | Halt::Question => Self::Interactive,
+            Halt::Loop => Self::Endless,
+            Halt::Limit | Halt::OutOfRetraces | Halt::OutOfStatements => Self::Over(played),
+        })
     }
 
     pub(crate) fn retraces(self) -> Option<u64> {
@@ -54,19 +51,15 @@ impl Length {
     }
 }
 
-fn needs_an_answer(machine: &Machine) -> bool {
-    match machine.request() {
-        Some(Request::Command(_)) => results(machine).iter().any(|result| !result.kept_by_graph),
-        request => request.is_some(),
-    }
-}
-
 impl Display for Length {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.seconds().map(|seconds| seconds.round() as u64) {
-            Some(seconds) => f.pad(&format!("{}:{:02}", seconds / 60, seconds % 60)),
-            None if *self == Self::Interactive => f.pad("interactive"),
-            None => f.pad("endless"),
+        let seconds = |retraces| Refresh::VGA.duration(retraces).as_secs_f64();
+        let clock = |seconds: f64| format!("{}:{:02}", seconds as u64 / 60, seconds as u64 % 60);
+        match *self {
+            Self::Retraces(retraces) => f.pad(&clock(seconds(retraces).round())),
+            Self::Over(retraces) => f.pad(&format!("over {}", clock(seconds(retraces)))),
+            Self::Interactive => f.pad("interactive"),
+            Self::Endless => f.pad("endless"),
         }
     }
 }

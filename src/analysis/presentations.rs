@@ -9,6 +9,7 @@ use crate::formats::Graph;
 use crate::formats::graph::{Op, Place, Statement};
 use crate::game::{Game, programs};
 use crate::machine::{Machine, Node, Settings};
+use crate::timeline::{InputScript, Playback};
 
 /// A program, as far as it can be described without playing it.
 #[derive(Clone, Debug)]
@@ -99,7 +100,8 @@ impl Viewing {
     ) -> Result<Self> {
         const MOST_CAPTIONS: usize = 256;
         let (mut captions, mut scenes_seen) = (Vec::new(), 0);
-        let length = Length::of(Machine::new(game, settings)?, |machine| {
+        let playback = Playback::new(game, settings, InputScript::default())?;
+        let length = Length::of(playback, |machine| {
             if std::mem::replace(&mut scenes_seen, machine.scenes_started()) != scenes_seen
                 && captions.len() < MOST_CAPTIONS
                 && let Some(caption) = machine.scene().and_then(|scene| scene.caption())

@@ -1,8 +1,10 @@
 //! The effect of each statement.
 
 use super::menu::OpenMenu;
-use super::{Activation, Event, Machine, Request, RunningScene, Stage, Value, World, is_mission};
-use crate::formats::graph::{Branch, Graph, Op};
+use super::{
+    Activation, Event, Language, Machine, Request, RunningScene, Stage, Value, World, is_mission,
+};
+use crate::formats::graph::{Branch, Graph, Op, Place};
 use crate::formats::pilot::DEEPEST_CALL;
 use crate::{Error, Result};
 
@@ -10,6 +12,13 @@ const DEEPEST_GRAPH: usize = 32;
 const MOST_STATEMENTS_IN_A_STEP: u32 = 65_536;
 
 impl Machine {
+    /// Makes a machine that has yet to move play one statement of its graph, and then end.
+    pub(crate) fn confine_to(&mut self, place: Place, language: Language) -> Result<()> {
+        self.jump(place)?;
+        (self.last_statement, self.world.language) = (Some(place), language);
+        Ok(())
+    }
+
     pub(super) fn execute_statement(&mut self) -> Result<()> {
         let Activation { graph, place, .. } = self.innermost();
         let (graph, place) = (graph.clone(), *place);

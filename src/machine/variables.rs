@@ -40,9 +40,16 @@ impl Display for Value {
     }
 }
 
-/// Values by name in lower case. Clones share them until one changes.
+/// How many values are copied when one that is shared changes.
+const PAGE: usize = 128;
+
+/// Values by name in lower case. Clones share the names, and each page of values until it changes,
+/// so that keeping or comparing a state costs little however many variables there are.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Variables(Arc<BTreeMap<String, Value>>);
+pub(crate) struct Variables {
+    slots: Arc<BTreeMap<String, usize>>,
+    pages: Arc<Vec<Arc<Vec<Value>>>>,
+}
 
 impl Variables {
     /// Adds those that the table lacks.
@@ -55,11 +62,11 @@ impl Variables {
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&Value> {
-        self.0.get(name).or_else(|| self.0.get(&name.to_ascii_lowercase()))
+        self.slot(name).map(|slot| self.value(slot))
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
-        self.0.iter().map(|(name, value)| (name.as_str(), value))
+        self.slots.iter().map(|(name, &slot)| (name.as_str(), self.value(slot)))
     }
 
     pub(super) fn number(&self, name: &str) -> Result<u32> {
@@ -71,7 +78,13 @@ impl Variables {
     }
 
     pub(super) fn insert(&mut self, name: &str, value: Value) {
-        Arc::make_mut(&mut self.0).insert(name.to_ascii_lowercase(), value);
+        if let Some(slot) = self.slot(name) {
+            return self.write(slot, value);
+        }
+        let (slot, pages) = (self.slots.len(), Arc::make_mut(&mut self.pages));
+        Arc::make_mut(&mut self.slots).insert(name.to_ascii_lowercase(), slot);
+        pages.resize_with(slot / PAGE + 1, Arc::default);
+        Arc::make_mut(&mut pages[slot / PAGE]).push(value);
     }
 
     pub(super) fn set_from_text(&mut self, name: &str, text: &str) -> Result<()> {
@@ -100,7 +113,7 @@ impl Variables {
     }
 
     pub(super) fn zero_numbers(&mut self) {
-        for value in Arc::make_mut(&mut self.0).values_mut() {
+        for value in Arc::make_mut(&mut self.pages).iter_mut().flat_map(Arc::make_mut) {
             if let Value::Number(number) = value {
                 *number = 0;
             }
@@ -109,9 +122,9 @@ impl Variables {
 
     /// Takes the values of an earlier table. Variables that were declared since then start anew.
     pub(super) fn restore(&mut self, earlier: &Self) {
-        for (name, value) in Arc::make_mut(&mut self.0) {
-            let anew = || Value::initial(name, matches!(value, Value::Text(_)));
-            *value = earlier.get(name).cloned().unwrap_or_else(anew);
+        for (name, &slot) in self.slots.clone().iter() {
+            let anew = || Value::initial(name, matches!(self.value(slot), Value::Text(_)));
+            self.write(slot, earlier.get(name).cloned().unwrap_or_else(anew));
         }
     }
 
@@ -123,12 +136,43 @@ impl Variables {
         self.get(name).map(Value::to_string)
     }
 
+    fn slot(&self, name: &str) -> Option<usize> {
+        self.slots.get(name).or_else(|| self.slots.get(&name.to_ascii_lowercase())).copied()
+    }
+
+    fn value(&self, slot: usize) -> &Value {
+        &self.pages[slot / PAGE][slot % PAGE]
+    }
+
+    fn write(&mut self, slot: usize, value: Value) {
+        Arc::make_mut(&mut Arc::make_mut(&mut self.pages)[slot / PAGE])[slot % PAGE] = value;
+    }
+
     fn unknown(&self, name: &str) -> Error {
-        let names: Vec<_> = self.0.keys().take(100).map(String::as_str).collect();
+        let names: Vec<_> = self.slots.keys().take(100).map(String::as_str).collect();
         let hint = match names[..] {
             [] => "this presentation has no variables".into(),
             _ => format!("the variables are {}", names.join(", ")),
         };
         Error::new(format!("there is no variable \"{name}\"")).with_hint(hint)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_change_copies_one_page_and_leaves_a_clone_as_it_was() {
+        let mut before = Variables::default();
+        (0..300).for_each(|number| before.insert(&format!("V{number}"), Value::Number(number)));
+        let mut after = before.clone();
+        after.insert("v200", Value::Number(7));
+        assert!((0..300).all(|number| before.number(&format!("v{number}")) == Ok(number)));
+        assert_eq!(after.number("V200"), Ok(7));
+        let shared = before.pages.iter().zip(&*after.pages).map(|(a, b)| Arc::ptr_eq(a, b));
+        assert_eq!(shared.collect::<Vec<_>>(), [true, false, true]);
+        after.restore(&before);
+        assert_eq!(after, before);
     }
 }

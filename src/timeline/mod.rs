@@ -12,7 +12,7 @@ mod trace;
 
 pub(crate) use goal::{Breakpoint, Comparison, Direction, Goal};
 pub(crate) use lanes::Lanes;
-pub use playback::Playback;
+pub use playback::{Halt, Playback};
 pub(crate) use script::name_and_value;
 pub use script::{Input, InputScript};
 pub(crate) use search::Search;

@@ -223,3 +223,30 @@ fn a_compressed_track_that_does_not_decode_is_a_fault() {
     let run = retrace(&[&"check", &game.path()]);
     assert!(run.status == Some(1) && run.stdout.contains("TWO.FLAC"), "{}", run.stdout);
 }
+
+#[test]
+fn a_run_that_is_given_up_is_called_neither_endless_nor_played() {
+    // It would end after 1,000 stills and 60 million statements.
+    let script = "variable i\nvariable n\nfunction main\nstill sky wait 1\nset i = 0\n\
+                  on: set i += 1\nif i = 20000 goto out\ngoto on\n\
+                  out: set n += 1\nif n = 1000 goto end\ngoto main\nend: quit";
+    let counter = retrace::script::parse(script).unwrap().to_bytes().unwrap();
+    let game = install(archive(&[("count.par", counter), ("iff\\raw\\sky.lbm", screen())]));
+    let listed = &list(&game.path(), "--groups")["presentations"][0];
+    assert_eq!((&listed["length"], &listed["retraces"]), (&json!("over 0:00"), &Value::Null));
+    let cause = "it has not ended after 2 million statements";
+    let report = retrace(&[&"check", &game.path()]).succeeds();
+    assert!(report.contains(&format!("{cause}, and was played no further")), "{report}");
+    let program = listed["program"].as_str().unwrap();
+    let seek = retrace(&[&"trace", &game.path(), &program, &"--from", &"100000"]);
+    assert!(seek.status != Some(0) && seek.stderr.contains(cause), "{}", seek.stderr);
+}
+
+#[test]
+fn a_damaged_pilot_is_a_note() {
+    let game = install(archive(&[("tfx.par", graph("quit"))]));
+    fs::write(game.path().join("TFXSAV.3"), "short").unwrap();
+    let report = retrace(&[&"check", &game.path()]).succeeds();
+    let (_, notes) = report.split_once("Notes:").unwrap();
+    assert!(notes.contains("  - TFXSAV.3: not a pilot of this game"), "{report}");
+}

@@ -2,7 +2,7 @@
 
 use retrace::formats::{PIXELS, Palette, Screen, WIDTH, animation};
 use retrace::machine::{Language, Machine, Phase, Retrace, Settings, Timing, Value};
-use retrace::timeline::{InputScript, Playback, TraceWriter};
+use retrace::timeline::{Halt, InputScript, Playback, TraceWriter};
 use retrace::{Error, Game};
 
 const BACKGROUND: u8 = 9;
@@ -264,4 +264,21 @@ fn a_name_from_the_game_stays_in_its_field_of_the_trace() {
     let machine = play(r#"launch "a,\"b\n""#, "", None).machine;
     TraceWriter::new(&mut row).unwrap().write_row(&machine).unwrap();
     assert!(row.ends_with(b",\"launch a,\"\"b\n\"\n"));
+}
+
+#[test]
+fn playback_tells_why_it_will_not_go_on() {
+    for (statements, limit, halt, retraces) in [
+        ("still plain wait 3", None, Halt::Ended, 4),
+        ("still plain wait 3\ngoto main", Some(50), Halt::Limit, 50),
+        ("still plain wait 3\nlaunch 1", None, Halt::Question, 3),
+        ("still plain wait 3\ngoto main", None, Halt::Loop, 4),
+        ("text wait -1\ncaption \"\"", None, Halt::Key, 41),
+    ] {
+        let (game, script) = (game(statements, &[]), InputScript::default());
+        let playback = Playback::new(&game, &Settings::new("main"), script).unwrap();
+        let (mut playback, mut watched) = (playback.with_limit(limit), 0);
+        assert_eq!(playback.play(|_| true, |_| watched += 1), Ok(halt));
+        assert_eq!(watched, retraces, "{statements}");
+    }
 }

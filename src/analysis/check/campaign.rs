@@ -161,7 +161,10 @@ impl Explorer {
             Ok(None) if machine.has_ended() || self.has_looped => {}
             Ok(None) => {
                 self.has_looped = true;
-                let gap = format!("the campaign comes to no choice and no end {}", choice());
+                let gap = format!(
+                    "within 20,000 statements, the campaign comes to no choice and no end {}",
+                    choice()
+                );
                 self.coverage.gaps.push(gap);
             }
             Err(error) if errors.iter().any(|(known, _)| *known == error) => {}

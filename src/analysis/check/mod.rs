@@ -46,6 +46,12 @@ fn check_against(
         },
     );
     resources::judge(game, &catalogue, &decoded, identity.edition.is_some(), &mut findings);
+    for (name, pilot) in game.saved_pilots() {
+        let Err(error) = pilot else { continue };
+        // The report is for others to read, so it names the file without its folder.
+        let cause = error.message().split_once(": ").map_or(error.message(), |(_, cause)| cause);
+        findings.add(Severity::Note, format_args!("{name}: {cause}"));
+    }
 
     progress.set_message("Playing");
     let played = rehearsal::play_everything(game, &catalogue, progress, &mut findings);

@@ -7,15 +7,14 @@ use indicatif::ProgressBar;
 use super::campaign::{self, Coverage};
 use super::{Findings, Severity};
 use crate::analysis::catalogue::Catalogue;
-use crate::formats::graph::{Caption, Op};
-use crate::machine::{Control, Key, Language, LoopDetector, Machine, Node, Phase, Settings};
+use crate::formats::graph::{Caption, Op, Place};
+use crate::machine::{Control, Key, Language, Node, Phase, Settings};
+use crate::timeline::{Halt, InputScript, Playback};
 use crate::{Game, Result, parallel};
 
 /// Retraces of content before Space finishes a scene's caption and then ends it. Nothing is lost by
 /// the hurry: an animation is checked whole when it loads, and a caption is drawn whole.
 const CONTENT_RETRACES: u32 = 32;
-/// A program hurried by Space, like a scene, is given up after this many retraces.
-const MOST_RETRACES: u32 = 50_000;
 
 /// How much was played.
 #[derive(Default)]
@@ -27,10 +26,12 @@ pub(super) struct Played {
     pub(super) campaign: Option<Coverage>,
 }
 
-/// One thing to play, and the retraces of content to let each of its scenes have.
+/// One thing to play.
 struct Showing {
-    settings: Settings,
-    patience: u32,
+    /// By its position among the programs.
+    program: usize,
+    /// One scene or menu of it, or else the whole.
+    part: Option<(Place, Language)>,
 }
 
 pub(super) fn play_everything(
@@ -42,22 +43,34 @@ pub(super) fn play_everything(
     let (showings, mut played) = plan(game, &catalogue.programs);
     progress.reset();
     progress.set_length(showings.len() as u64);
+    let starts = parallel::map(&catalogue.programs, |program| {
+        Playback::new(game, &Settings::new(program), InputScript::default())
+    });
     let outcomes = parallel::map(&showings, |showing| {
         progress.inc(1);
         let mut warnings = Vec::new();
-        (play(game, showing, &mut warnings), warnings)
+        let start = starts[showing.program].clone();
+        (start.and_then(|start| play(start, showing, &mut warnings)), warnings)
     });
     // What is missing or damaged has been reported already, with more about it.
     let mut known: HashSet<_> = catalogue.missing.keys().cloned().collect();
     known.extend(findings.subjects());
     let is_news = |message: &str| !message.split(": ").any(|it| known.contains(&it.to_lowercase()));
     for (showing, (outcome, warnings)) in showings.iter().zip(outcomes) {
-        if let Some(error) = outcome.err().filter(|error| is_news(error.message())) {
-            findings.add(Severity::Fault, error.message());
+        let program = catalogue.programs[showing.program].as_str();
+        match outcome {
+            Err(error) if is_news(error.message()) => {
+                findings.add(Severity::Fault, error.message())
+            }
+            Ok(halt @ (Halt::OutOfRetraces | Halt::OutOfStatements)) => {
+                let note = format!("{program}: {halt}, and was played no further");
+                findings.add(Severity::Note, note);
+            }
+            _ => {}
         }
         // A whole program would only repeat the warnings of its scenes.
-        let Some(place) = showing.settings.start else { continue };
-        let node = Node { program: showing.settings.program.as_str().into(), place };
+        let Some((place, _)) = showing.part else { continue };
+        let node = Node { program: program.into(), place };
         for warning in warnings.into_iter().filter(|warning| is_news(warning)) {
             findings.add_with(Severity::Note, warning, format_args!("first at {node}"));
         }
@@ -74,8 +87,8 @@ pub(super) fn play_everything(
 
 fn plan(game: &Game, programs: &[String]) -> (Vec<Showing>, Played) {
     let (mut showings, mut played) = (Vec::new(), Played::default());
-    for program in programs {
-        let Ok(graph) = game.graph(program) else { continue };
+    for (program, name) in programs.iter().enumerate() {
+        let Ok(graph) = game.graph(name) else { continue };
         for (place, statement) in graph.statements() {
             let languages = match &statement.op {
                 Op::Scene(scene) => {
@@ -91,35 +104,29 @@ fn plan(game: &Game, programs: &[String]) -> (Vec<Showing>, Played) {
                 _ => continue,
             };
             played.translations += languages - 1;
-            showings.extend(Language::ALL[..languages].iter().map(|&language| {
-                let (start, last) = (Some(place), Some(place));
-                let settings = Settings { start, last, language, ..Settings::new(program) };
-                Showing { settings, patience: CONTENT_RETRACES }
-            }));
+            let parts = Language::ALL[..languages].iter().map(|&language| Some((place, language)));
+            showings.extend(parts.map(|part| Showing { program, part }));
         }
-        showings.push(Showing { settings: Settings::new(program), patience: 0 });
+        showings.push(Showing { program, part: None });
     }
     (showings, played)
 }
 
 /// Plays until the end, or until the viewer or the game would have to choose.
-fn play(game: &Game, showing: &Showing, warnings: &mut Vec<String>) -> Result<()> {
-    let mut machine = Machine::new(game, &showing.settings)?;
-    let (mut loops, mut content) = (LoopDetector::default(), 0);
-    while !machine.has_ended() && machine.retrace().0 < MOST_RETRACES.into() {
-        machine.advance()?;
-        warnings.extend(machine.take_warnings());
+fn play(start: Playback, showing: &Showing, warnings: &mut Vec<String>) -> Result<Halt> {
+    let (mut playback, unhurried) = match showing.part {
+        Some((place, language)) => (start.confined_to(place, language)?, CONTENT_RETRACES),
+        None => (start, 0),
+    };
+    let mut content = 0;
+    let hurry = |playback: &mut Playback| {
+        let machine = playback.machine();
         content = if machine.phase() == Phase::Content { content + 1 } else { 0 };
-        let is_due = content > showing.patience;
-        if machine.request().is_some()
-            || is_due && machine.menu().is_some()
-            || loops.has_looped(&machine)
-        {
-            break;
+        if machine.scene().is_some() && (content > unhurried || playback.is_stuck()) {
+            playback.control(Control::Key(Key::Space));
         }
-        if is_due {
-            machine.control(Control::Key(Key::Space));
-        }
-    }
-    Ok(())
+    };
+    let halt = playback.play(|_| true, hurry);
+    *warnings = playback.take_warnings();
+    halt
 }

@@ -4,9 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::{Duration, Instant};
 
-use similar::{Algorithm, DiffTag};
-
-use super::Side;
+use super::{Side, matching};
 use crate::formats::graph::{Op, Place};
 
 /// The old thing and the new. At least one is there.
@@ -15,11 +13,10 @@ pub(super) type Pair<T> = [Option<T>; 2];
 /// Ways to recognise a statement, from the strictest to the loosest. Each is tried on what those before left unpaired.
 type Keys = [u64; 5];
 
-/// Graphs far larger than the game's get a coarser alignment rather than a long wait.
-pub(super) const PATIENCE: Duration = Duration::from_secs(2);
+/// Each renamed function is held against all the others. After this long, the rest go unpaired.
+const PATIENCE: Duration = Duration::from_secs(2);
 
 pub(super) fn graphs(sides: [&Side; 2]) -> Vec<(Pair<usize>, Vec<Pair<Place>>)> {
-    let deadline = Instant::now() + PATIENCE;
     let keys = sides.map(|side| {
         let mut keys = vec![Vec::new(); side.graph.functions.len()];
         side.graph
@@ -36,18 +33,15 @@ pub(super) fn graphs(sides: [&Side; 2]) -> Vec<(Pair<usize>, Vec<Pair<Place>>)> 
                 .collect()
         });
         let mut rows = Vec::new();
-        pair_statements(&statements[0], &statements[1], 0, deadline, &mut rows);
+        pair_statements(&statements[0], &statements[1], 0, &mut rows);
         (functions, rows)
     };
-    pair_functions(sides, &keys, deadline).into_iter().map(section).collect()
+    pair_functions(sides, &keys).into_iter().map(section).collect()
 }
 
 /// By name, then by content, and failing both the two where playback starts.
-fn pair_functions(
-    sides: [&Side; 2],
-    keys: &[Vec<Vec<Keys>>; 2],
-    deadline: Instant,
-) -> Vec<Pair<usize>> {
+fn pair_functions(sides: [&Side; 2], keys: &[Vec<Vec<Keys>>; 2]) -> Vec<Pair<usize>> {
+    let deadline = Instant::now() + PATIENCE;
     let name = |side: usize, function| {
         sides[side].listing.function_name(function).trim_matches('"').to_ascii_lowercase()
     };
@@ -84,7 +78,6 @@ fn pair_statements(
     old: &[(Place, Keys)],
     new: &[(Place, Keys)],
     level: usize,
-    deadline: Instant,
     rows: &mut Vec<Pair<Place>>,
 ) {
     if old.is_empty() || new.is_empty() || level == Keys::default().len() {
@@ -94,19 +87,9 @@ fn pair_statements(
     }
     let [old_keys, new_keys] =
         [old, new].map(|side| Vec::from_iter(side.iter().map(|it| it.1[level])));
-    for step in similar::capture_diff_slices_deadline(
-        Algorithm::Myers,
-        &old_keys,
-        &new_keys,
-        Some(deadline),
-    ) {
-        let (old, new) = (&old[step.old_range()], &new[step.new_range()]);
-        match step.tag() {
-            DiffTag::Equal => {
-                rows.extend(old.iter().zip(new).map(|(old, new)| [Some(old.0), Some(new.0)]))
-            }
-            _ => pair_statements(old, new, level + 1, deadline, rows),
-        }
+    for ([old_gap, new_gap], shared) in matching::stretches(&old_keys, &new_keys) {
+        pair_statements(&old[old_gap], &new[new_gap], level + 1, rows);
+        rows.extend(shared.map(|at| [Some(old[at[0]].0), Some(new[at[1]].0)]));
     }
 }
 

@@ -3,6 +3,7 @@
 mod align;
 mod changes;
 mod html;
+mod matching;
 mod side;
 mod terminal;
 

@@ -1,11 +1,6 @@
 //! Differences as lines of text.
 
-use std::time::Instant;
-
-use similar::{Algorithm, ChangeTag};
-
-use super::align::PATIENCE;
-use super::{Diff, Row, Section, Verdict, numbers};
+use super::{Diff, Row, Section, Verdict, matching, numbers};
 use crate::error::printable;
 
 /// Unchanged statements shown on each side of a difference.
@@ -74,17 +69,11 @@ impl Diff<'_> {
 
 /// The lines of both texts, each once.
 pub(super) fn merge([old, new]: &[Vec<String>; 2]) -> Vec<(Verdict, String)> {
-    let steps = similar::capture_diff_slices_deadline(
-        Algorithm::Myers,
-        old,
-        new,
-        Some(Instant::now() + PATIENCE),
-    );
-    let changes = steps.iter().flat_map(|step| step.iter_changes(old, new));
-    let line = |change: similar::Change<String>| match change.tag() {
-        ChangeTag::Equal => (Verdict::Same, change.value()),
-        ChangeTag::Delete => (Verdict::Removed, change.value()),
-        ChangeTag::Insert => (Verdict::Added, change.value()),
-    };
-    changes.map(line).collect()
+    let mut lines = Vec::new();
+    for ([removed, added], shared) in matching::stretches(old, new) {
+        lines.extend(old[removed].iter().map(|line| (Verdict::Removed, line.clone())));
+        lines.extend(new[added].iter().map(|line| (Verdict::Added, line.clone())));
+        lines.extend(shared.map(|[at, _]| (Verdict::Same, old[at].clone())));
+    }
+    lines
 }

@@ -53,7 +53,7 @@ fn fly_all(game: &Game, main: &str, run: &Run) -> Result<Vec<u32>> {
             _ => machine.skim()?,
         }
     }
-    Err(Error::new("it does not end"))
+    Err(Error::new("it was given up before it came to an end"))
 }
 
 fn succeed(machine: &mut Machine) -> Result<()> {
@@ -170,7 +170,7 @@ impl Viewer {
                 _ => {}
             }
         }
-        Err(Error::new("it does not end"))
+        Err(Error::new("it was given up before it came to an end"))
     }
 }
 
