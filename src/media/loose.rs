@@ -10,7 +10,7 @@ use crate::formats::kind::Kind;
 use crate::formats::{Archive, executable, ra};
 use crate::{Error, Result};
 
-const MAX_DEPTH: usize = 4;
+const MAX_DEPTH: usize = 32;
 const MAX_FILES: usize = 20_000;
 
 /// A file's bytes, unpacked once.
@@ -110,8 +110,11 @@ fn list(folder: &Path, depth: usize, files: &mut Vec<PathBuf>) -> Result<()> {
     for path in neighbours::children(folder) {
         if path.is_file() {
             files.push(path);
-        } else if depth > 0 && !path.is_symlink() {
-            list(&path, depth - 1, files)?;
+        } else if path.is_dir() && !path.is_symlink() {
+            let too_deep = format!("it is past the limit of {MAX_DEPTH} levels of folders");
+            let depth =
+                depth.checked_sub(1).ok_or_else(|| Error::in_file(path.display(), too_deep))?;
+            list(&path, depth, files)?;
         }
         if files.len() > MAX_FILES {
             let cause = format!("it is past the limit of {MAX_FILES} files");

@@ -123,6 +123,9 @@ pub(super) struct Frame {
     pub(super) game_numbers: Vec<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) file: Option<String>,
+    /// A file with the picture in its own colours, where the atlas has another entry's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) recoloured: Option<String>,
     #[serde(flatten)]
     pub(super) area: Option<Area>,
     #[serde(flatten)]

@@ -146,6 +146,14 @@ impl<'a> Writer<'a> {
                     let opaque: Vec<_> =
                         picture.pixels.iter().map(|value| u8::from(value != transparent)).collect();
                     atlas.put(placed, picture.width, &picture.pixels, &opaque);
+                    // The atlas has one palette, which is wrong for an entry with another base.
+                    let is_chosen = own.is_some() || self.options.colouring.base.is_some();
+                    if !is_chosen && first.is_some_and(|first| first.base != *base) {
+                        let (name, colours) =
+                            (entry_file(entry, PICTURE), self.colours(own, *base));
+                        frame.recoloured =
+                            Some(self.png(&name, picture, &colours, Some(*transparent))?);
+                    }
                 } else {
                     let colours = self.colours(own, *base);
                     frame.file = Some(self.png(

@@ -14,6 +14,17 @@ const MAX_PIXELS: usize = 64 << 20;
 /// Amiga display modes, in the `CAMG` chunk.
 const EXTRA_HALF_BRITE: u32 = 0x80;
 const HOLD_AND_MODIFY: u32 = 0x800;
+/// Chunks that give a picture colours which one palette of red, green and blue does not hold.
+const OTHER_COLOURS: [(&[u8; 4], &str); 7] = [
+    (b"PCHG", BY_LINE),
+    (b"SHAM", BY_LINE),
+    (b"CTBL", BY_LINE),
+    (b"BEAM", BY_LINE),
+    (b"RAST", BY_LINE),
+    (b"CMYK", "its colours are in CMYK"),
+    (b"DCOL", "its pixels are direct colours"),
+];
+const BY_LINE: &str = "its palette changes from line to line";
 
 /// An indexed IFF picture.
 pub(crate) struct Ilbm {
@@ -95,15 +106,29 @@ impl Ilbm {
             |wanted: &[u8; 4]| chunks(bytes).find(|(tag, _)| tag == wanted).map(|(_, data)| data);
         let header = find(b"BMHD").ok_or_else(|| FormatError::invalid("it has no BMHD chunk"))?;
         let header = Header::parse(header).map_err(|error| error.within("BMHD"))?;
-        let mode = find(b"CAMG").and_then(|chunk| Reader::new(chunk).u32_be().ok()).unwrap_or(0);
+        if let Some((tag, cause)) = OTHER_COLOURS.iter().find(|(tag, _)| find(tag).is_some()) {
+            return Err(FormatError::unsupported(format!(
+                "{cause} (a {} chunk); only pictures with one RGB palette are supported",
+                tag.escape_ascii()
+            )));
+        }
+        let body = find(b"BODY").ok_or_else(|| FormatError::invalid("it has no BODY chunk"))?;
+        let (picture, mask) =
+            body::decode(body, &header, form).map_err(|error| error.within("BODY"))?;
+        let mode = find(b"CAMG").and_then(|chunk| Reader::new(chunk).u32_be().ok());
+        // Early writers left the mode out. Six planes that reach past their palette give it away.
+        let reaches = |index| picture.pixels.iter().any(|&pixel| pixel >= index);
+        let mode =
+            mode.unwrap_or_else(|| match (header.planes, find(b"CMAP").map(|it| it.len() / 3)) {
+                (6, Some(16)) if reaches(16) => HOLD_AND_MODIFY,
+                (6, Some(32)) if reaches(32) => EXTRA_HALF_BRITE,
+                _ => 0,
+            });
         if mode & HOLD_AND_MODIFY != 0 && form == Form::Planar && header.planes >= 5 {
             return Err(FormatError::unsupported(
                 "a hold-and-modify picture; only indexed ones are supported",
             ));
         }
-        let body = find(b"BODY").ok_or_else(|| FormatError::invalid("it has no BODY chunk"))?;
-        let (picture, mask) =
-            body::decode(body, &header, form).map_err(|error| error.within("BODY"))?;
         let half_brite = mode & EXTRA_HALF_BRITE != 0 && header.planes == 6;
         let ranges = chunks(bytes).filter(|(tag, _)| tag == b"CRNG");
         Ok(Self {
@@ -183,6 +208,11 @@ mod tests {
         };
         assert_eq!(fault(1, &[]), Some(Fault::Invalid));
         assert_eq!(fault(2, &[(b"BODY", &[255, 0])]), Some(Fault::Invalid));
+        for tag in [b"PCHG", b"CMYK", b"SHAM", b"CTBL"] {
+            assert_eq!(fault(1, &[(tag, &[0; 4]), (b"BODY", &[129, 0])]), Some(Fault::Unsupported));
+        }
+        let modeless = |colours| fault(6, &[(b"CMAP", colours), (b"BODY", &[129, 255])]);
+        assert_eq!([modeless(&[0; 48][..]), modeless(&[0; 96])], [Some(Fault::Unsupported), None]);
         assert_eq!(fault(24, &[(b"BODY", &[129, 0])]), Some(Fault::Unsupported));
         assert_eq!(
             fault(6, &[(b"CAMG", &[0, 0, 8, 0]), (b"BODY", &[129, 0])]),

@@ -3,6 +3,7 @@
 mod base;
 mod captions;
 mod files;
+mod lettering;
 mod pack;
 mod pictures;
 mod references;
@@ -83,8 +84,11 @@ pub(crate) fn compile(folder: &Path, base: Option<&Game>, missing: Missing) -> R
     }
     let files = pack::files(&resources, base, &mut report.warnings)?;
     let game = Game::from_files(&folder.display().to_string(), files.clone())?;
-    report
-        .warnings
-        .extend(resources.scripts.iter().flat_map(|file| captions::check(file, &game, &variables)));
+    report.warnings.extend(
+        resources
+            .scripts
+            .iter()
+            .flat_map(|file| captions::check(file, &resources, &game, &variables)),
+    );
     Ok(Built { files, warnings: report.warnings })
 }

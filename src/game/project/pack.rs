@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::base::Base;
+use super::base::{Base, Rival};
 use super::resources::Resources;
 use super::{Report, files};
 use crate::formats::archive::{NameTables, ResourceId};
@@ -20,7 +20,7 @@ const DISC_FILES: [&str; 9] = ["CUE", "BIN", "ISO", "IMG", "ZIP", "WAV", "FLAC",
 const LARGEST_BASE: u64 = 512 << 20;
 
 /// The base's tables, since its entries are known only by their hashes.
-fn tables(base: Option<&Game>) -> NameTables {
+pub(super) fn tables(base: Option<&Game>) -> NameTables {
     base.and_then(Game::archive).map(|archive| archive.tables().clone()).unwrap_or_else(|| {
         let (prefixes, extensions) = files::homes();
         NameTables { prefixes, extensions }
@@ -38,17 +38,27 @@ pub(super) fn check_hashes(resources: &Resources, base: Option<&Base>, report: &
     for (name, resource) in &resources.archived {
         let id = id(&tables, name);
         let rival = match owners.insert(id, &resource.path) {
-            Some(other) => Some(other.display().to_string()),
+            Some(other) => Some(Rival::Other(other.display().to_string())),
             None => base.and_then(|base| base.rival(name)),
         };
-        if let Some(rival) = rival {
-            let cause = format!(
-                "hash collision: the archive cannot tell `{name}` from {rival}, since both are #{id}"
-            );
-            report.errors.push(
-                Error::in_file(resource.path.display(), cause).with_hint("rename it").to_string(),
-            );
-        }
+        let (rival, hint) = match rival {
+            Some(Rival::Other(rival)) => (rival, "rename it".into()),
+            Some(Rival::Nameless(bytes)) if bytes != resource.bytes => {
+                let ending = resource.path.extension().map(|it| format!(".{}", it.display()));
+                let ending = ending.unwrap_or_default();
+                let hint = format!(
+                    "to replace that resource, name this `{id}{ending}`; to keep it, choose any other name"
+                );
+                ("a resource of the base whose name is not known".into(), hint)
+            }
+            _ => continue,
+        };
+        let cause = format!(
+            "hash collision: the archive cannot tell `{name}` from {rival}, since both are #{id}"
+        );
+        report
+            .errors
+            .push(Error::in_file(resource.path.display(), cause).with_hint(hint).to_string());
     }
 }
 

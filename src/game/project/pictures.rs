@@ -11,14 +11,22 @@ use crate::{Error, Result};
 /// All frames are held at once, at 64 KB each.
 const MOST_FRAMES: usize = 10_000;
 
-pub(super) fn still(path: &Path) -> Result<Vec<u8>> {
+/// A still or an animation in the game's format.
+pub(super) struct Converted {
+    pub(super) bytes: Vec<u8>,
+    /// Those that its sources have. The rest of its palette is black.
+    pub(super) colours: Vec<[u8; 3]>,
+}
+
+pub(super) fn still(path: &Path) -> Result<Converted> {
     let png = load(path)?;
     let mut pixels = Box::new([0; PIXELS]);
     pixels.copy_from_slice(&png.picture.pixels);
-    Ok(Screen { palette: Palette::from_rgb8(&png.colours), pixels }.to_bytes())
+    let bytes = Screen { palette: Palette::from_rgb8(&png.colours), pixels }.to_bytes();
+    Ok(Converted { bytes, colours: png.colours })
 }
 
-pub(super) fn animation(folder: &Path, frames: &[&Path]) -> Result<Vec<u8>> {
+pub(super) fn animation(folder: &Path, frames: &[&Path]) -> Result<Converted> {
     if frames.len() > MOST_FRAMES {
         let cause = format!("an animation's sources are past the limit of {MOST_FRAMES} frames");
         return Err(Error::in_file(folder.display(), cause));
@@ -48,6 +56,7 @@ pub(super) fn animation(folder: &Path, frames: &[&Path]) -> Result<Vec<u8>> {
         pictures.push(screen);
     }
     animation::write(&Palette::from_rgb8(&colours), &Vec::from_iter(&pictures))
+        .map(|bytes| Converted { bytes, colours })
         .map_err(|cause| Error::in_file(folder.display(), cause))
 }
 

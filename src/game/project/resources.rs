@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::Report;
 use super::base::Base;
 use super::captions::Variables;
 use super::files::{self, Role};
-use super::{Report, pictures};
+use super::pictures::{self, Converted};
 use crate::formats::archive::ResourceId;
 use crate::formats::kind::Kind;
 use crate::formats::osl::Tune;
@@ -47,6 +48,8 @@ pub(super) struct Resources {
     /// What goes beside it, by name in upper case.
     pub(super) loose: BTreeMap<String, Resource>,
     pub(super) scripts: Vec<ScriptFile>,
+    /// The colours of each picture that is made from PNG files, by its name in lower case.
+    pub(super) colours: BTreeMap<String, Vec<[u8; 3]>>,
 }
 
 impl Resources {
@@ -59,11 +62,11 @@ impl Resources {
         let mut animations: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (role, path) in files {
             let (name, bytes) = match role {
-                Role::Script(name) => (graph_name(name, base), resources.script(path, report)),
-                Role::Still(name) => (
-                    format!("iff\\raw\\{name}.lbm"),
-                    check_length(name, path).and_then(|()| pictures::still(path)),
-                ),
+                Role::Script(name) => (format!("{name}.par"), resources.script(path, report)),
+                Role::Still(name) => {
+                    let still = check_length(name, path).and_then(|()| pictures::still(path));
+                    resources.picture(format!("iff\\raw\\{name}.lbm"), still)
+                }
                 Role::Briefing(name) => (name.clone(), briefing(path)),
                 Role::Ready(name) => (name.clone(), ready_made(name, path)),
                 Role::Loose(name) => {
@@ -80,11 +83,12 @@ impl Resources {
                     continue;
                 }
             };
-            add(&mut resources.archived, name, path, bytes, report);
+            add(&mut resources.archived, archive_name(name, base), path, bytes, report);
         }
         for ((name, folder), frames) in animations {
-            let bytes = check_length(name, folder).and_then(|()| animation(folder, frames));
-            add(&mut resources.archived, format!("anim\\{name}.256"), folder, bytes, report);
+            let made = check_length(name, folder).and_then(|()| animation(folder, frames));
+            let (name, bytes) = resources.picture(format!("anim\\{name}.256"), made);
+            add(&mut resources.archived, archive_name(name, base), folder, bytes, report);
         }
         resources
     }
@@ -109,6 +113,15 @@ impl Resources {
             .flatten()
             .map(|it| (it.name.to_ascii_lowercase(), it.is_text))
             .collect()
+    }
+
+    /// Notes a picture's colours, and leaves its name and bytes.
+    fn picture(&mut self, name: String, made: Result<Converted>) -> (String, Result<Vec<u8>>) {
+        let bytes = made.map(|Converted { bytes, colours }| {
+            self.colours.insert(name.clone(), colours);
+            bytes
+        });
+        (name, bytes)
     }
 
     fn script(&mut self, path: &Path, report: &mut Report) -> Result<Vec<u8>> {
@@ -161,14 +174,13 @@ impl Game {
     }
 }
 
-/// A graph whose name is not known goes by its identifier in the base.
-fn graph_name(stem: &str, base: Option<&Game>) -> String {
+/// A resource whose name is not known goes by its identifier in the base.
+fn archive_name(name: String, base: Option<&Game>) -> String {
     let in_base =
         |id: &ResourceId| base.and_then(Game::archive).is_some_and(|it| it.entry(*id).is_some());
-    match ResourceId::from_text(stem).filter(in_base) {
-        Some(id) => format!("#{id}"),
-        None => format!("{stem}.par"),
-    }
+    let file = name.rsplit('\\').next().unwrap_or_default();
+    let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+    ResourceId::from_text(stem).filter(in_base).map_or(name, |id| format!("#{id}"))
 }
 
 fn check_length(name: &str, path: &Path) -> Result<()> {
@@ -184,7 +196,7 @@ fn check_length(name: &str, path: &Path) -> Result<()> {
     }
 }
 
-fn animation(folder: &Path, mut frames: Vec<(u64, &Path)>) -> Result<Vec<u8>> {
+fn animation(folder: &Path, mut frames: Vec<(u64, &Path)>) -> Result<Converted> {
     frames.sort();
     if let Some([(number, first), (_, second)]) =
         frames.windows(2).find(|pair| pair[0].0 == pair[1].0)

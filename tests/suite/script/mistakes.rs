@@ -125,3 +125,38 @@ fn a_caption_that_does_not_fit_gets_a_warning() {
         "{said}"
     );
 }
+
+#[test]
+fn a_nameless_resource_of_the_base_is_replaced_only_by_its_identifier() {
+    let base = Sources::of("quit").with("picaagn.png", halves([BLACK, RED], None));
+    base.build().succeeds();
+    let archive = Archive::parse(&fs::read(base.game().join("DID.DAT")).unwrap()).unwrap();
+    let file = format!("{}.png", archive.tables().id("iff\\raw\\picaagn.lbm"));
+    let changes = |name: &str| Sources::new().with(name, halves([RED, BLACK], None));
+    changes("picbadp.png").build_over(&base.game()).fails_with(&["hash collision", &file]);
+    let asked = changes(&file);
+    asked.build_over(&base.game()).succeeds();
+    let game = retrace::Game::open(&asked.game(), None).unwrap();
+    assert_eq!(game.screen("iff\\raw\\picaagn.lbm").unwrap().palette.rgb8()[0], RED);
+}
+
+#[test]
+fn a_caption_that_would_not_show_as_written_is_pointed_at_and_still_builds() {
+    let said = |style: u8, colour: u8| {
+        let caption = format!("caption y 9 style {style} colour {colour}\n\"Höhe über München\"");
+        let sources = Sources::of(&format!("still sky\n{caption}"))
+            .with("sky.png", halves([BLACK, RED], None))
+            .with("TFX.DAT", fs::read(data("game/TFX.DAT")).unwrap());
+        warnings(&sources)
+    };
+    let wrong = said(1, 2);
+    for words in [
+        "main.script:4:1: this line is wrong in style 1, which draws 'ö' as 'T', 'ü' as 'A'",
+        "hint: use style 6,",
+        "main.script:3:1: colour 2 is past the picture's palette",
+        "colours 0 to 1, of which 1 is the brightest",
+    ] {
+        assert!(wrong.contains(words), "no {words:?} in {wrong}");
+    }
+    assert!(!said(6, 1).contains("warning"));
+}
