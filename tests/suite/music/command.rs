@@ -162,3 +162,23 @@ fn with_no_sound_card_playing_says_so_in_its_own_words() {
     assert!(!run.stderr.contains("ALSA"), "{}", run.stderr);
     run.fails_with(&["no sound device", "-o X.wav"]);
 }
+
+#[test]
+fn a_tune_with_sixteen_melodic_channels_loses_none() {
+    let cell = Cell { notes: [60, 0, 0, 0], instrument: 1, ..Cell::default() };
+    let score = Score {
+        title: "Full".into(),
+        device: Device::Scc,
+        speed: 6,
+        instruments: vec![Instrument { name: "Strings".into(), payload: vec![0, 0, 48] }],
+        patterns: vec![vec![vec![cell; 16]; 2]],
+        order: vec![0],
+        loop_position: 0,
+    };
+    let folder = tempfile::tempdir().unwrap();
+    let (tune, path) = (folder.path().join("full.scc"), folder.path().join("full.mid"));
+    std::fs::write(&tune, score.to_bytes().unwrap()).unwrap();
+    retrace(&[&"tune", &tune, &"-o", &path]).succeeds();
+    let notes = notes(&std::fs::read(path).unwrap());
+    assert_eq!(BTreeSet::from_iter(notes.iter().map(|note| note.1)).len(), 16);
+}
