@@ -206,10 +206,11 @@ fn unpacking_in_place_keeps_the_packed_file() {
 fn an_entry_that_the_atlas_miscolours_is_also_written_in_its_own_colours() {
     let [atlas, apart] =
         [&[][..], &["--frames"]].map(|options| extract("example/TWO.LIB", options));
-    let file = "TWO/000-DOT.png";
+    // In the game's order, BAR comes first.
+    let file = "TWO/001-BAR.png";
     assert_eq!(atlas.frames()[0].get("recoloured"), None);
     assert_eq!(atlas.png("TWO.png").colours, apart.png(file).colours);
-    let file = "TWO/001-BAR.png";
+    let file = "TWO/000-DOT.png";
     assert_eq!(atlas.frames()[1]["recoloured"], file);
     assert_eq!(atlas.png(file), apart.png(file));
 }
