@@ -26,10 +26,19 @@ pub(crate) fn both<A: Send, B>(
 
 /// The result of `work` for each item, in the order of the items.
 pub(crate) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let cores = || thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+    map_on(cores, items, work)
+}
+
+fn map_on<T: Sync, R: Send>(
+    cores: fn() -> usize,
+    items: &[T],
+    work: impl Fn(&T) -> R + Sync,
+) -> Vec<R> {
     if IS_IN_MAP.get() {
         return items.iter().map(work).collect();
     }
-    let threads = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+    let threads = cores();
     let next = AtomicUsize::new(0);
     let take_turns = || {
         let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
@@ -53,19 +62,27 @@ pub(crate) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) 
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashSet;
+    use std::sync::Barrier;
+
     use super::*;
 
     #[test]
-    fn a_map_within_a_map_starts_no_threads() {
-        let stayed = map(&[(); 4], |()| {
-            let threads = map(&[(); 8], |()| {
-                // Long enough for any helper to take a turn.
-                thread::sleep(std::time::Duration::from_millis(2));
-                thread::current().id()
-            });
-            threads == [thread::current().id(); 8]
-        });
-        assert_eq!(stayed, [true; 4]);
+    fn a_map_uses_every_core_and_one_within_it_starts_no_threads() {
+        let all_at_work = Barrier::new(4);
+        let results = map_on(
+            || 4,
+            &[0, 1, 2, 3],
+            |&number| {
+                all_at_work.wait();
+                let inner =
+                    map_on(|| panic!("it wants threads"), &[(); 8], |()| thread::current().id());
+                assert_eq!(inner, [thread::current().id(); 8]);
+                (number, thread::current().id())
+            },
+        );
+        let (numbers, threads): (Vec<_>, HashSet<_>) = results.into_iter().unzip();
+        assert_eq!((numbers, threads.len()), (vec![0, 1, 2, 3], 4));
         assert!(!IS_IN_MAP.get());
     }
 }

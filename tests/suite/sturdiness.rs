@@ -91,8 +91,17 @@ fn random_graphs_with_random_input_play_or_say_why_not() {
         let game = Game::from_files("game", files).unwrap();
         let trace = || graphs::trace(&game, "main", InputScript::parse("input", &input).unwrap(), 300);
         let first = trace();
-        let last = first.lines().last().unwrap();
-        prop_assert!(last.starts_with("299,") || last.contains(",end,") || last.contains("main"), "{}", last);
+        let lines: Vec<_> = first.lines().skip_while(|line| line.starts_with("retrace,")).collect();
+        let is_row = |(number, line): &(usize, &&str)| line.starts_with(&format!("{number},"));
+        let (rows, error) = lines.split_at(lines.iter().enumerate().take_while(is_row).count());
+        match error.first() {
+            None => prop_assert!(rows.len() == 300 || rows.last().unwrap().contains(",-,end,"), "{}", first),
+            Some(error) => {
+                let names_statement = error.starts_with("main:") && error.contains(" (function ");
+                let names_input = error.starts_with("input");
+                prop_assert!(names_statement || names_input, "it names no place: {}", error);
+            }
+        }
         prop_assert_eq!(first, trace());
     });
 }

@@ -1,6 +1,7 @@
 //! Differences as one self-contained page, side by side.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -8,7 +9,7 @@ use html_escape::encode_text;
 
 use super::changes::Change;
 use super::terminal::merge;
-use super::{Diff, Row, Section, Verdict, numbers};
+use super::{Diff, Row, Section, Side, Verdict, numbers};
 use crate::error::printable;
 use crate::formats::graph::{Op, Place};
 use crate::formats::{HEIGHT, WIDTH, png};
@@ -24,7 +25,7 @@ struct Gallery {
 
 impl Diff<'_> {
     pub(crate) fn to_html(&self) -> String {
-        let [old, new] = self.sides.map(|side| escape(&side.title));
+        let [old, new] = self.sides.map(|side| escape(&short_title(side)));
         let mut gallery = Gallery::default();
         let notes: String =
             self.notes.iter().map(|note| format!("<li>{}</li>", escape(note))).collect();
@@ -116,6 +117,13 @@ impl Diff<'_> {
             "<div class=\"picture p{class}\" role=\"img\" aria-label=\"the scene's picture\"></div>"
         ))
     }
+}
+
+/// A page gets passed on, so it does not tell in which folders the game lies.
+fn short_title(side: &Side) -> String {
+    let label = side.game.source().label();
+    let name = Path::new(label).iter().next_back().unwrap_or_default();
+    side.title.replacen(label, &name.to_string_lossy(), 1)
 }
 
 /// One side's lines, with those marked that the other lacks.
