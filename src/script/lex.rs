@@ -4,6 +4,8 @@ use std::collections::VecDeque;
 use std::fmt::Write;
 use std::ops::RangeInclusive;
 
+use unicode_normalization::char::is_combining_mark;
+
 use super::{Mistake, Span};
 use crate::formats::cp437;
 
@@ -87,7 +89,14 @@ impl Line {
         let missing = self.expected("a name");
         let name = match self.quoted() {
             Some(bytes) => cp437::decode(&bytes),
-            None => self.word().filter(|word| !SYMBOLS.contains(&word.as_str())).ok_or(missing)?,
+            None => {
+                let word = self.word().filter(|word| !SYMBOLS.contains(&word.as_str()));
+                let name = cp437::nearest(&word.ok_or(missing)?).to_ascii_lowercase();
+                if name.contains('"') {
+                    return Err(self.mistake("a name goes between straight quotes"));
+                }
+                name
+            }
         };
         let bytes = cp437::encode(&name).map_err(|c| Mistake::not_in_cp437(self.last, c))?;
         if bytes.len() > longest {
@@ -180,7 +189,7 @@ impl Scanner<'_> {
         self.character();
         let mut bytes = Vec::new();
         loop {
-            let start = self.column;
+            let (start, text) = (self.column, self.rest);
             match self.character() {
                 None => return Err(Mistake::new(self.span_from(opening), "no closing quote")),
                 Some('"') => return Ok(bytes),
@@ -188,10 +197,15 @@ impl Scanner<'_> {
                     Mistake::new(self.span_from(start), "unknown escape")
                         .with_hint(r#"the escapes are \" \\ \t \r \n and \xHH"#)
                 })?),
-                Some(other) => bytes.extend(
-                    cp437::encode(other.encode_utf8(&mut [0; 4]))
-                        .map_err(|c| Mistake::not_in_cp437(self.span_from(start), c))?,
-                ),
+                Some(_) => {
+                    // An accent may be a character of its own, after its letter.
+                    while self.rest.starts_with(is_combining_mark) {
+                        self.character();
+                    }
+                    let letter = cp437::nearest(&text[..text.len() - self.rest.len()]);
+                    let lacking = |c| Mistake::not_in_cp437(self.span_from(start), c);
+                    bytes.extend(cp437::encode(&letter).map_err(lacking)?);
+                }
             }
             if bytes.last() == Some(&0) {
                 return Err(Mistake::new(self.span_from(start), "a NUL would end the text here"));

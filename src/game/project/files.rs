@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use crate::formats::cp437;
 use crate::formats::ra::LARGEST_RESOURCE;
 use crate::ledger::{BUILD_NOTE, Maker};
 use crate::{Error, Result, script};
@@ -151,7 +152,7 @@ fn is_passed_over(name: &str) -> bool {
 }
 
 fn lower_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+    cp437::nearest(&path.file_name().unwrap_or_default().to_string_lossy()).to_ascii_lowercase()
 }
 
 fn role(path: &Path, root: &Path) -> Role {

@@ -209,7 +209,7 @@ fn animation(folder: &Path, mut frames: Vec<(u64, &Path)>) -> Result<Converted> 
 
 fn briefing(path: &Path) -> Result<Vec<u8>> {
     let text = files::read_text(path)?;
-    cp437::encode(&text.replace('\n', "\r\n")).map_err(|character| {
+    cp437::encode(&cp437::nearest(&text).replace('\n', "\r\n")).map_err(|character| {
         let mistake = Mistake::not_in_cp437(Span::of_character(&text, character), character);
         Error::new(mistake.show(path.display(), &text))
     })

@@ -160,3 +160,15 @@ fn a_caption_that_would_not_show_as_written_is_pointed_at_and_still_builds() {
     }
     assert!(!said(6, 1).contains("warning"));
 }
+
+#[test]
+fn typed_letters_become_the_nearest_of_the_code_page() {
+    let typed = "“Łukasz” – Ho\u{308}he";
+    let game = Sources::of(&format!("still cafe\u{301}\ncaption y 9 \"{typed}\""))
+        .with("café.png", halves([BLACK, RED], None))
+        .with("english/b.txt", typed)
+        .open();
+    assert_eq!(game.read("english\\b.txt").unwrap().unwrap(), b"\"Lukasz\" - H\x94he");
+    let text = retrace::script::print(&game.graph("main").unwrap());
+    assert!(text.contains(r#""\"Lukasz\" - Höhe""#), "{text}");
+}
