@@ -43,9 +43,10 @@ mod player;
 mod progress;
 pub mod script;
 pub mod sound;
+mod text_file;
 pub mod timeline;
 
 #[doc(hidden)]
 pub use cli::main;
-pub use error::{Error, Result};
+pub use error::{Error, ErrorKind, Result};
 pub use game::Game;

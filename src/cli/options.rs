@@ -6,7 +6,11 @@ use std::path::{Path, PathBuf};
 use crate::game::source::Blob;
 use crate::machine::{Language, Outcome, Pilot, Refresh, Settings, Tick, Timing};
 use crate::timeline::{InputScript, Playback, name_and_value};
-use crate::{Error, Game, Result};
+use crate::{Game, Result, text_file};
+
+/// A recording of ten hours in which the pointer never rests.
+const LARGEST_INPUT_MIB: u64 = 64;
+const LARGEST_TIMING_MIB: u64 = 16;
 
 #[derive(clap::Args)]
 pub(super) struct GameArgs {
@@ -65,7 +69,10 @@ impl RunArgs {
     /// Reads the input script, and lays its settings and then the options over `settings`.
     pub(super) fn configure(&self, game: &Game, settings: &mut Settings) -> Result<InputScript> {
         let script = match &self.input {
-            Some(path) => InputScript::parse(&path.display().to_string(), &read_text(path)?)?,
+            Some(path) => {
+                let text = text_file::read(path, "an input script", LARGEST_INPUT_MIB)?;
+                InputScript::parse(&path.display().to_string(), &text)?
+            }
             None => InputScript::default(),
         };
         // A recording has all of its own variables, whatever name its viewer has chosen.
@@ -82,7 +89,8 @@ impl RunArgs {
         settings.refresh = self.refresh.unwrap_or(settings.refresh);
         settings.variables.extend(self.set.iter().cloned());
         if let Some(path) = &self.timing {
-            let timing = Timing::parse(&read_text(path)?);
+            let timing =
+                Timing::parse(&text_file::read(path, "a timing file", LARGEST_TIMING_MIB)?);
             let timing = timing.and_then(|it| it.check_fits(game, &settings.program).map(|()| it));
             settings.timing = timing.map_err(|error| error.within(path.display()))?;
         }
@@ -119,10 +127,6 @@ fn pilot(game: &Game, path: &Path) -> Result<Pilot> {
 
 fn variable(pair: &str) -> Result<(String, String)> {
     name_and_value(pair).map(|(name, value)| (name.into(), value.into()))
-}
-
-fn read_text(path: &Path) -> Result<String> {
-    std::fs::read_to_string(path).map_err(|cause| Error::in_file(path.display(), cause))
 }
 
 /// Prints each warning once, however often playback meets its cause.

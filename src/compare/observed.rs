@@ -59,9 +59,10 @@ impl Observed {
     /// Adds a frame that lasts until the column `end`.
     pub(super) fn push(&mut self, frame: usize, picture: Option<u32>, end: usize) -> Result<()> {
         if end > MOST_RETRACES {
-            return Err(Error::new(format!(
-                "the capture is longer than the limit of {MOST_RETRACES} retraces"
-            ))
+            return Err(Error::of_kind(
+                crate::ErrorKind::Limit,
+                format!("the capture is longer than the limit of {MOST_RETRACES} retraces"),
+            )
             .with_hint("cut out the part that shows the presentation"));
         }
         self.damaged += usize::from(picture.is_none());

@@ -2,17 +2,20 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 use super::align::BLACK;
 use super::expected::Expected;
 use super::image::Image;
-use super::observed::{MOST_RETRACES, Observed};
+use super::observed::Observed;
 use super::signature::Signature;
-use crate::formats::{Palette, cp437};
+use crate::formats::{Palette, text};
 use crate::machine::Frame;
-use crate::{Error, Result};
+use crate::{Error, Result, text_file};
+
+/// Room for the longest run that can be compared, in UTF-16.
+const LARGEST_MIB: u64 = 128;
 
 /// A row's `pixels` and `dac`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,26 +42,31 @@ impl Trace {
         let Ok(file) = File::open(path) else { return Ok(None) };
         let mut file = BufReader::new(file);
         let start = file.fill_buf().unwrap_or_default();
-        let first_word =
-            cp437::without_bom(start).iter().filter(|byte| !b"\" \t\r\n".contains(byte)).take(7);
-        if !first_word.map(u8::to_ascii_lowercase).eq(*b"retrace") {
+        let start = text::skim(start);
+        let first_word = start.chars().filter(|&c| c != '"' && !c.is_whitespace()).take(7);
+        if !first_word.map(|c| c.to_ascii_lowercase()).eq("retrace".chars()) {
             return Ok(None);
         }
-        let mut bytes = Vec::new();
-        let failed = |cause: String| Error::in_file(path.display(), cause);
-        file.take(100 * MOST_RETRACES as u64)
-            .read_to_end(&mut bytes)
-            .map_err(|cause| failed(cause.to_string()))?;
-        Self::parse(&String::from_utf8_lossy(cp437::without_bom(&bytes))).map(Some).map_err(failed)
+        let text = text_file::read(path, "a trace", LARGEST_MIB)?;
+        Self::parse(&text).map(Some).map_err(|cause| Error::damaged(path.display(), cause))
     }
 
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
         let mut trace = Self { rows: Vec::new(), nodes: Vec::new() };
-        let lines =
-            (1..).zip(text.lines()).filter(|(_, line)| line.contains(char::is_alphanumeric));
-        for (number, line) in lines.skip(1) {
-            let fields: Vec<_> =
-                line.splitn(6, ',').map(|field| field.trim().trim_matches('"')).collect();
+        // Spreadsheets differ in both. The header shows which this one used.
+        let separator = text.chars().find(|c| matches!(c, ',' | ';' | '\t')).unwrap_or(',');
+        let line_end = if text.contains('\n') { '\n' } else { '\r' };
+        let records = split_outside_quotes(text, line_end).scan(1, |next, record| {
+            let number = std::mem::replace(next, *next + 1 + record.matches('\n').count());
+            Some((number, record))
+        });
+        for (number, record) in records.filter(|(_, it)| it.contains(char::is_alphanumeric)).skip(1)
+        {
+            if !record.matches('"').count().is_multiple_of(2) {
+                return Err(format!("line {number} opens a quote that is never closed"));
+            }
+            let fields = split_outside_quotes(record, separator).take(5);
+            let fields: Vec<_> = fields.map(|field| field.trim().trim_matches('"')).collect();
             let checksum = |field: usize| u32::from_str_radix(fields.get(field)?, 16).ok();
             let (Some(pixels), Some(dac)) = (checksum(3), checksum(4)) else {
                 return Err(format!(
@@ -105,6 +113,14 @@ impl Trace {
     }
 }
 
+fn split_outside_quotes(text: &str, separator: char) -> impl Iterator<Item = &str> {
+    let mut is_quoted = false;
+    text.split(move |c| {
+        is_quoted ^= c == '"';
+        c == separator && !is_quoted
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -118,6 +134,23 @@ mod tests {
             (trace.rows, trace.nodes),
             (vec![Checksums { pixels: 31, dac: 2 }], vec![(0, "a:0:1".into())])
         );
+    }
+
+    #[test]
+    fn a_quoted_field_may_hold_line_breaks_and_commas() {
+        let text = "retrace\n0,\"a,b:0:1\",content,1,2,\"launch x\r\n\"\"y\"\"\"\n1,-,end,3,4,\n";
+        let trace = Trace::parse(text).unwrap();
+        assert_eq!(trace.rows, [Checksums { pixels: 1, dac: 2 }, Checksums { pixels: 3, dac: 4 }]);
+        assert_eq!(trace.nodes, [(0, "a,b:0:1".into()), (1, "-".into())]);
+        let unclosed = Trace::parse(&format!("{text}2,-,end,3,4,\"\n3,-,end,3,4,"));
+        assert!(unclosed.is_err_and(|error| error.starts_with("line 5 opens a quote")));
+    }
+
+    #[test]
+    fn other_separators_and_line_ends_read_the_same() {
+        for text in ["retrace;node\n0;a;end;1;2;", "retrace\tnode\r0\ta\tend\t1\t2\t\r"] {
+            assert_eq!(Trace::parse(text).unwrap().rows, [Checksums { pixels: 1, dac: 2 }]);
+        }
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! `TFX.CFG` and `TFX.BAT`: what an installation says about itself.
 
-use super::cp437;
+use super::text;
 
 /// The settings of `TFX.CFG` that concern presentations. A value that is absent or not a number is
 /// `None`.
@@ -41,10 +41,15 @@ pub fn start_program(batch_file: &[u8]) -> Option<String> {
     })
 }
 
-/// The text in lower case, up to the end-of-file mark that DOS editors leave.
+/// The text in lower case, up to the end-of-file mark that DOS editors leave. Only its ASCII
+/// matters, so remarks may be in any code page.
 fn dos_text(bytes: &[u8]) -> String {
-    let text = cp437::without_bom(bytes).split(|&byte| byte == 0x1a).next().unwrap_or_default();
-    cp437::decode(text).to_ascii_lowercase().replace('\r', "\n")
+    text::skim(bytes)
+        .split('\x1a')
+        .next()
+        .unwrap_or_default()
+        .to_ascii_lowercase()
+        .replace('\r', "\n")
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::FormatError;
+use super::{FormatError, text};
 
 /// Sectors in a second of a CD.
 const SECTORS_PER_SECOND: u32 = 75;
@@ -85,7 +85,7 @@ pub struct Span {
 impl CueSheet {
     /// Whether the bytes are meant as a cue sheet, valid or not.
     pub fn recognise(bytes: &[u8]) -> bool {
-        let text = String::from_utf8_lossy(bytes);
+        let text = text::skim(bytes);
         ["FILE", "TRACK", "INDEX"]
             .iter()
             .all(|wanted| commands(&text).any(|(_, keyword, _)| keyword == *wanted))
@@ -95,7 +95,7 @@ impl CueSheet {
     pub fn parse(bytes: &[u8]) -> Result<Self, FormatError> {
         let mut sheet = Self::default();
         let mut line = 1;
-        for (number, keyword, rest) in commands(&String::from_utf8_lossy(bytes)) {
+        for (number, keyword, rest) in commands(&text::decode(bytes)?) {
             line = number;
             sheet.apply(&keyword, rest).map_err(|cause| FormatError::on_line(line, cause))?;
         }
@@ -215,7 +215,7 @@ impl Track {
 
 /// Each line's number, its keyword in upper case, and the rest.
 fn commands(text: &str) -> impl Iterator<Item = (usize, String, &str)> {
-    let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\0', '\u{1a}']);
+    let text = text.trim_end_matches(['\0', '\u{1a}']);
     text.lines().flat_map(|line| line.split('\r')).zip(1..).map(|(line, number)| {
         let (keyword, rest) = first_word(line.trim());
         (number, keyword.to_ascii_uppercase(), rest)

@@ -57,7 +57,7 @@ pub struct MenuAssignment {
 impl Menu {
     /// Reads a menu script.
     pub fn parse(bytes: &[u8]) -> Result<Self, FormatError> {
-        let text = cp437::decode(cp437::without_bom(bytes)).to_ascii_lowercase();
+        let text = cp437::decode(bytes).to_ascii_lowercase();
         let mut lines = (1..)
             .zip(text.lines())
             .map(|(number, line)| (number, line.split([';', '\x1a']).next().unwrap_or(line).trim()))

@@ -36,6 +36,7 @@ pub mod ra;
 mod reader;
 mod screen;
 pub mod sprites;
+pub mod text;
 #[doc(hidden)]
 pub mod zmbv;
 

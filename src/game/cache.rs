@@ -29,7 +29,8 @@ struct Entry {
     last_used: u64,
 }
 
-/// Absences and failures are kept too, since a graph may ask for one resource again and again.
+/// Absences and failures are kept too, since a graph may ask for one resource again and again,
+/// but not a failure that may pass.
 pub(super) type Loaded<T> = Result<Option<Arc<T>>>;
 
 impl Default for Cache {
@@ -55,7 +56,10 @@ impl Cache {
             return kept;
         }
         // Not under the lock, so that one thread's decoding never holds up another's hit.
-        let loaded = load();
+        let loaded = match load() {
+            Err(error) if error.may_pass() => return Err(error),
+            loaded => loaded,
+        };
         let weight = if let Ok(Some((_, weight))) = loaded { weight } else { 0 };
         let outcome: Loaded<T> = loaded.map(|found| found.map(|(value, _)| Arc::new(value)));
         self.shelf().keep(key, Box::new(outcome.clone()), weight + OVERHEAD);

@@ -102,7 +102,7 @@ pub(crate) fn executable_with_hash(sha256: &str) -> Option<&'static str> {
 pub(crate) fn sha256(blob: &Blob) -> Result<String> {
     let mut hasher = Sha256::new();
     copy(&mut BufReader::with_capacity(1 << 18, blob.reader()), &mut hasher)
-        .map_err(|cause| Error::in_file(blob.name(), cause))?;
+        .map_err(|cause| Error::io(blob.name(), cause))?;
     Ok(format!("{:x}", hasher.finalize()))
 }
 

@@ -7,6 +7,7 @@ mod pilots;
 pub(crate) mod programs;
 pub(crate) mod project;
 mod resources;
+mod setup;
 pub(crate) mod source;
 pub(crate) mod substitute;
 
@@ -17,6 +18,7 @@ use std::sync::{Arc, OnceLock};
 use crate::formats::{Archive, Typeface};
 use crate::{Error, Result};
 use cache::Cache;
+use setup::Setup;
 use source::{Blob, Source};
 
 /// What stands for the built-in demo in place of a path. A folder of that name is `./demo`.
@@ -29,6 +31,7 @@ pub struct Game(Arc<Shared>);
 struct Shared {
     source: Source,
     archive: Option<(Blob, Archive)>,
+    setup: Setup,
     cache: Cache,
     /// With the reason, if they are the substitutes.
     fonts: OnceLock<(Typeface, Option<String>)>,
@@ -60,7 +63,9 @@ impl Game {
         let built = project::compile(folder, base.as_ref(), project::Missing::Warn)?;
         let source = Source::from_files(&folder.display().to_string(), built.files)
             .compiled_from(folder, base.as_ref().map(Self::source));
-        Ok(Shared { warnings: built.warnings, ..Shared::new(source)? }.into())
+        let mut shared = Shared::new(source)?;
+        shared.warnings.extend(built.warnings);
+        Ok(shared.into())
     }
 
     /// A game whose files are in memory, by names such as `DID.DAT`. Messages call it `label`.
@@ -102,15 +107,16 @@ impl From<Shared> for Game {
 impl Shared {
     fn new(source: Source) -> Result<Self> {
         let archive = source.file("DID.DAT")?.map(read_index).transpose()?;
-        let warnings = source.warnings().to_vec();
+        let mut warnings = source.warnings().to_vec();
+        let setup = Setup::read(&source, archive.as_ref().map(|(_, index)| index), &mut warnings)?;
         let (cache, fonts) = Default::default();
-        Ok(Self { source, archive, cache, fonts, is_demo: false, warnings })
+        Ok(Self { source, archive, setup, cache, fonts, is_demo: false, warnings })
     }
 }
 
 fn read_index(file: Blob) -> Result<(Blob, Archive)> {
     let damaged = |cause| {
-        Error::in_file(file.name(), cause)
+        Error::format(file.name(), cause)
             .with_hint("copy it again from the disc or the installation")
     };
     let head = file.read_at(0, file.len().min(4) as usize)?;

@@ -24,7 +24,10 @@ impl Game {
             Error::in_file(file.name(), format_args!("not a pilot of this game: {cause}"))
         };
         if file.len() > LARGEST_SAVE {
-            return Err(refuse(&"it is past the limit of 1 MiB"));
+            return Err(Error::limit(
+                file.name(),
+                "not a pilot of this game: it is past the limit of 1 MiB",
+            ));
         }
         let main = self.main_program().ok_or_else(|| refuse(&"the game has no campaign"))?;
         SavedPilot::parse(&file.read_all()?, &*self.graph(&main)?).map_err(|cause| refuse(&cause))

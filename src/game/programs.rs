@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::{Game, program_name};
 use crate::formats::Graph;
 use crate::formats::archive::ResourceId;
-use crate::formats::config::{self, Config};
+use crate::formats::config::Config;
 use crate::formats::graph::Op;
 use crate::{Error, Result, parallel};
 
@@ -35,15 +35,14 @@ pub(crate) fn subject(program: &str) -> Option<&'static str> {
 }
 
 impl Game {
-    /// The settings in `TFX.CFG`. They are only defaults, so an unreadable file counts as none.
+    /// The settings in `TFX.CFG`.
     pub(crate) fn config(&self) -> Config {
-        Config::parse(&self.read_loose("TFX.CFG").ok().flatten().unwrap_or_default())
+        self.0.setup.config
     }
 
     /// The program that the game itself starts with.
     pub(crate) fn start_program(&self) -> Option<String> {
-        let batch_file = self.read_loose("TFX.BAT").ok().flatten();
-        let in_batch_file = batch_file.and_then(|bytes| config::start_program(&bytes));
+        let in_batch_file = self.0.setup.start.clone();
         let usual = [MAIN].into_iter().chain(OTHER_STARTS).map(String::from);
         in_batch_file.into_iter().chain(usual).find(|name| self.has_program(name))
     }
@@ -60,7 +59,7 @@ impl Game {
         let opening = || self.opening_of(start.as_deref().filter(|&name| name == MAIN)?);
         let found = by_name.map(String::from).or_else(opening).or(start);
         found.or_else(|| self.programs().into_iter().next()).ok_or_else(|| {
-            Error::in_file(self.source().label(), "it holds no presentation program")
+            Error::missing(self.source().label(), "it holds no presentation program")
                 .with_hint("`retrace list --resources` shows what it does hold")
         })
     }

@@ -1,6 +1,6 @@
 //! A game's resources by name: stored, unpacked and decoded.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::cache::Loaded;
 use super::{Game, program_name, substitute};
@@ -9,7 +9,7 @@ use crate::formats::graph::Caption;
 use crate::formats::{
     Animation, FormatError, Graph, Menu, Palette, Screen, Typeface, cp437, executable, ra,
 };
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 const MOST_REDIRECTIONS: usize = 32;
 /// As much as a caption in a graph can hold.
@@ -49,7 +49,7 @@ impl Game {
     }
 
     fn lacks(&self, name: &str) -> Error {
-        Error::in_file(name, format_args!("not found in {}", self.source().label()))
+        Error::missing(name, format_args!("not found in {}", self.source().label()))
     }
 
     fn decoded<T: Send + Sync + 'static>(
@@ -64,7 +64,7 @@ impl Game {
                 None => self.read(name)?,
             };
             let Some(bytes) = bytes else { return Ok(None) };
-            let value = parse(&bytes).map_err(|cause| Error::in_file(name, cause))?;
+            let value = parse(&bytes).map_err(|cause| Error::format(name, cause))?;
             let weight = weigh(&value, &bytes);
             Ok(Some((value, weight)))
         })
@@ -116,16 +116,24 @@ impl Game {
         for _ in 0..MOST_REDIRECTIONS {
             let Some(file) = Caption::external_file(&text) else { return Ok(text) };
             let found = [language, "english"].into_iter().find_map(|language| {
-                let found = self.text_file(&format!("{language}\\{file}"));
-                found.inspect_err(|error| warn(error.message())).ok()
+                match self.text_file(&format!("{language}\\{file}")) {
+                    Err(error) if !error.may_pass() => {
+                        warn(error.message());
+                        None
+                    }
+                    found => Some(found),
+                }
             });
-            let Some(found) = found else { return Ok(cp437::encode_lossy(&file)) };
+            let Some(found) = found.transpose()? else { return Ok(cp437::encode_lossy(&file)) };
             if found.len() > LONGEST_TEXT {
                 warn(&format!("{file}: only its first {LONGEST_TEXT} bytes are shown"));
             }
             text = found[..found.len().min(LONGEST_TEXT)].to_vec();
         }
-        Err(Error::new(format!("a caption's text files refer on {MOST_REDIRECTIONS} times")))
+        Err(Error::of_kind(
+            ErrorKind::Limit,
+            format!("a caption's text files refer on {MOST_REDIRECTIONS} times"),
+        ))
     }
 
     fn text_file(&self, name: &str) -> Result<Arc<Vec<u8>>> {
@@ -147,21 +155,31 @@ impl Game {
         self.fonts().1.as_deref().filter(|_| !self.is_demo())
     }
 
-    fn fonts(&self) -> &(Typeface, Option<String>) {
-        self.0.fonts.get_or_init(|| match self.own_typeface() {
+    /// Settles the fonts for good, unless reading them fails in a way that may pass.
+    pub(crate) fn load_fonts(&self) -> Result<&(Typeface, Option<String>)> {
+        if let Some(fonts) = self.0.fonts.get() {
+            return Ok(fonts);
+        }
+        let fonts = match self.own_typeface() {
             Ok(typeface) => (typeface, None),
-            Err(error) => (
-                substitute::typeface(),
-                Some(format!("{}; using a substitute font", error.message())),
-            ),
-        })
+            Err(error) if error.may_pass() => return Err(error),
+            Err(error) => substitute_fonts(error.message()),
+        };
+        Ok(self.0.fonts.get_or_init(|| fonts))
+    }
+
+    /// Playback loads them first, and so never draws in a stopgap.
+    fn fonts(&self) -> &(Typeface, Option<String>) {
+        static STOPGAP: LazyLock<(Typeface, Option<String>)> =
+            LazyLock::new(|| substitute_fonts("TFX.DAT: it cannot be read at present"));
+        self.load_fonts().unwrap_or_else(|_| &STOPGAP)
     }
 
     fn own_typeface(&self) -> Result<Typeface> {
         let file = self.source().file("TFX.DAT")?.ok_or_else(|| self.lacks("TFX.DAT"))?;
         check_size(file.name(), file.len())?;
         let mut typeface = executable::parse(&file.read_all()?)
-            .map_err(|cause| Error::in_file(file.name(), cause))?;
+            .map_err(|cause| Error::format(file.name(), cause))?;
         // A menu cannot be used without a pointer.
         if typeface.pointers.as_flattened().contains(&None) {
             let spares = substitute::typeface().pointers.into_iter().flatten();
@@ -173,17 +191,21 @@ impl Game {
     }
 }
 
+fn substitute_fonts(reason: &str) -> (Typeface, Option<String>) {
+    (substitute::typeface(), Some(format!("{reason}; using a substitute font")))
+}
+
 fn stored_size<T>(_: &T, bytes: &[u8]) -> usize {
     bytes.len()
 }
 
 fn check_size(name: &str, size: u64) -> Result<()> {
     if size > ra::LARGEST_RESOURCE as u64 {
-        return Err(Error::in_file(name, format!("{size} bytes is past the limit of 64 MiB")));
+        return Err(Error::limit(name, format!("{size} bytes is past the limit of 64 MiB")));
     }
     Ok(())
 }
 
 fn unpack(name: &str, stored: Vec<u8>) -> Result<Vec<u8>> {
-    ra::unpack_if_packed(stored).map_err(|cause| Error::in_file(name, cause))
+    ra::unpack_if_packed(stored).map_err(|cause| Error::format(name, cause))
 }

@@ -46,9 +46,9 @@ impl OpenMenu {
             Some(MenuBackground::Animation(name)) => Background::animated(&world.game, name),
             None => Ok(Background::Blank),
         };
-        let background = world.or_warn(background, "its menu has no picture").unwrap_or_default();
-        let palette = background.palette().cloned().unwrap_or_else(|| world.standard_palette());
-        world.note_typeface();
+        let background = world.or_warn(background, "its menu has no picture")?.unwrap_or_default();
+        let palette = background.palette().cloned().map_or_else(|| world.standard_palette(), Ok)?;
+        world.note_typeface()?;
         Ok(Self {
             script,
             background,

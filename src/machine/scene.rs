@@ -61,11 +61,11 @@ impl RunningScene {
             }
             Backdrop::Blank { .. } => (Ok(Background::Blank), Ending::WaitOfText, 0),
         };
-        let Some(background) = world.or_warn(background, "its scene is passed over") else {
+        let Some(background) = world.or_warn(background, "its scene is passed over")? else {
             return Ok(None);
         };
         let caption = scene.caption.as_ref().map(|caption| {
-            world.note_typeface();
+            world.note_typeface()?;
             let World { game, language, variables, warnings, .. } = world;
             Layout::new(game, caption, *language, variables, warnings).map(Arc::new)
         });
@@ -73,7 +73,7 @@ impl RunningScene {
             background,
             caption: caption.transpose()?,
             palettes: match scene.backdrop {
-                Backdrop::Blank { text_palette } => Some(text_palettes(text_palette, world)),
+                Backdrop::Blank { text_palette } => Some(text_palettes(text_palette, world)?),
                 _ => None,
             },
             fade_in: scene.fade_in.steps(),
@@ -272,31 +272,39 @@ fn read_input(world: &mut World) -> bool {
 }
 
 /// What a scene of text alone fades in to, and out from.
-fn text_palettes(built_in: bool, world: &mut World) -> Arc<[Palette; 2]> {
-    let standard = world.standard_palette();
+fn text_palettes(built_in: bool, world: &mut World) -> Result<Arc<[Palette; 2]>> {
+    let standard = world.standard_palette()?;
     let first = if built_in { &world.game.typeface().text_palette } else { &standard };
-    Arc::new([first.clone(), standard])
+    Ok(Arc::new([first.clone(), standard]))
 }
 
 impl World {
-    pub(super) fn standard_palette(&mut self) -> Palette {
+    pub(super) fn standard_palette(&mut self) -> Result<Palette> {
+        self.game.load_fonts()?;
         let stored = self.game.palette(STANDARD_PALETTE);
-        let stored = self.or_warn(stored, "using the text palette").flatten();
+        let stored = self.or_warn(stored, "using the text palette")?.flatten();
         let palette = stored.as_deref().unwrap_or(&self.game.typeface().text_palette);
-        palette.clone().with_black_background()
+        Ok(palette.clone().with_black_background())
     }
 
     /// Turns an error into a warning that ends with what is done about it.
-    pub(super) fn or_warn<T>(&mut self, result: Result<T>, remedy: &str) -> Option<T> {
-        result
-            .inspect_err(|error| self.warnings.push(format!("{}; {remedy}", error.message())))
-            .ok()
+    /// One that may pass stays an error, since another run would not meet it.
+    pub(super) fn or_warn<T>(&mut self, result: Result<T>, remedy: &str) -> Result<Option<T>> {
+        match result {
+            Err(error) if !error.may_pass() => {
+                self.warnings.push(format!("{}; {remedy}", error.message()));
+                Ok(None)
+            }
+            result => result.map(Some),
+        }
     }
 
     /// Says so, if what is about to be drawn is not in the game's own font.
-    pub(super) fn note_typeface(&mut self) {
+    pub(super) fn note_typeface(&mut self) -> Result<()> {
+        self.game.load_fonts()?;
         if let Some(notice) = self.game.typeface_notice() {
             self.warnings.push(notice);
         }
+        Ok(())
     }
 }

@@ -43,7 +43,7 @@ impl Timing {
 
     /// Reads a timing file.
     pub fn parse(text: &str) -> Result<Self> {
-        let file: TimingFile = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+        let file: TimingFile = serde_json::from_str(text)
             .map_err(|cause| Error::new(format!("not a timing file: {cause}")))?;
         if file.version != VERSION {
             let cause = format!("a timing file of version {}, not {VERSION}", file.version);

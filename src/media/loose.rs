@@ -28,9 +28,9 @@ enum Packing {
 pub(super) fn read(path: &Path) -> Result<Unpacked> {
     let error = |cause: &dyn std::fmt::Display| Error::in_file(path.display(), cause);
     if is_too_large(path) {
-        return Err(error(&"it is past the limit of 64 MiB a file"));
+        return Err(Error::limit(path.display(), "it is past the limit of 64 MiB a file"));
     }
-    let stored = fs::read(path).map_err(|cause| error(&cause))?;
+    let stored = fs::read(path).map_err(|cause| Error::io(path.display(), cause))?;
     Ok(if tpwm::is_packed(&stored) {
         Unpacked {
             bytes: tpwm::unpack(&stored).map_err(|cause| error(&cause))?,

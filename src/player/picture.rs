@@ -1,16 +1,28 @@
 //! How the framebuffer is shown.
 
-use serde::{Deserialize, Serialize};
-
 /// The viewer's choices about the picture.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct PictureOptions {
     pub(crate) filter: Filter,
     pub(crate) aspect: Aspect,
     /// Whether each pixel is a whole number of the display's, at the cost of a border.
     pub(crate) whole_pixels: bool,
     pub(crate) motion: Motion,
+}
+
+impl PictureOptions {
+    /// Takes the options that changed from `before` to `after`, and keeps its own for the rest.
+    pub(super) fn follow(&mut self, before: Self, after: Self) {
+        fn take<T: PartialEq>(own: &mut T, before: T, after: T) {
+            if before != after {
+                *own = after;
+            }
+        }
+        take(&mut self.filter, before.filter, after.filter);
+        take(&mut self.aspect, before.aspect, after.aspect);
+        take(&mut self.whole_pixels, before.whole_pixels, after.whole_pixels);
+        take(&mut self.motion, before.motion, after.motion);
+    }
 }
 
 /// A setting with a few values, which a key steps through.
@@ -24,8 +36,7 @@ pub(crate) trait Choice: clap::ValueEnum + Copy + PartialEq {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Filter {
     /// Even pixels, blended only where two meet
     #[default]
@@ -46,12 +57,10 @@ impl Choice for Filter {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Aspect {
     /// As a monitor showed it
     #[default]
-    #[serde(rename = "4:3")]
     #[value(name = "4:3")]
     FourThirds,
     /// Square pixels, so 16:10
@@ -68,8 +77,7 @@ impl Choice for Aspect {
 }
 
 /// How 70 retraces a second meet a display that has a rate of its own.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Motion {
     /// At each refresh of the display, the latest retrace
     #[default]
@@ -87,5 +95,18 @@ impl Choice for Motion {
             Self::Exact => "Exact (variable refresh)",
             Self::Smooth => "Smooth fades (not original)",
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn changing_one_option_keeps_the_command_lines_others() {
+        let stored = PictureOptions::default();
+        let mut shown = PictureOptions { filter: Filter::Crt, ..stored };
+        shown.follow(stored, PictureOptions { aspect: Aspect::Square, ..stored });
+        assert_eq!(shown, PictureOptions { filter: Filter::Crt, aspect: Aspect::Square, ..stored });
     }
 }

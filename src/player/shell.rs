@@ -149,14 +149,15 @@ impl Shell {
         }
         actions.into_iter().for_each(|action| self.act(action));
         self.toasts.ui(ctx, space);
+        if let Some(wait) = self.preferences.save_if_due() {
+            ctx.request_repaint_after(wait);
+        }
     }
 
     fn library_ui(&mut self) {
         let before = self.preferences.get().picture;
         let request = self.library.get_or_insert_default().ui(&self.ctx, &mut self.preferences);
-        if self.preferences.get().picture != before {
-            self.picture = self.preferences.get().picture;
-        }
+        self.picture.follow(before, self.preferences.get().picture);
         match request {
             Some(library::Request::Play(game, settings)) => {
                 self.play(Presentation::new(game, *settings));
@@ -182,6 +183,7 @@ impl Shell {
 
     /// Takes what the engine has to say. This goes on even while nothing can be drawn.
     pub(super) fn attend(&mut self) {
+        self.preferences.save_if_due();
         let notices = self.viewer.iter_mut().flat_map(Viewer::take_notices);
         let trouble = self.preferences.take_notice().map(Notice::Warning);
         for notice in notices.chain(trouble).collect::<Vec<_>>() {
@@ -233,6 +235,7 @@ impl Shell {
 
     /// Stops whatever plays, and tells how the presentation that the window opened with went.
     pub(super) fn finish(mut self) -> Result<()> {
+        self.preferences.flush();
         self.attend();
         self.is_done = true;
         self.leave_viewer();

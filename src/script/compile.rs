@@ -45,7 +45,7 @@ impl Script {
             return Err(vec![Mistake::new(Span::default(), limit)]);
         }
         let mut outline = Outline::default();
-        let lines = text.trim_start_matches('\u{feff}').lines().enumerate();
+        let lines = text.lines().enumerate();
         let added = lines.map(|(number, line)| outline.add(Line::new(number, line)?));
         let mut mistakes: Vec<_> = added.filter_map(Result::err).take(MOST_MISTAKES).collect();
 

@@ -85,7 +85,7 @@ impl Mistake {
     /// The message with its place, its line of `text` and a caret.
     pub(crate) fn show(&self, file: impl Display, text: &str) -> String {
         let Span { line, column, width } = self.span;
-        let content = text.trim_start_matches('\u{feff}').lines().nth(line).unwrap_or_default();
+        let content = text.lines().nth(line).unwrap_or_default();
         let hidden = column.saturating_sub(CONTEXT);
         let excerpt: String = content.chars().skip(hidden).take(2 * CONTEXT).collect();
         // Tabs stay tabs, so that the caret lines up however wide the terminal draws them.
@@ -103,7 +103,7 @@ impl Mistake {
 
 /// One error that lists several mistakes.
 pub(crate) fn join_mistakes(shown: Vec<String>) -> Error {
-    Error::new(shown.join("\n\nerror: "))
+    Error::script(shown.join("\n\nerror: "))
 }
 
 /// The candidate that `word` is most likely a slip for.

@@ -31,7 +31,7 @@ pub(crate) use transcript::transcript;
 
 pub use crate::game::project::{Built, build};
 
-use crate::formats::{Graph, cp437};
+use crate::formats::{Graph, text};
 
 /// The words that begin a script, before the version of its language.
 const SIGNATURE: [&str; 2] = ["retrace", "script"];
@@ -52,7 +52,7 @@ pub fn print(graph: &Graph) -> String {
 
 /// Whether a file that starts with these bytes says that it is a script.
 pub(crate) fn has_signature(start: &[u8]) -> bool {
-    let text = String::from_utf8_lossy(cp437::without_bom(start));
+    let text = text::skim(start);
     let lines = text.lines().filter(|line| !line.trim_start().starts_with(lex::COMMENT));
     let words = lines.flat_map(str::split_whitespace).take(SIGNATURE.len());
     words.map(str::to_ascii_lowercase).eq(SIGNATURE)

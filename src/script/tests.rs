@@ -52,8 +52,7 @@ fn a_script_of_version_1_keeps_its_meaning() {
 fn the_way_a_file_was_saved_does_not_matter() {
     let clean = parse(&SAMPLE.replace("\"Pilot\"", "pilot")).unwrap();
     let shouted = SAMPLE.replace("\"Pilot\"", "pilot").to_uppercase();
-    let saved =
-        format!("\u{feff}; note\n{shouted}\x1a").replace("    ", "\t").replace('\n', " \r\n\r\n");
+    let saved = format!("; note\n{shouted}\x1a").replace("    ", "\t").replace('\n', " \r\n\r\n");
     assert!(has_signature(saved.as_bytes()));
     assert_eq!(parse(&saved), Ok(clean));
     assert!(!has_signature(b"retrace") && !has_signature(b"notes on a retrace script"));

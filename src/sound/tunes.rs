@@ -56,7 +56,7 @@ impl TuneLists {
 
 fn read_launcher(game: &Game) -> Result<Launcher> {
     let file = game.source().file(LAUNCHER)?;
-    let file = file.ok_or_else(|| Error::in_file(LAUNCHER, "not found in the game"))?;
+    let file = file.ok_or_else(|| Error::missing(LAUNCHER, "not found in the game"))?;
     Launcher::parse(&file.read_all()?).map_err(|cause| Error::in_file(file.name(), cause))
 }
 
@@ -106,9 +106,13 @@ impl Repertoire {
         };
         let load = || {
             let bytes = read_tune(game, &self.lists.paths(self.device)[usize::from(number)])?;
-            let bytes = bytes.ok_or_else(|| fail(&"not found in the game"))?;
+            let bytes =
+                bytes.ok_or_else(|| Error::missing(self.name(number), "not found in the game"))?;
             Tune::parse(&bytes).map(Arc::new).map_err(|cause| fail(&cause))
         };
-        slot.get_or_init(load).clone()
+        match slot.get().cloned().unwrap_or_else(load) {
+            Err(error) if error.may_pass() => Err(error),
+            tune => slot.get_or_init(|| tune).clone(),
+        }
     }
 }

@@ -151,7 +151,7 @@ fn a_written_graph_reads_back_the_same() {
 fn a_menu_reads_however_it_was_saved_and_its_errors_name_the_line() {
     let clean =
         Menu::parse(b"mouse 1\nclickbox -1,2,3,4,a\ndisplay\na:\nx = -1\nreturn\n").unwrap();
-    let untidy = "\u{feff} MOUSE=1 ;c\r\nClickBox\t-1 , 2,3,4 , A\r\ndisplay now\r\nA :\r\nX=-1\r\nreturn\x1a\r\nEOF\r\n?";
+    let untidy = " MOUSE=1 ;c\r\nClickBox\t-1 , 2,3,4 , A\r\ndisplay now\r\nA :\r\nX=-1\r\nreturn\x1a\r\nEOF\r\n?";
     assert_eq!(Menu::parse(untidy.as_bytes()).unwrap(), clean);
     assert_eq!(clean.assignments[0].value, u32::MAX);
     for (script, line) in [

@@ -16,6 +16,7 @@ mod sources;
 mod stored;
 mod sturdiness;
 mod support;
+mod text;
 mod timeline;
 mod trace;
 mod window;

@@ -209,7 +209,7 @@ impl Capture for Video {
     }
 
     fn fetch(&mut self, frame: usize) -> Result<Fetched> {
-        if !self.read(frame).map_err(|cause| Error::in_file(self.path.display(), cause))? {
+        if !self.read(frame).map_err(|cause| Error::io(self.path.display(), cause))? {
             return Ok(Fetched::PastEnd);
         }
         let fidelity = self.fidelity;
@@ -227,7 +227,7 @@ impl Capture for Video {
             return Ok(Vec::new());
         }
         let hertz = self.stream.hertz() * self.retraces_per_frame(0, hertz);
-        self.read_sound(hertz).map_err(|cause| Error::in_file(self.path.display(), cause))
+        self.read_sound(hertz).map_err(|cause| Error::io(self.path.display(), cause))
     }
 
     fn warnings(&self, hertz: f64) -> Vec<String> {

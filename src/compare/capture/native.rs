@@ -36,7 +36,8 @@ impl Part {
     /// `None` if the file is not ZMBV in AVI.
     pub(super) fn open(path: &Path) -> Result<Option<Self>> {
         let failed = |cause: &dyn Display| Error::in_file(path.display(), cause);
-        let mut file = BufReader::new(File::open(path).map_err(|cause| failed(&cause))?);
+        let mut file =
+            BufReader::new(File::open(path).map_err(|cause| Error::io(path.display(), cause))?);
         let Some(index) = Index::scan(&mut file).map_err(|cause| failed(&cause))? else {
             return Ok(None);
         };

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::formats::cp437;
 use crate::formats::ra::LARGEST_RESOURCE;
 use crate::ledger::{BUILD_NOTE, Maker};
-use crate::{Error, Result, script};
+use crate::{Error, Result, script, text_file};
 
 const DEEPEST: usize = 8;
 const MOST_FILES: usize = 200_000;
@@ -83,23 +83,15 @@ pub(super) fn list(folder: &Path) -> Result<Vec<(Role, PathBuf)>> {
 pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
     let bytes = read_start(path, LARGEST_RESOURCE as u64 + 1)?;
     if bytes.len() > LARGEST_RESOURCE {
-        return Err(Error::in_file(
-            path.display(),
-            "it is past the limit of 64 MiB for a resource",
-        ));
+        return Err(Error::limit(path.display(), "it is past the limit of 64 MiB for a resource"));
     }
     Ok(bytes)
 }
 
 /// A text with LF between its lines, however it was saved.
 pub(super) fn read_text(path: &Path) -> Result<String> {
-    let text = String::from_utf8(read(path)?).map_err(|error| {
-        let sound = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let line = sound.split(|&byte| byte == b'\n').count();
-        Error::in_file(format_args!("{}:{line}", path.display()), "this is not UTF-8 text")
-            .with_hint("save the file as UTF-8")
-    })?;
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+    let text = text_file::read(path, "a resource", LARGEST_RESOURCE as u64 >> 20)?;
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// Whether a folder has an entry with one of these names, in any case.
@@ -116,14 +108,14 @@ fn read_start(path: &Path, most: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(most).read_to_end(&mut bytes))
-        .map_err(|cause| Error::in_file(path.display(), cause))?;
+        .map_err(|cause| Error::io(path.display(), cause))?;
     Ok(bytes)
 }
 
 fn walk(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) -> Result<()> {
     let mut paths: Vec<_> = fs::read_dir(folder)
         .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
-        .map_err(|cause| Error::in_file(folder.display(), cause))?;
+        .map_err(|cause| Error::io(folder.display(), cause))?;
     paths.retain(|path| !is_passed_over(&lower_name(path)));
     paths.sort();
     for path in paths {
@@ -134,7 +126,7 @@ fn walk(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) -> Result<()> {
         }
         if found.len() > MOST_FILES {
             let cause = format!("a source folder is past the limit of {MOST_FILES} files");
-            return Err(Error::in_file(folder.display(), cause));
+            return Err(Error::limit(folder.display(), cause));
         }
     }
     Ok(())

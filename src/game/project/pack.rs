@@ -131,7 +131,7 @@ fn loose_files(source: &Source, warnings: &mut Vec<String>) -> Result<BTreeMap<S
 fn check_size(size: u64, source: &Source) -> Result<()> {
     match size {
         0..=LARGEST_BASE => Ok(()),
-        _ => Err(Error::in_file(source.label(), "it is past the limit of 512 MiB for a base")),
+        _ => Err(Error::limit(source.label(), "it is past the limit of 512 MiB for a base")),
     }
 }
 

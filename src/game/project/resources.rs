@@ -11,7 +11,7 @@ use super::pictures::{self, Converted};
 use crate::formats::archive::ResourceId;
 use crate::formats::kind::Kind;
 use crate::formats::osl::Tune;
-use crate::formats::{Animation, FormatError, Graph, Menu, Palette, Screen, cp437, ra};
+use crate::formats::{Animation, FormatError, Graph, Menu, Palette, Screen, cp437, ra, text};
 use crate::game::program_name;
 use crate::script::{Mistake, Script, Span, longest};
 use crate::{Error, Game, Result};
@@ -217,13 +217,17 @@ fn briefing(path: &Path) -> Result<Vec<u8>> {
 
 /// A file in one of the game's formats, unpacked and checked.
 fn ready_made(name: &str, path: &Path) -> Result<Vec<u8>> {
-    let in_file = |cause: FormatError| Error::in_file(path.display(), cause);
-    let bytes = ra::unpack_if_packed(files::read(path)?).map_err(in_file)?;
-    match Kind::from_name(name) {
-        Some(Kind::Menu) => {
-            // The game itself would take a byte order mark for a command.
-            return Menu::parse(&bytes).map(|_| cp437::without_bom(&bytes).into()).map_err(in_file);
-        }
+    let in_file = |cause: FormatError| Error::format(path.display(), cause);
+    let (kind, stored) = (Kind::from_name(name), files::read(path)?);
+    let bytes = if kind == Some(Kind::Menu) && !ra::is_packed(&stored) {
+        // People type menus, and the game reads them in its own code page.
+        let text = text::decode(&stored).map_err(|cause| in_file(cause.into()))?;
+        cp437::encode_lossy(&text.replace("\r\n", "\r").replace('\r', "\r\n"))
+    } else {
+        ra::unpack_if_packed(stored).map_err(in_file)?
+    };
+    match kind {
+        Some(Kind::Menu) => Menu::parse(&bytes).map(drop),
         Some(Kind::Graph) => Graph::parse(&bytes).map(drop),
         Some(Kind::Screen) => Screen::parse(&bytes).map(drop),
         Some(Kind::Animation) => Animation::parse(&bytes).map(drop),

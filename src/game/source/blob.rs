@@ -5,7 +5,10 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use std::time::Duration;
 
+use crate::error::may_pass;
 use crate::{Error, Result};
 
 /// The most that one read may return, so that no file's own claim of size can exhaust memory.
@@ -27,9 +30,22 @@ impl Store for Vec<u8> {
 impl Store for Mutex<File> {
     fn fill(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
         let mut file = self.lock().unwrap_or_else(PoisonError::into_inner);
-        file.seek(SeekFrom::Start(offset))?;
-        file.read_exact(buffer)
+        patiently(|| {
+            file.seek(SeekFrom::Start(offset))?;
+            file.read_exact(buffer)
+        })
     }
+}
+
+/// Tries again for a moment, if a failure may pass.
+pub(super) fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    for milliseconds in [10, 200, 800] {
+        match attempt() {
+            Err(cause) if may_pass(&cause) => thread::sleep(Duration::from_millis(milliseconds)),
+            outcome => return outcome,
+        }
+    }
+    attempt()
 }
 
 /// A range of another blob.
@@ -64,13 +80,13 @@ impl Blob {
 
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
-        let failed = |cause| Error::in_file(&name, cause);
-        let metadata = path.metadata().map_err(failed)?;
+        let failed = |cause| Error::io(&name, cause);
+        let metadata = patiently(|| path.metadata()).map_err(failed)?;
         // Opening a pipe would wait for its other end.
         if !metadata.is_file() {
-            return Err(Error::in_file(name, "not an ordinary file"));
+            return Err(Error::unsupported(name, "not an ordinary file"));
         }
-        let file = Mutex::new(File::open(path).map_err(failed)?);
+        let file = Mutex::new(patiently(|| File::open(path)).map_err(failed)?);
         Ok(Self { path: Some(path.into()), ..Self::new(&name, metadata.len(), file) })
     }
 
@@ -96,10 +112,10 @@ impl Blob {
 
     /// Exactly `len` bytes.
     pub(crate) fn read_at(&self, offset: u64, len: usize) -> Result<Vec<u8>> {
-        let failed = |cause| Error::in_file(&self.name, cause);
+        let failed = |cause| Error::io(&self.name, cause);
         self.check_range(offset, len).map_err(failed)?;
         if len as u64 > MAX_READ {
-            return Err(Error::in_file(
+            return Err(Error::limit(
                 &self.name,
                 format_args!("larger than the limit of {} MiB", MAX_READ >> 20),
             ));

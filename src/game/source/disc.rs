@@ -46,6 +46,12 @@ impl Disc {
 
     /// The disc that a cue sheet in `folder` describes.
     pub(super) fn from_sheet(blob: &Blob, folder: &Folder) -> Result<Self> {
+        if blob.len() > super::sniff::MAX_SHEET_SIZE {
+            return Err(Error::limit(
+                blob.name(),
+                "it is past the limit of 64 KiB for a cue sheet",
+            ));
+        }
         let sheet = CueSheet::parse(&blob.read_all()?).map_err(|cause| {
             Error::in_file(blob.name(), cause).with_hint(
                 "correct the cue sheet, or open its .bin file, which plays without CD audio",
@@ -59,10 +65,10 @@ impl Disc {
                 .and_then(|file| file.ok_or_else(|| missing_file(blob, track, entry, folder)));
             disc.parts.extend(file.iter().filter_map(Blob::path));
             if track.mode == Mode::AUDIO {
-                disc.tracks.insert(
-                    track.number,
-                    file.and_then(|file| audio_track(file, track, entry, span)),
-                );
+                match file.and_then(|file| audio_track(file, track, entry, span)) {
+                    Err(error) if error.may_pass() => return Err(error),
+                    audio => disc.tracks.insert(track.number, audio),
+                };
             } else if disc.files.is_none() {
                 let file = file?;
                 let end = span.end.unwrap_or(u64::MAX).min(file.len());
@@ -112,7 +118,7 @@ fn missing_file(sheet: &Blob, track: &Track, entry: &CueFile, folder: &Folder) -
         entry.name,
         folder.label()
     );
-    Error::in_file(sheet.name(), cause)
+    Error::missing(sheet.name(), cause)
         .with_hint("put that file beside the cue sheet, or correct its FILE line")
 }
 

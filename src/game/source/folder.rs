@@ -81,9 +81,8 @@ impl Folder {
 
     pub(super) fn list(&self) -> Result<Listing> {
         match self {
-            Self::Host(path) => {
-                list_host(path).map_err(|cause| Error::in_file(path.display(), cause))
-            }
+            Self::Host(path) => super::blob::patiently(|| list_host(path))
+                .map_err(|cause| Error::io(path.display(), cause)),
             Self::Packed(tree) => Ok(Listing {
                 files: tree.files.keys().cloned().collect(),
                 folders: tree.folders.keys().cloned().collect(),
@@ -96,7 +95,7 @@ impl Folder {
         match self {
             Self::Host(path) => Blob::open(&path.join(name)),
             Self::Packed(tree) => {
-                tree.files.get(name).cloned().ok_or_else(|| Error::in_file(name, "no such file"))
+                tree.files.get(name).cloned().ok_or_else(|| Error::missing(name, "no such file"))
             }
         }
     }

@@ -4,6 +4,8 @@ mod blob;
 mod disc;
 mod folder;
 mod inflate;
+#[cfg(test)]
+mod read_errors;
 mod search;
 mod sniff;
 #[cfg(test)]

@@ -69,7 +69,7 @@ impl Search {
             return Ok(search);
         }
         if path.try_exists().is_ok_and(|exists| !exists) {
-            return Err(Error::in_file(path.display(), "no such file or folder")
+            return Err(Error::missing(path.display(), "no such file or folder")
                 .with_hint(super::WHAT_TO_OPEN));
         }
         let (folder, name) =

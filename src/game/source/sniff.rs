@@ -9,7 +9,7 @@ use crate::formats::iso::SectorLayout;
 
 /// The most files that one search opens to see what they are.
 pub(super) const MAX_CANDIDATES: usize = 500;
-const MAX_SHEET_SIZE: u64 = 64 << 10;
+pub(super) const MAX_SHEET_SIZE: u64 = 64 << 10;
 const SHEET_EXTENSIONS: [&str; 3] = ["cue", "ins", "inst"];
 pub(super) const IMAGE_EXTENSIONS: [&str; 5] = ["iso", "bin", "img", "gog", "mdf"];
 

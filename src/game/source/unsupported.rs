@@ -104,7 +104,7 @@ impl Form {
     }
 
     fn error(&self, place: &str) -> Error {
-        Error::in_file(place, self.cause).with_hint(self.way_out)
+        Error::unsupported(place, self.cause).with_hint(self.way_out)
     }
 }
 

@@ -3,16 +3,20 @@
 use std::io::{self, BufReader, Read};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use zip::result::ZipResult;
+use zip::result::{ZipError, ZipResult};
 use zip::{CompressionMethod, ZipArchive};
 
 use super::blob::{Blob, BlobReader, MAX_READ, Store};
 use super::folder::Folder;
 use super::inflate::{ChunkCache, Inflated};
+use crate::error::may_pass;
 use crate::{Error, Result};
 
 pub(super) fn mount(blob: &Blob) -> Result<Folder> {
-    let members = members(blob).map_err(|cause| {
+    let members = members(blob).map_err(system_error).map_err(|cause| {
+        if may_pass(&cause) {
+            return Error::io(blob.name(), cause);
+        }
         Error::in_file(blob.name(), format_args!("the zip is damaged or cut short ({cause})"))
             .with_hint("copy the zip again, or unpack it with another program and open the folder")
     })?;
@@ -51,7 +55,7 @@ impl Zip {
     fn content(&self, index: usize) -> io::Result<Blob> {
         const NAME: &str = "the zip's member";
         let mut archive = self.archive.lock().unwrap_or_else(PoisonError::into_inner);
-        let entry = archive.by_index_raw(index)?;
+        let entry = archive.by_index_raw(index).map_err(system_error)?;
         if entry.encrypted() {
             return Err(io::Error::other("it needs a password"));
         }
@@ -67,12 +71,21 @@ impl Zip {
             // The methods of early PKZIP date from when a file fitted on a floppy disk.
             _ if len <= MAX_READ => {
                 let mut bytes = Vec::new();
-                archive.by_index(index)?.take(len + 1).read_to_end(&mut bytes)?;
+                archive
+                    .by_index(index)
+                    .map_err(system_error)?
+                    .take(len + 1)
+                    .read_to_end(&mut bytes)?;
                 Blob::from_bytes(NAME, bytes)
             }
             _ => return Err(io::Error::other("at this size it must be stored or deflated")),
         })
     }
+}
+
+/// Unlike the crate's own conversion, this keeps a failure of the system as it is.
+fn system_error(error: ZipError) -> io::Error {
+    if let ZipError::Io(cause) = error { cause } else { error.into() }
 }
 
 struct Member {
@@ -83,11 +96,19 @@ struct Member {
 
 impl Store for Member {
     fn fill(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
-        match self.content.get_or_init(|| self.zip.content(self.index)) {
+        let content = match self.content.get() {
+            Some(content) => content,
+            None => match self.zip.content(self.index) {
+                Err(cause) if may_pass(&cause) => return Err(cause),
+                content => self.content.get_or_init(|| content),
+            },
+        };
+        match content {
             Ok(content) => content.fill(offset, buffer),
-            Err(cause) => Err(io::Error::other(format!(
-                "cannot be read from the zip ({cause}); unpack it and open the folder"
-            ))),
+            Err(cause) => Err(io::Error::new(
+                io::ErrorKind::InvalidData,
+                format!("cannot be read from the zip ({cause}); unpack it and open the folder"),
+            )),
         }
     }
 }

@@ -16,7 +16,7 @@ impl InputScript {
     /// Reads a script. Errors name `name` and the line.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         let mut script = Self { name: name.into(), ..Self::default() };
-        let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+        let lines = text.lines().flat_map(|line| line.split('\r'));
         for (number, line) in (1..).zip(lines) {
             let line = line.split('#').next().unwrap_or(line);
             script.parse_line(line, number).map_err(|error| locate(error, name, number))?;
@@ -250,7 +250,7 @@ result killed score=500
 
     #[test]
     fn a_script_as_people_save_it_reads_like_a_clean_one() {
-        let untidy = "\u{feff}# intro\r\n\r\n 9\tKEY  Space # skip\r2 Press LEFT\r\n";
+        let untidy = "# intro\r\n\r\n 9\tKEY  Space # skip\r2 Press LEFT\r\n";
         let script = InputScript::parse("a", untidy).unwrap();
         assert_eq!(script.to_string(), "2 press left\n9 key space\n");
     }

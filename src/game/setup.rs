@@ -1,0 +1,72 @@
+//! What an installation says about itself. It is read once, so that no run sees it change.
+
+use super::source::Source;
+use crate::formats::Archive;
+use crate::formats::config::{self, Config};
+use crate::{Error, Result};
+
+const LARGEST_FILE: u64 = 64 << 10;
+
+pub(super) struct Setup {
+    pub(super) config: Config,
+    /// The program that `TFX.BAT` starts.
+    pub(super) start: Option<String>,
+}
+
+impl Setup {
+    pub(super) fn read(
+        source: &Source,
+        archive: Option<&Archive>,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self> {
+        let config = read(source, "TFX.CFG", warnings)?.map(|bytes| Config::parse(&bytes));
+        let mut setup = Self { config: config.unwrap_or_default(), start: None };
+        let Some(batch_file) = read(source, "TFX.BAT", warnings)? else { return Ok(setup) };
+        setup.start = config::start_program(&batch_file);
+        let exists = |file: &str| {
+            archive.is_some_and(|archive| archive.find(file).is_some())
+                || !matches!(source.file(file), Ok(None))
+        };
+        let fault = match &setup.start {
+            None => "it has no line \"start PROGRAM\"".into(),
+            Some(name) if exists(&format!("{name}.par")) => return Ok(setup),
+            Some(name) => format!("it starts \"{name}\", but the game has no {name}.par"),
+        };
+        warnings.push(format!("TFX.BAT: {fault}; it is ignored"));
+        Ok(setup)
+    }
+}
+
+/// These files give only defaults, so a game opens without one that can never be read.
+fn read(source: &Source, name: &str, warnings: &mut Vec<String>) -> Result<Option<Vec<u8>>> {
+    let bytes = source.file(name).and_then(|file| match file {
+        Some(file) if file.len() > LARGEST_FILE => {
+            Err(Error::limit(file.name(), "it is past the limit of 64 KiB"))
+        }
+        file => file.map(|file| file.read_all()).transpose(),
+    });
+    match bytes {
+        Err(error) if !error.may_pass() => {
+            warnings.push(format!("{}; it is ignored", error.message()));
+            Ok(None)
+        }
+        bytes => bytes,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Game;
+
+    #[test]
+    fn a_batch_file_that_starts_nothing_is_reported() {
+        let warnings = |batch_file: &str| {
+            let files = [("TFX.BAT".into(), batch_file.into()), ("A.PAR".into(), Vec::new())];
+            Game::from_files("game", files.into()).unwrap().warnings().concat()
+        };
+        assert_eq!(warnings("start DID=D: A\r\n"), "");
+        assert!(warnings("start b").contains("the game has no b.par"));
+        assert!(warnings("echo a").contains("no line \"start PROGRAM\""));
+        assert!(warnings(&" ".repeat(70_000)).contains("limit of 64 KiB"));
+    }
+}

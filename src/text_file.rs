@@ -1,0 +1,28 @@
+//! Reading the whole of a text file that a user names.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::formats::text;
+use crate::{Error, Result};
+
+/// The text of a file or a pipe of at most `most_mib` MiB. Messages call it `what`: "a trace".
+pub(crate) fn read(path: &Path, what: &str, most_mib: u64) -> Result<String> {
+    let (name, most) = (path.display(), most_mib << 20);
+    let failed = |cause| Error::io(&name, cause);
+    let file = File::open(path).map_err(failed)?;
+    let mut bytes = Vec::new();
+    // A pipe does not tell its size.
+    if file.metadata().map_err(failed)?.len() > most
+        || file.take(most + 1).read_to_end(&mut bytes).map_err(failed)? as u64 > most
+    {
+        return Err(Error::limit(
+            name,
+            format!("it is past the limit of {most_mib} MiB for {what}"),
+        ));
+    }
+    text::decode(&bytes)
+        .map(String::from)
+        .map_err(|cause| Error::damaged(format_args!("{name}:{}", cause.line), cause))
+}
