@@ -6,18 +6,20 @@
 use std::io::Cursor;
 use std::sync::Arc;
 
+use crate::Game;
+use crate::engine::machine::{Settings, Timing};
+use crate::engine::sound::{Sequencer, Start};
+use crate::engine::timeline::{Input, InputScript, Playback};
 use crate::formats::battle_isle::{self, Film, Library};
 use crate::formats::ilbm::Ilbm;
 use crate::formats::kind::Kind;
 use crate::formats::launcher::Launcher;
 use crate::formats::osl::{Device, Tune};
+use crate::formats::script;
 use crate::formats::{
     self, Animation, Archive, Graph, Menu, PIXELS, Palette, Picture, Screen, zmbv,
 };
-use crate::machine::{Settings, Timing};
-use crate::sound::{Sequencer, Start};
-use crate::timeline::{Input, InputScript, Playback};
-use crate::{Game, compare, script};
+use crate::tools::compare;
 
 /// A parser's name, and the function that exercises it.
 pub type Target = (&'static str, fn(&[u8]));

@@ -16,6 +16,7 @@
 //! # Ok::<(), retrace::Error>(())
 //! ```
 //!
+//! A [`Session`] is the live player, for a host that has a clock and a screen.
 //! [`timeline`] adds input scripts and exact seeking, [`sound`] the music, [`script`] the compiler for
 //! presentations, and [`formats`] the readers and writers. The default feature `player` adds the window
 //! to the program, and nothing to this interface.
@@ -23,30 +24,35 @@
 // Much of the crate's inner interface serves the window alone. The default build still reports what nothing uses.
 #![cfg_attr(not(feature = "player"), allow(dead_code, unused_imports))]
 
-mod analysis;
 mod cli;
-mod compare;
+mod engine;
 mod error;
-mod export;
 pub mod formats;
 #[doc(hidden)]
 pub mod fuzzing;
 mod game;
-mod guard;
-mod ledger;
-pub mod machine;
-mod media;
-mod output;
-mod parallel;
 #[cfg(feature = "player")]
-mod player;
-mod progress;
-pub mod script;
-pub mod sound;
-mod text_file;
-pub mod timeline;
+mod host;
+mod tools;
+#[cfg(feature = "player")]
+mod ui;
 
 #[doc(hidden)]
 pub use cli::main;
+pub use engine::session::Session;
+pub use engine::{machine, session, sound, timeline};
 pub use error::{Error, ErrorKind, Result};
 pub use game::Game;
+
+pub mod script {
+    //! Graphs as text. `docs/script.md` is the reference for the language.
+    //!
+    //! ```
+    //! let graph = retrace::script::parse("function main\n  STILL Dawn wait 70\n")?;
+    //! assert!(retrace::script::print(&graph).ends_with("function main\n    still dawn wait 70\n"));
+    //! # Ok::<(), retrace::Error>(())
+    //! ```
+
+    pub use crate::formats::script::{parse, print};
+    pub use crate::tools::build::{Built, build};
+}

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::Outcome;
 use super::options::open_game;
 use crate::Result;
-use crate::game::project::{self, Missing};
-use crate::guard::Guard;
+use crate::tools::build::{self, Missing};
+use crate::tools::guard::Guard;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -31,9 +31,9 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     let base = args.base.map(|path| open_game(&path, args.disc.as_deref())).transpose()?;
     let guard = base.iter().fold(Guard::default(), Guard::game);
     guard.sources(&args.sources).rebuilding(&args.output).check([&args.output])?;
-    project::check_destination(&args.output, &args.sources)?;
+    build::check_destination(&args.output, &args.sources)?;
     let missing = if args.allow_missing { Missing::Warn } else { Missing::Refuse };
-    let built = project::compile(&args.sources, base.as_ref(), missing)?;
+    let built = build::compile(&args.sources, base.as_ref(), missing)?;
     built.warnings.iter().for_each(super::warn);
     built.save(&args.output)?;
     super::note(format_args!("built {}", args.output.display()));

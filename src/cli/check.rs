@@ -2,9 +2,10 @@
 
 use super::Outcome;
 use super::options::GameArgs;
-use crate::analysis::check::check;
+use crate::Result;
 use crate::error::printable;
-use crate::{Result, progress};
+use crate::tools::check::check;
+use crate::tools::progress;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

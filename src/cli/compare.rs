@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use super::Outcome;
 use super::options::{GameArgs, RunArgs, Warner};
 use super::tune::SoundArgs;
-use crate::compare::{self, Comparison, Options};
-use crate::machine::Settings;
-use crate::{Error, Result, output, progress};
+use crate::engine::machine::Settings;
+use crate::tools::compare::{self, Comparison, Options};
+use crate::tools::{output, progress};
+use crate::{Error, Result};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

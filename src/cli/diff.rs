@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use super::Outcome;
 use super::options::{open_game, require_program};
-use crate::analysis::diff::{Diff, Side};
-use crate::guard::Guard;
-use crate::machine::Language;
-use crate::{Result, output};
+use crate::Result;
+use crate::engine::machine::Language;
+use crate::tools::diff::{Diff, Side};
+use crate::tools::guard::Guard;
+use crate::tools::output;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

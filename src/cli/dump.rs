@@ -5,8 +5,8 @@ use std::io::Write;
 use super::Outcome;
 use super::options::{GameArgs, Warner, require_program};
 use crate::Result;
-use crate::machine::Language;
-use crate::script::{self, Notes};
+use crate::engine::machine::Language;
+use crate::formats::script::{self, Notes};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use super::Outcome;
 use super::options::{GameArgs, RunArgs, Warner};
 use super::tune::SoundArgs;
-use crate::export::{self, Options, Sound, VIDEO_HEIGHT};
-use crate::machine::Settings;
-use crate::{Game, Result, analysis};
+use crate::engine::flow;
+use crate::engine::machine::Settings;
+use crate::tools::export::{self, Options, Sound, VIDEO_HEIGHT};
+use crate::{Game, Result};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -57,6 +58,6 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
 pub(super) fn sound(args: &SoundArgs, game: &Game, settings: &Settings) -> Result<Sound> {
     Ok(Sound {
         setup: args.setup()?,
-        tune: args.tune.or_else(|| analysis::inherited_tune(game, settings)),
+        tune: args.tune.or_else(|| flow::inherited_tune(game, settings)),
     })
 }

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use super::{Outcome, note, warn};
-use crate::export::extract::{Form, Options, VideoKind, extract};
-use crate::media::{Base, Collection, Colouring};
-use crate::{Result, progress};
+use crate::Result;
+use crate::tools::export::extract::{Form, Options, VideoKind, extract};
+use crate::tools::media::{Base, Collection, Colouring};
+use crate::tools::progress;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -41,12 +41,12 @@ fn interrupt() -> impl FnMut() {
     move || {
         #[cfg(feature = "player")]
         {
-            if !std::mem::replace(&mut has_asked, true) && crate::player::ask_to_close() {
+            if !std::mem::replace(&mut has_asked, true) && crate::host::desktop::ask_to_close() {
                 return;
             }
-            crate::player::audio::close_ports();
+            crate::host::desktop::close_ports();
         }
-        crate::output::discard_drafts();
+        crate::tools::output::discard_drafts();
         std::process::exit(INTERRUPTED);
     }
 }

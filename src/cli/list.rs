@@ -5,8 +5,8 @@ use std::io::{BufWriter, Write, stdout};
 use super::Outcome;
 use super::options::GameArgs;
 use crate::Result;
-use crate::analysis::listing::Listing;
-use crate::machine::Language;
+use crate::engine::machine::Language;
+use crate::tools::listing::Listing;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use crate::engine::machine::{Language, Outcome, Pilot, Refresh, Settings, Tick, Timing};
+use crate::engine::timeline::{InputScript, Playback, name_and_value};
 use crate::game::source::Blob;
-use crate::machine::{Language, Outcome, Pilot, Refresh, Settings, Tick, Timing};
-use crate::timeline::{InputScript, Playback, name_and_value};
-use crate::{Game, Result, text_file};
+use crate::tools::text_file;
+use crate::{Game, Result};
 
 /// A recording of ten hours in which the pointer never rests.
 const LARGEST_INPUT_MIB: u64 = 64;

@@ -6,15 +6,17 @@ use std::time::{Duration, Instant};
 use super::Outcome;
 use super::options::{GameArgs, RunArgs, open_game, require_program};
 use super::tune::SoundArgs;
-use crate::machine::Settings;
-use crate::media::Collection;
-use crate::output::{self, Draft};
-use crate::player::audio::AudioOptions;
-use crate::player::picture::{Aspect, Filter, Motion};
-use crate::player::preferences::PreferencesFile;
-use crate::player::{Display, Journal, Launch, Opening, Presentation};
-use crate::timeline::Playback;
-use crate::{Error, Game, Result, export};
+use crate::engine::machine::Settings;
+use crate::engine::timeline::Playback;
+use crate::host::desktop::{Display, Journal, WindowPlan};
+use crate::tools::export;
+use crate::tools::media::Collection;
+use crate::tools::output::{self, Draft};
+use crate::ui::picture::{Aspect, Filter, Motion};
+use crate::ui::platform::{AudioOptions, PlayRequest};
+use crate::ui::preferences::PreferencesFile;
+use crate::ui::{Launch, Opening};
+use crate::{Error, Game, Result};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -81,22 +83,25 @@ struct WindowArgs {
 }
 
 impl WindowArgs {
-    fn launch(&self, opening: Opening, preferences: PreferencesFile, start: Instant) -> Launch {
+    fn launch(&self, opening: Opening, preferences: PreferencesFile) -> Launch {
         let mut picture = preferences.get().picture;
         picture.filter = self.filter.unwrap_or(picture.filter);
         picture.aspect = self.aspect.unwrap_or(picture.aspect);
         picture.motion = self.motion.unwrap_or(picture.motion);
         picture.whole_pixels |= self.whole_pixels;
-        Launch {
-            opening,
-            preferences,
-            picture,
-            audio: AudioOptions::default(),
-            fullscreen: self.fullscreen,
-            present_delay: Duration::from_millis(self.present_delay.into()),
-            process_start: start,
-            warn: |text| super::warn(text),
-        }
+        Launch { opening, preferences, picture, audio: AudioOptions::default() }
+    }
+
+    fn show(
+        &self,
+        display: Display,
+        launch: Launch,
+        journal: Option<Journal>,
+        epoch: Instant,
+    ) -> Result<()> {
+        let present_delay = Duration::from_millis(self.present_delay.into());
+        let plan = WindowPlan { fullscreen: self.fullscreen, present_delay, epoch };
+        display.run(launch, plan, journal, |text| super::warn(text))
     }
 }
 
@@ -104,7 +109,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     let (start, preferences) = (Instant::now(), PreferencesFile::open());
     let game = args.game.open()?;
     super::guard_of_run(&game, &args.run, &args.sound)
-        .files(crate::compare::capture_files(&args.compare))
+        .files(crate::tools::compare::capture_files(&args.compare))
         .files(preferences.path())
         .check(args.record.iter().chain(&args.stats))?;
     let mut settings = Settings::new(&args.program.map_or_else(|| game.intro(), Ok)?);
@@ -121,11 +126,11 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     let journal = Some(Journal::new(prepare(args.record)?, prepare(args.stats)?));
 
     let (tune, max_retraces) = (args.sound.tune, args.run.max_retraces);
-    let presentation = Presentation { game, settings, script, tune, max_retraces, journal };
-    let opening = Opening::Play { presentation, debug: args.debug, captures };
+    let request = PlayRequest { game, settings, script, tune, max_retraces };
+    let opening = Opening::Play { request, debug: args.debug, captures };
     let audio = args.sound.audio_options(args.midi_port);
-    let launch = Launch { audio, ..args.window.launch(opening, preferences, start) };
-    Display::connect()?.run(launch).map(|()| Outcome::Success)
+    let launch = Launch { audio, ..args.window.launch(opening, preferences) };
+    args.window.show(Display::connect()?, launch, journal, start).map(|()| Outcome::Success)
 }
 
 fn prepare(path: Option<PathBuf>) -> Result<Option<PathBuf>> {
@@ -151,11 +156,13 @@ pub(super) fn run_home(args: HomeArgs) -> Result<Outcome> {
             let game = Game::demo()?;
             let mut settings = Settings::new(&game.intro()?);
             preferences.get().apply(&game, &mut settings);
-            Opening::Welcome(Presentation::new(game, settings))
+            Opening::Welcome(PlayRequest::new(game, settings))
         }
     };
     match Display::connect() {
-        Ok(display) => display.run(args.window.launch(opening, preferences, start))?,
+        Ok(display) => {
+            args.window.show(display, args.window.launch(opening, preferences), None, start)?
+        }
         Err(error) if wants_demo => render_demo(&error)?,
         Err(error) => return Err(error),
     }
@@ -164,7 +171,7 @@ pub(super) fn run_home(args: HomeArgs) -> Result<Outcome> {
 
 /// What a first run gives where it cannot open a window.
 fn render_demo(reason: &Error) -> Result<()> {
-    let folder = std::path::absolute(crate::guard::Guard::default().spare_folder()?)?;
+    let folder = std::path::absolute(crate::tools::guard::Guard::default().spare_folder()?)?;
     super::note(format_args!("{}, so the demo goes to a file", reason.message()));
     let playback = Playback::new(&Game::demo()?, &Settings::new("film"), Default::default())?;
     let render = |extension| -> Result<PathBuf> {

@@ -5,8 +5,8 @@ use std::io::{BufWriter, Write};
 use super::Outcome;
 use super::options::{GameArgs, RunArgs, Warner};
 use crate::Result;
-use crate::machine::{Retrace, Settings};
-use crate::timeline::{Playback, TraceWriter};
+use crate::engine::machine::{Retrace, Settings};
+use crate::engine::timeline::{Playback, TraceWriter};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

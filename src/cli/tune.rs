@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Outcome, warn};
+use crate::engine::sound::midi_file::{self, Standard};
+use crate::engine::sound::recital::{RELEASE_TICKS, Recital};
+use crate::engine::sound::{MusicDevice, PIT_RATE, Setup, TICK_CYCLES, soundfont};
 use crate::formats::launcher::Launcher;
 use crate::game::source::Blob;
-use crate::guard::Guard;
+use crate::tools::guard::Guard;
+use crate::tools::output;
+use crate::{Error, Result};
 #[cfg(feature = "player")]
-use crate::player::audio::{AudioOptions, TunePlayer, port_names};
-use crate::sound::midi_file::{self, Standard};
-use crate::sound::recital::{RELEASE_TICKS, Recital};
-use crate::sound::{MusicDevice, PIT_RATE, Setup, TICK_CYCLES, soundfont};
-use crate::{Error, Result, output};
+use crate::{host::audio::TunePlayer, host::desktop::port_names, ui::platform::AudioOptions};
 
 /// A day of music.
 const MAX_TICKS: u64 = 86_400 * PIT_RATE / TICK_CYCLES;

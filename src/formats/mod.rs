@@ -35,6 +35,7 @@ pub mod png;
 pub mod ra;
 mod reader;
 mod screen;
+pub(crate) mod script;
 pub mod sprites;
 pub mod text;
 #[doc(hidden)]

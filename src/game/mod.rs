@@ -5,7 +5,6 @@ pub(crate) mod demo;
 pub(crate) mod edition;
 mod pilots;
 pub(crate) mod programs;
-pub(crate) mod project;
 mod resources;
 mod setup;
 pub(crate) mod source;
@@ -16,6 +15,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use crate::formats::{Archive, Typeface};
+use crate::tools::build as project;
 use crate::{Error, Result};
 use cache::Cache;
 use setup::Setup;

@@ -7,7 +7,8 @@ use crate::formats::Graph;
 use crate::formats::archive::ResourceId;
 use crate::formats::config::Config;
 use crate::formats::graph::Op;
-use crate::{Error, Result, parallel};
+use crate::tools::parallel;
+use crate::{Error, Result};
 
 /// The game's flow, from which every other program is run.
 const MAIN: &str = "tfx";

@@ -8,7 +8,7 @@ pub use write::write;
 
 use super::picture::planes_to_rows;
 use super::{FormatError, PIXELS, Palette, Pixels, Reader, lz};
-use crate::parallel;
+use crate::tools::parallel;
 
 const MAGIC: u16 = 256;
 const PLANE: usize = PIXELS / 4;

@@ -5,10 +5,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::blob::{Store, patiently};
 use super::{Blob, Folder, Source};
+use crate::engine::machine::{Machine, Settings};
 use crate::formats::PIXELS;
+use crate::formats::script;
 use crate::game::Shared;
-use crate::machine::{Machine, Settings};
-use crate::{ErrorKind, Game, Result, script};
+use crate::{ErrorKind, Game, Result};
 
 fn not_ready() -> io::Error {
     io::Error::from_raw_os_error(if cfg!(windows) { 21 } else { 5 })

@@ -1,0 +1,168 @@
+//! One tune played by itself, outside any presentation.
+
+use std::io::{BufWriter, Seek, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::signal::{Command, PIT_RATE, Signal, TICK_CYCLES};
+use super::{DriverLog, Mixer, Sequencer, Setup, Start, first_pass, to_pcm};
+use crate::formats::launcher::Launcher;
+use crate::formats::osl::{Device, Tune};
+use crate::formats::{FormatError, ra};
+use crate::tools::{output, progress};
+use crate::{Error, Result};
+
+/// Time for the last notes to ring out: a second and a half.
+pub(crate) const RELEASE_TICKS: u64 = 82;
+
+/// A tune from its start at the volume of presentations, a tick at a time.
+pub(crate) struct Recital {
+    name: String,
+    tune: Arc<Tune>,
+    launcher: Arc<Launcher>,
+    sequencer: Sequencer,
+    /// The number of the next tick. Tick 0 prepares the device and loads the tune.
+    tick: u64,
+    /// The last tick that plays; the notes are released at the next.
+    last_tick: u64,
+    signals: Vec<Signal>,
+}
+
+impl Recital {
+    /// Reads a tune, RA-packed or not, that plays for ever. `name` is for messages.
+    pub(crate) fn new(name: &str, bytes: Vec<u8>, launcher: Arc<Launcher>) -> Result<Self> {
+        let tune = ra::unpack_if_packed(bytes).and_then(|bytes| Tune::parse(&bytes));
+        let tune = Arc::new(tune.map_err(|cause| Error::in_file(name, cause))?);
+        let sequencer = Sequencer::new(tune.device(), launcher.clone());
+        let name = name.to_owned();
+        Ok(Self {
+            name,
+            tune,
+            launcher,
+            sequencer,
+            tick: 0,
+            last_tick: u64::MAX,
+            signals: Vec::new(),
+        })
+    }
+
+    /// Ends the tune after `ticks`, or else where it would first repeat. Returns that length.
+    pub(crate) fn limit(&mut self, ticks: Option<u64>) -> Result<u64> {
+        self.last_tick = match ticks {
+            Some(ticks) => ticks,
+            None => first_pass(&self.tune).map_err(|cause| self.error(cause))?.ticks,
+        };
+        Ok(self.last_tick)
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn tune(&self) -> &Tune {
+        &self.tune
+    }
+
+    pub(crate) fn device(&self) -> Device {
+        self.tune.device()
+    }
+
+    pub(crate) fn last_tick(&self) -> u64 {
+        self.last_tick
+    }
+
+    /// The signals of the next tick.
+    pub(crate) fn next_signals(&mut self) -> Result<&[Signal]> {
+        self.signals.clear();
+        let out = &mut |signal| self.signals.push(signal);
+        let played = if self.tick == 0 {
+            self.sequencer.initialise(out);
+            self.sequencer.play(self.tune.clone(), Start::default(), out)
+        } else {
+            if self.tick > self.last_tick {
+                self.sequencer.stop(out);
+            }
+            self.sequencer.tick(out)
+        };
+        self.tick += 1;
+        played.map_err(|cause| self.error(cause))?;
+        Ok(&self.signals)
+    }
+
+    /// Replaces `commands` with those of the next tick, and returns its timer cycle.
+    pub(crate) fn next_commands(&mut self, commands: &mut Vec<Command>) -> Result<u64> {
+        let pit = self.tick * TICK_CYCLES;
+        commands.clear();
+        commands.extend(self.next_signals()?.iter().map(|&signal| Command { pit, signal }));
+        Ok(pit)
+    }
+
+    /// Writes the driver log up to the last tick.
+    pub(crate) fn write_log(mut self, out: impl Write) -> Result<()> {
+        let mut out = BufWriter::new(out);
+        let mut log = DriverLog::new(&mut out, self.device(), &self.launcher)?;
+        for tick in 0..=self.last_tick {
+            log.write(tick, self.next_signals()?)?;
+        }
+        Ok(out.flush()?)
+    }
+
+    /// Writes a 16-bit stereo WAV file that goes on for `extra_ticks` after the last tick.
+    pub(crate) fn write_wav(
+        self,
+        setup: &Setup,
+        rate: u32,
+        extra_ticks: u64,
+        path: &Path,
+    ) -> Result<()> {
+        let ticks = self.last_tick + extra_ticks;
+        if ticks * TICK_CYCLES / PIT_RATE * u64::from(rate) * 4 > u64::from(u32::MAX) - (1 << 20) {
+            return Err(output::cannot_write(path, "it would pass the 4 GB limit of WAV files"));
+        }
+        let mixer = Mixer::without_disc(setup, rate)?;
+        let draft = output::Draft::new(path)?;
+        let spec = hound::WavSpec {
+            channels: 2,
+            sample_rate: rate,
+            bits_per_sample: 16,
+            sample_format: hound::SampleFormat::Int,
+        };
+        let failed = |cause| output::cannot_write(path, cause);
+        let mut wav = hound::WavWriter::new(BufWriter::new(draft.file()), spec).map_err(failed)?;
+        self.render(mixer, ticks, |samples| write_samples(&mut wav, samples).map_err(failed))?;
+        wav.finalize().map_err(failed)?;
+        draft.commit()
+    }
+
+    fn render(
+        mut self,
+        mut mixer: Mixer,
+        ticks: u64,
+        mut sink: impl FnMut(&[f32]) -> Result<()>,
+    ) -> Result<()> {
+        let bar = progress::bar("rendering", Some(ticks));
+        let (mut commands, mut frames) = (Vec::new(), Vec::new());
+        for tick in 0..=ticks {
+            let pit = self.next_commands(&mut commands)?;
+            frames.clear();
+            mixer.render(&commands, pit, &mut frames);
+            sink(frames.as_flattened())?;
+            bar.set_position(tick);
+        }
+        bar.finish_and_clear();
+        Ok(())
+    }
+
+    fn error(&self, cause: FormatError) -> Error {
+        Error::in_file(&self.name, cause)
+    }
+}
+
+fn write_samples(
+    wav: &mut hound::WavWriter<impl Write + Seek>,
+    samples: &[f32],
+) -> hound::Result<()> {
+    let mut writer = wav.get_i16_writer(samples.len() as u32);
+    samples.iter().for_each(|&sample| writer.write_sample(to_pcm(sample)));
+    writer.flush()
+}

@@ -1,0 +1,20 @@
+//! A machine and its input log: played straight through, or with a history that reaches any position.
+
+mod goal;
+mod history;
+mod lanes;
+mod playback;
+mod run;
+mod script;
+mod search;
+mod seekable;
+mod trace;
+
+pub use goal::{Breakpoint, Direction, Goal, Relation};
+pub(crate) use lanes::Lanes;
+pub use playback::{Halt, Playback};
+pub(crate) use script::name_and_value;
+pub use script::{Input, InputScript};
+pub(crate) use search::Search;
+pub use seekable::Timeline;
+pub use trace::TraceWriter;

@@ -1,0 +1,203 @@
+//! The mixer playing to the sound card, for as long as there is one.
+
+use std::sync::mpsc::{Receiver, TryRecvError};
+use std::time::Duration;
+
+use super::card::{Card, Opened};
+use super::feed::{FIRST_MARGIN, Feed};
+use crate::Error;
+use crate::engine::session::Delivery;
+use crate::engine::sound::{Command, Mixer, Music, StereoFrame};
+
+const MIX_RATE: f64 = Mixer::FM_RATE as f64;
+/// The period to expect of a card that is still opening.
+const USUAL_PERIOD: f64 = 0.011;
+
+pub(super) struct Speakers {
+    mixer: Mixer,
+    link: Link,
+    /// The sound of one retrace; while the card is opening, also what came just before.
+    frames: Vec<StereoFrame>,
+    /// The wall time of the last retrace, in seconds.
+    step: f64,
+    speed: f64,
+    volume: f32,
+    underruns: u64,
+    /// Why there is no sound, until the user has been told.
+    fault: Option<String>,
+}
+
+enum Link {
+    Opening(Receiver<Opened>),
+    Open(Card, Box<Feed>),
+    Gone,
+}
+
+impl Speakers {
+    pub fn open(mixer: Mixer) -> Self {
+        Self::new(mixer, Card::open())
+    }
+
+    fn new(mixer: Mixer, card: Receiver<Opened>) -> Self {
+        Self {
+            mixer,
+            link: Link::Opening(card),
+            frames: Vec::with_capacity(Mixer::FM_RATE as usize / 8),
+            step: 1.0 / 70.0,
+            speed: 1.0,
+            volume: 1.0,
+            underruns: 0,
+            fault: None,
+        }
+    }
+
+    /// Waits for the card to open, or says why it did not.
+    pub fn wait_until_open(&mut self) -> Result<(), String> {
+        if let Link::Opening(card) = &self.link {
+            self.connect(card.recv().ok());
+        }
+        self.fault.take().map_or(Ok(()), Err)
+    }
+
+    pub fn play(&mut self, commands: &[Command], pit: u64, speed: f64) -> Delivery {
+        self.check_link();
+        self.render(commands, pit, speed);
+        let fault = self.fault.take().map(|fault| format!("{fault}; playing in silence"));
+        let warnings = self.mixer.take_warnings().into_iter().chain(fault).map(Error::refused);
+        Delivery { latency: self.latency(), warnings: warnings.collect() }
+    }
+
+    fn render(&mut self, commands: &[Command], pit: u64, speed: f64) {
+        if matches!(self.link, Link::Gone) {
+            return;
+        }
+        if std::mem::replace(&mut self.speed, speed) != speed {
+            self.mixer.set_speed(speed);
+            self.pause();
+        }
+        let backlog = self.frames.len();
+        self.mixer.render(commands, pit, &mut self.frames);
+        if self.frames.len() == backlog {
+            return;
+        }
+        self.step = (self.frames.len() - backlog) as f64 / MIX_RATE;
+        let kept = match &mut self.link {
+            Link::Open(_, feed) => {
+                feed.push(&self.frames, self.step, backlog as f64 / MIX_RATE);
+                self.underruns = feed.underruns;
+                0
+            }
+            // This much can still be heard in time, in place of the first margin of silence.
+            _ => (FIRST_MARGIN * MIX_RATE) as usize,
+        };
+        self.frames.drain(..self.frames.len().saturating_sub(kept));
+    }
+
+    pub fn restore(&mut self, music: &Music) {
+        self.frames.clear();
+        match &mut self.link {
+            Link::Gone => return,
+            Link::Open(_, feed) => feed.flush(),
+            Link::Opening(_) => {}
+        }
+        self.mixer.restore(music);
+    }
+
+    pub fn pause(&mut self) {
+        self.frames.clear();
+        if let Link::Open(_, feed) = &mut self.link {
+            feed.pause();
+        }
+    }
+
+    pub fn set_volume(&mut self, volume: f32) {
+        self.volume = volume;
+        if let Link::Open(_, feed) = &self.link {
+            feed.inlet.set_volume(volume);
+        }
+    }
+
+    fn latency(&self) -> Duration {
+        let (margin, period) = match &self.link {
+            Link::Gone => return Duration::ZERO,
+            Link::Open(card, feed) => (feed.margin(), card.period),
+            Link::Opening(_) => (FIRST_MARGIN + USUAL_PERIOD, USUAL_PERIOD),
+        };
+        // The card holds between one and two periods.
+        Duration::from_secs_f64(margin + self.step + 1.5 * period)
+    }
+
+    pub fn lead(&self) -> Duration {
+        match &self.link {
+            Link::Open(_, feed) => Duration::from_secs_f64(feed.lead()),
+            _ => Duration::ZERO,
+        }
+    }
+
+    pub fn underruns(&self) -> u64 {
+        self.underruns
+    }
+
+    fn check_link(&mut self) {
+        match &self.link {
+            Link::Opening(card) => match card.try_recv() {
+                Err(TryRecvError::Empty) => {}
+                answer => self.connect(answer.ok()),
+            },
+            Link::Open(card, feed) if card.is_lost(feed.card_idle()) => {
+                self.give_up("the sound device went away".into());
+            }
+            _ => {}
+        }
+    }
+
+    fn connect(&mut self, answer: Option<Opened>) {
+        match answer.unwrap_or_else(|| Err("the sound driver failed".into())) {
+            Ok((card, inlet)) => {
+                inlet.set_volume(self.volume);
+                let feed = Feed::new(inlet, Mixer::FM_RATE, card.rate, card.period);
+                self.link = Link::Open(card, Box::new(feed));
+            }
+            Err(fault) => self.give_up(fault),
+        }
+    }
+
+    fn give_up(&mut self, fault: String) {
+        self.link = Link::Gone;
+        self.fault = Some(fault);
+    }
+}
+
+impl Drop for Speakers {
+    /// Waits for a fade-out to pass through the card, since the program may be about to exit.
+    fn drop(&mut self) {
+        if let Link::Open(card, feed) = &mut self.link
+            && feed.lead() > 0.0
+        {
+            feed.flush();
+            std::thread::sleep(Duration::from_secs_f64(4.0 * card.period));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::sound::Setup;
+
+    #[test]
+    fn no_card_is_one_notice_and_no_wait() {
+        let (answer, card) = std::sync::mpsc::channel();
+        let mixer = Mixer::without_disc(&Setup::default(), Mixer::FM_RATE).unwrap();
+        let mut speakers = Speakers::new(mixer, card);
+        assert_eq!(speakers.play(&[], 17_000, 1.0).warnings, []);
+
+        answer.send(Err("no sound device was found".into())).unwrap();
+        let warnings = speakers.play(&[], 34_000, 1.0).warnings;
+        assert_eq!(warnings, [Error::refused("no sound device was found; playing in silence")]);
+        assert_eq!(
+            (speakers.play(&[], 51_000, 1.0), speakers.underruns()),
+            (Delivery::default(), 0)
+        );
+    }
+}

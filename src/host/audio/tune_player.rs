@@ -1,0 +1,90 @@
+//! Plays one tune by itself.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use super::{AudioOptions, AudioOut, Output, wall_time};
+use crate::engine::session::SoundSink;
+use crate::engine::sound::TuneLists;
+use crate::engine::sound::recital::{RELEASE_TICKS, Recital};
+use crate::game::Game;
+use crate::{Error, Result};
+
+/// A longer delay, such as a suspend, counts as a pause.
+const STALL: Duration = Duration::from_millis(500);
+
+/// A tune playing on a thread of its own, until it ends or this is dropped.
+pub(crate) struct TunePlayer {
+    stop: Arc<AtomicBool>,
+    thread: Option<JoinHandle<Result<()>>>,
+}
+
+impl TunePlayer {
+    /// Plays a tune's bytes, RA-packed or not, up to where it repeats, with the game's driver tables.
+    pub(crate) fn start(
+        name: &str,
+        bytes: Vec<u8>,
+        game: Option<&Game>,
+        options: &AudioOptions,
+    ) -> Result<Self> {
+        let launcher = game.map(|game| TuneLists::of(game).launcher().clone());
+        let mut recital = Recital::new(name, bytes, launcher.unwrap_or_default())?;
+        recital.limit(None)?;
+        Ok(Self::perform(recital, options))
+    }
+
+    /// Plays on the device that the tune is for, whichever `options` names.
+    pub(crate) fn perform(recital: Recital, options: &AudioOptions) -> Self {
+        let stop = Arc::<AtomicBool>::default();
+        let (stopped, options) = (stop.clone(), options.clone());
+        Self { stop, thread: Some(thread::spawn(move || play(recital, &options, &stopped))) }
+    }
+
+    /// Whether the tune has ended or could not be played. [`wait`](Self::wait) then says which.
+    pub(crate) fn is_finished(&self) -> bool {
+        self.thread.as_ref().is_none_or(JoinHandle::is_finished)
+    }
+
+    /// Waits for the end. An error says why the tune could not be heard.
+    pub(crate) fn wait(mut self) -> Result<()> {
+        let Some(thread) = self.thread.take() else { return Ok(()) };
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+}
+
+impl Drop for TunePlayer {
+    fn drop(&mut self) {
+        self.stop.store(true, Relaxed);
+    }
+}
+
+fn play(mut recital: Recital, options: &AudioOptions, stop: &AtomicBool) -> Result<()> {
+    let mut audio = AudioOut::for_device(None, recital.device().into(), options)?;
+    let mut commands = Vec::new();
+    recital.next_commands(&mut commands)?;
+    audio.play(&commands, 0, 1.0);
+    match &mut audio.output {
+        Output::Speakers(speakers) => speakers.wait_until_open().map_err(|fault| {
+            Error::new(fault).with_hint("`retrace tune FILE -o X.wav` writes the tune to a file")
+        })?,
+        Output::Port(port) => port.wait_until_sent(),
+        Output::Silent => {}
+    }
+
+    let mut start = Instant::now();
+    for _ in (0..recital.last_tick() + RELEASE_TICKS).take_while(|_| !stop.load(Relaxed)) {
+        let pit = recital.next_commands(&mut commands)?;
+        let due = start + wall_time(pit, 1.0);
+        thread::sleep(due.saturating_duration_since(Instant::now()));
+        if due.elapsed() > STALL {
+            start += due.elapsed();
+            audio.pause();
+        }
+        if !audio.play(&commands, pit, 1.0).warnings.is_empty() {
+            return Err(Error::new("the device that was playing the tune went away"));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,91 @@
+//! What only a desktop has: an event loop of our own, threads, signals and a screensaver.
+
+mod journal;
+mod session_thread;
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+
+use winit::event_loop::{EventLoop, EventLoopProxy};
+
+use super::gamepad;
+pub(crate) use super::midi::{close_ports, port_names};
+pub(crate) use super::window::WindowPlan;
+use super::window::{Startup, WindowHost, WindowSignal};
+use crate::ui::platform::{AudioOptions, Platform, PlayRequest, Player};
+use crate::ui::{App, Launch};
+use crate::{Error, Result};
+pub(crate) use journal::Journal;
+use session_thread::{SessionThread, WindowLink};
+
+/// The way to the window from a signal handler.
+static WINDOW: OnceLock<EventLoopProxy<WindowSignal>> = OnceLock::new();
+
+/// The connection to the user's display.
+pub(crate) struct Display(EventLoop<WindowSignal>);
+
+impl Display {
+    pub(crate) fn connect() -> Result<Self> {
+        // The cause is left out, since winit words it with a path of its own source.
+        EventLoop::with_user_event().build().map(Self).map_err(|_| {
+            Error::refused("there is no display to open a window on").with_hint(
+                "run this on a desktop with X11 or Wayland, or write a film with `retrace export`",
+            )
+        })
+    }
+
+    /// Runs the window until it closes. `journal` keeps the first presentation, and `warn` repeats
+    /// warnings outside the window.
+    pub(crate) fn run(
+        self,
+        launch: Launch,
+        plan: WindowPlan,
+        journal: Option<Journal>,
+        warn: fn(&str),
+    ) -> Result<()> {
+        WINDOW.get_or_init(|| self.0.create_proxy());
+        gamepad::listen(|event| signal(WindowSignal::Pad(event)));
+        let (ctx, epoch) = (egui::Context::default(), plan.epoch);
+        ctx.set_request_repaint_callback(move |request| {
+            epoch.elapsed().checked_add(request.delay).map(|at| signal(WindowSignal::Redraw(at)));
+        });
+        let startup = Arc::default();
+        let desktop =
+            Desktop { epoch, startup: Arc::clone(&startup), journal: journal.into(), warn };
+        let app = App::new(&ctx, Rc::new(desktop), launch);
+        let mut host = WindowHost::new(app, ctx, plan, startup);
+        let ran = self.0.run_app(&mut host);
+        host.finish()?;
+        ran.map_err(|_| Error::refused("the connection to the display was lost"))
+    }
+}
+
+fn signal(signal: WindowSignal) -> bool {
+    WINDOW.get().is_some_and(|window| window.send_event(signal).is_ok())
+}
+
+/// Asks the window to close as if by its user. Tells whether there was one to ask.
+pub(crate) fn ask_to_close() -> bool {
+    signal(WindowSignal::Quit)
+}
+
+struct Desktop {
+    epoch: Instant,
+    startup: Arc<OnceLock<Option<Startup>>>,
+    journal: Cell<Option<Journal>>,
+    warn: fn(&str),
+}
+
+impl Platform for Desktop {
+    fn play(&self, request: PlayRequest, audio: AudioOptions) -> Box<dyn Player> {
+        let redraw = || _ = signal(WindowSignal::Redraw(Default::default()));
+        let window = WindowLink { epoch: self.epoch, startup: self.startup.clone(), redraw };
+        Box::new(SessionThread::start(request, audio, window, self.journal.take()))
+    }
+
+    fn warn(&self, text: &str) {
+        (self.warn)(text);
+    }
+}

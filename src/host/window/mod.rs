@@ -1,0 +1,263 @@
+//! The window: it hands winit's events to the [`App`], and draws what that answers.
+
+mod scaler;
+mod surface;
+
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use egui::{Context, ViewportId, ViewportInfo};
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::keyboard::NamedKey;
+use winit::window::{Fullscreen, Window, WindowAttributes, WindowId};
+
+use super::gamepad::PadEvent;
+use crate::ui::App;
+use crate::ui::trigger::Trigger;
+use crate::{Error, Result};
+use surface::{Overlay, Surface};
+
+/// A frame or two may fail while the window changes. This many in a row is a driver that has given up.
+const MOST_FAILED_FRAMES: u32 = 100;
+
+/// What other threads tell the window.
+#[derive(Debug)]
+pub(super) enum WindowSignal {
+    /// Wants a frame by this time.
+    Redraw(Duration),
+    Pad(PadEvent),
+    Quit,
+}
+
+/// How the window opens.
+pub(crate) struct WindowPlan {
+    pub(crate) fullscreen: bool,
+    /// Added to every frame, to try a display that is too slow.
+    pub(crate) present_delay: Duration,
+    /// The start of the process, from which all time is counted.
+    pub(crate) epoch: Instant,
+}
+
+/// How long the first frame took to come, and the graphics driver's part of that.
+#[derive(Clone, Copy)]
+pub(super) struct Startup {
+    pub(super) first_frame: Duration,
+    pub(super) graphics: Duration,
+}
+
+pub(super) struct WindowHost {
+    app: App,
+    ctx: Context,
+    plan: WindowPlan,
+    open: Option<OpenWindow>,
+    startup: Arc<OnceLock<Option<Startup>>>,
+    redraw_at: Option<Duration>,
+    /// Holds off the screensaver. The inner none is a system that would not.
+    awake: Option<Option<keepawake::KeepAwake>>,
+    error: Option<Error>,
+}
+
+/// The surface is first, since it must be dropped before its window.
+struct OpenWindow {
+    surface: Surface,
+    egui: egui_winit::State,
+    viewport: ViewportInfo,
+    window: Arc<Window>,
+    graphics_start: Duration,
+    is_occluded: bool,
+    failed_frames: u32,
+}
+
+impl WindowHost {
+    /// `startup` is set when the first frame has been drawn, or else by [`Self::finish`].
+    pub(super) fn new(
+        app: App,
+        ctx: Context,
+        plan: WindowPlan,
+        startup: Arc<OnceLock<Option<Startup>>>,
+    ) -> Self {
+        Self { app, ctx, plan, open: None, startup, redraw_at: None, awake: None, error: None }
+    }
+
+    pub(super) fn finish(self) -> Result<()> {
+        self.startup.get_or_init(|| None);
+        let played = self.app.finish();
+        self.error.map_or(played, Err)
+    }
+
+    fn open_window(&self, event_loop: &ActiveEventLoop) -> Result<OpenWindow> {
+        let size = self.app.first_size();
+        let attributes = Window::default_attributes()
+            .with_title("retrace")
+            .with_inner_size(LogicalSize::new(size.x, size.y))
+            .with_fullscreen(self.plan.fullscreen.then_some(Fullscreen::Borderless(None)));
+        let window = event_loop.create_window(with_application_name(attributes));
+        let window = Arc::new(
+            window.map_err(|cause| Error::refused(format!("cannot open a window: {cause}")))?,
+        );
+        let start = Instant::now();
+        let surface = Surface::new(window.clone(), self.app.picture().filter)?;
+        let (scale, largest) =
+            (Some(window.scale_factor() as f32), Some(surface.largest_texture()));
+        Ok(OpenWindow {
+            graphics_start: start.elapsed(),
+            egui: egui_winit::State::new(
+                self.ctx.clone(),
+                ViewportId::ROOT,
+                &window,
+                scale,
+                None,
+                largest,
+            ),
+            viewport: ViewportInfo::default(),
+            is_occluded: false,
+            failed_frames: 0,
+            surface,
+            window,
+        })
+    }
+
+    fn redraw(&mut self) {
+        let Some(open) = &mut self.open else { return };
+        let is_first = self.startup.get().is_none();
+        if self.app.is_closed() || (!is_first && open.is_hidden()) {
+            return;
+        }
+        let overlay = open.lay_out(&mut self.app, &self.ctx, self.plan.epoch.elapsed(), is_first);
+        let start = Instant::now();
+        open.window.pre_present_notify();
+        let drawn = open.surface.draw(self.app.layer(), &overlay, self.app.picture());
+        std::thread::sleep(self.plan.present_delay);
+        // A driver compiles its shaders for the first frame.
+        let graphics = open.graphics_start + start.elapsed();
+        self.startup
+            .get_or_init(|| Some(Startup { first_frame: self.plan.epoch.elapsed(), graphics }));
+        open.failed_frames = if drawn.is_ok() { 0 } else { open.failed_frames + 1 };
+        match drawn {
+            Err(error) if open.failed_frames >= MOST_FAILED_FRAMES => self.error = Some(error),
+            Err(_) => self.ctx.request_repaint_after(Duration::from_millis(50)),
+            Ok(()) => {}
+        }
+    }
+
+    fn hold_off_screensaver(&mut self) {
+        if self.app.is_being_watched() {
+            let mut request = keepawake::Builder::default();
+            let request =
+                request.display(true).app_name("retrace").reason("Playing a presentation");
+            self.awake.get_or_insert_with(|| request.create().ok());
+        } else {
+            self.awake = None;
+        }
+    }
+}
+
+impl OpenWindow {
+    /// Each system tells it in another way.
+    fn is_hidden(&self) -> bool {
+        let size = self.window.inner_size();
+        self.is_occluded
+            || size.width.min(size.height) == 0
+            || self.window.is_minimized() == Some(true)
+    }
+
+    fn lay_out(&mut self, app: &mut App, ctx: &Context, now: Duration, is_first: bool) -> Overlay {
+        let Self { surface, egui, viewport, window, .. } = self;
+        egui_winit::update_viewport_info(viewport, ctx, window, is_first);
+        let mut input = egui.take_egui_input(window);
+        input.viewports.insert(ViewportId::ROOT, viewport.clone());
+        let size = egui::Vec2::from(surface.size().map(|side| side as f32));
+        let points = size / egui_winit::pixels_per_point(ctx, window);
+        input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points));
+
+        let output = app.frame(input, now);
+        egui.handle_platform_output(window, output.platform_output);
+        let commands = output.viewport_output.into_values().flat_map(|output| output.commands);
+        egui_winit::process_viewport_commands(ctx, viewport, commands, window, &mut Vec::new());
+        Overlay {
+            shapes: ctx.tessellate(output.shapes, output.pixels_per_point),
+            textures: output.textures_delta,
+            pixels_per_point: output.pixels_per_point,
+        }
+    }
+}
+
+impl ApplicationHandler<WindowSignal> for WindowHost {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.open.is_none() {
+            match self.open_window(event_loop) {
+                Ok(open) => self.open = Some(open),
+                Err(error) => self.error = Some(error),
+            }
+            self.redraw();
+        }
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(open) = &mut self.open else { return };
+        match &event {
+            WindowEvent::RedrawRequested => return self.redraw(),
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => return self.app.quit(),
+            &WindowEvent::Resized(size) => open.surface.resize(size.into()),
+            &WindowEvent::Occluded(is_occluded) => open.is_occluded = is_occluded,
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
+                if event.logical_key == NamedKey::MediaPlayPause
+                    && event.state.is_pressed()
+                    && !event.repeat =>
+            {
+                self.app.trigger(Trigger::MediaPlay);
+            }
+            _ => {}
+        }
+        if open.egui.on_window_event(&open.window, &event).repaint {
+            open.window.request_redraw();
+        }
+        for event in open.egui.egui_input_mut().events.drain(..) {
+            self.app.event(event, self.plan.epoch.elapsed());
+        }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, signal: WindowSignal) {
+        match signal {
+            WindowSignal::Redraw(at) => {
+                self.redraw_at = Some(self.redraw_at.map_or(at, |it| it.min(at)))
+            }
+            WindowSignal::Pad(PadEvent::Pressed(button)) => self.app.trigger(Trigger::Pad(button)),
+            WindowSignal::Pad(PadEvent::Plugged(text)) => self.app.tell(text),
+            WindowSignal::Quit => self.app.quit(),
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        self.app.attend();
+        if self.app.is_closed() || self.error.is_some() {
+            return event_loop.exit();
+        }
+        self.hold_off_screensaver();
+        let is_due = self.redraw_at.take_if(|at| *at <= self.plan.epoch.elapsed()).is_some();
+        if let Some(open) = self.open.as_ref().filter(|_| is_due) {
+            open.window.request_redraw();
+        }
+        let deadline = self.redraw_at.and_then(|at| self.plan.epoch.checked_add(at));
+        event_loop.set_control_flow(deadline.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The surface must not outlive the connection to the display.
+        self.open = None;
+    }
+}
+
+/// Gives the name by which a desktop finds the application's entry and icon.
+#[cfg(target_os = "linux")]
+fn with_application_name(attributes: WindowAttributes) -> WindowAttributes {
+    winit::platform::x11::WindowAttributesExtX11::with_name(attributes, "retrace", "retrace")
+}
+
+#[cfg(not(target_os = "linux"))]
+fn with_application_name(attributes: WindowAttributes) -> WindowAttributes {
+    attributes
+}

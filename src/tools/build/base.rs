@@ -1,0 +1,92 @@
+//! The game that sources are laid over, and what its graphs reveal of it.
+
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::pack;
+use super::references::resources_of;
+use crate::Game;
+use crate::formats::Graph;
+use crate::formats::archive::{NameTables, ResourceId};
+use crate::formats::kind::Kind;
+use crate::tools::catalogue::Catalogue;
+
+pub(super) struct Base<'a> {
+    pub(super) game: &'a Game,
+    pub(super) graphs: Vec<Arc<Graph>>,
+    /// Its graphs and all that they ask for, which need not be there.
+    pub(super) names: BTreeSet<String>,
+    tables: NameTables,
+    /// The files beside its archive, by their hashes.
+    loose: BTreeSet<(ResourceId, String)>,
+    /// The names of its resources, where anything reveals them, by their hashes. Finding them
+    /// unpacks the whole archive.
+    known: OnceCell<BTreeSet<(ResourceId, String)>>,
+}
+
+impl<'a> Base<'a> {
+    pub(super) fn new(game: &'a Game) -> Self {
+        let programs = game.programs();
+        let graphs: Vec<_> = programs.iter().filter_map(|name| game.graph(name).ok()).collect();
+        let named =
+            programs.iter().filter(|name| !name.starts_with('#')).map(|name| format!("{name}.par"));
+        let names: BTreeSet<_> =
+            named.chain(graphs.iter().flat_map(|graph| resources_of(graph))).collect();
+        let tables = pack::tables(Some(game));
+        let loose = game.source().file_names().into_iter().map(|it| (tables.id(&it), it)).collect();
+        Self { game, graphs, names, tables, loose, known: OnceCell::new() }
+    }
+
+    /// Whether it has a resource of this name, be it damaged.
+    pub(super) fn holds(&self, name: &str) -> bool {
+        !matches!(self.game.read(name), Ok(None))
+            && !matches!(self.rival(name), Some(Rival::Other(_)))
+    }
+
+    /// What else the hash of `name` stands for here. The archive stores no names, so only an entry's
+    /// users or its content can tell.
+    pub(super) fn rival(&self, name: &str) -> Option<Rival> {
+        if self.names.contains(name) || name.starts_with('#') {
+            return None;
+        }
+        let id = self.tables.id(name);
+        if self.game.archive().and_then(|archive| archive.entry(id)).is_none() {
+            // A new entry would hide a loose file with the same hash.
+            let mut loose = self.loose.range((id, String::new())..).take_while(|it| it.0 == id);
+            return loose.find(|it| it.1 != name).map(|it| Rival::named(&it.1));
+        }
+        let known = self.known.get_or_init(|| {
+            let named = Catalogue::of(self.game).resources.into_iter();
+            named.filter_map(|resource| resource.id.zip(resource.name)).collect()
+        });
+        if let Some((_, other)) = known.range((id, String::new())..).next().filter(|it| it.0 == id)
+        {
+            return (other != name).then(|| Rival::named(other));
+        }
+        let bytes = self.game.read_id(id).ok().flatten().unwrap_or_default();
+        let found = Kind::of(&bytes);
+        let is_sure = matches!(
+            found,
+            Kind::Screen | Kind::Animation | Kind::Graph | Kind::Tune | Kind::Sprites
+        );
+        Some(match Kind::from_name(name) {
+            Some(meant) if is_sure && meant != found => Rival::Other(format!("the base's {found}")),
+            _ => Rival::Nameless(bytes),
+        })
+    }
+}
+
+/// A resource of the base whose hash a new name has.
+pub(super) enum Rival {
+    /// It is certainly another one, as described.
+    Other(String),
+    /// Nothing tells whether it has the same name. This is its content.
+    Nameless(Vec<u8>),
+}
+
+impl Rival {
+    fn named(name: &str) -> Self {
+        Self::Other(format!("`{name}` of the base"))
+    }
+}

@@ -1,0 +1,185 @@
+//! Checks that what scripts and menus name is there.
+
+use std::collections::BTreeSet;
+
+use super::base::Base;
+use super::captions::Variables;
+use super::files::LANGUAGES;
+use super::resources::{Resource, Resources, ScriptFile};
+use super::{Missing, Report};
+use crate::formats::graph::{Backdrop, Caption, Graph, Op};
+use crate::formats::kind::Kind;
+use crate::formats::menu::MenuBackground;
+use crate::formats::script::{Mistake, Origin, Span, closest};
+use crate::formats::{Menu, cp437};
+use crate::game::program_name;
+
+/// A resource that a statement names.
+struct Reference {
+    /// In lower case.
+    resource: String,
+    /// What it is, and how to supply it.
+    noun: &'static str,
+    source: &'static str,
+}
+
+struct Checker<'a> {
+    resources: &'a Resources,
+    variables: &'a Variables,
+    base: Option<&'a Base<'a>>,
+    missing: Missing,
+    report: &'a mut Report,
+}
+
+pub(super) fn check(
+    resources: &Resources,
+    variables: &Variables,
+    base: Option<&Base>,
+    missing: Missing,
+    report: &mut Report,
+) {
+    let mut checker = Checker { resources, variables, base, missing, report };
+    resources.scripts.iter().for_each(|file| checker.script(file));
+    let menus = resources.archived.iter().filter(|(name, _)| name.ends_with(".opt"));
+    menus.for_each(|(_, menu)| checker.menu(menu));
+}
+
+impl Checker<'_> {
+    fn script(&mut self, file: &ScriptFile) {
+        let mut seen = BTreeSet::new();
+        for ((_, statement), origin) in file.script.graph.statements().zip(&file.script.origins) {
+            for (reference, span) in references(&statement.op, origin) {
+                if seen.insert(reference.resource.clone()) && !self.exists(&reference) {
+                    let shown = file.show(&self.unknown(&reference, span));
+                    // Some copies of the game ask for pictures that they lack. That is not the editor's mistake.
+                    let asked = |base: &Base| {
+                        reference.candidates().iter().any(|it| base.names.contains(it))
+                    };
+                    self.complain(shown, self.base.is_some_and(asked));
+                }
+            }
+        }
+    }
+
+    fn menu(&mut self, file: &Resource) {
+        let Ok(menu) = Menu::parse(&file.bytes) else { return };
+        let text = cp437::decode(&file.bytes);
+        let show = |mistake: Mistake| mistake.show(file.path.display(), &text);
+        if let Some(background) = &menu.background {
+            let (reference, keyword) = match background {
+                MenuBackground::Still(name) => (Reference::still(name), "backdrop"),
+                MenuBackground::Animation(name) => (Reference::animation(name), "anim"),
+            };
+            let says = |line: &str| line.trim().to_ascii_lowercase().starts_with(keyword);
+            let span = Span::of_line(&text, text.lines().position(says).unwrap_or_default());
+            if !self.exists(&reference) {
+                self.complain(show(self.unknown(&reference, span)), false);
+            }
+        }
+        // A script with mistakes has not told us its variables.
+        let is_certain = self.report.errors.is_empty();
+        for unknown in menu
+            .assignments
+            .iter()
+            .filter(|it| is_certain && self.variables.get(&it.variable) != Some(&false))
+        {
+            let message = format!("unknown variable `{}`", unknown.variable);
+            let mistake = Mistake::new(Span::of_line(&text, unknown.line - 1), message)
+                .with_hint("declare it as a number in the script that opens this menu");
+            self.complain(show(mistake), false);
+        }
+    }
+
+    fn exists(&self, reference: &Reference) -> bool {
+        reference.candidates().iter().any(|name| {
+            self.resources.archived.contains_key(name)
+                || self.base.is_some_and(|base| base.holds(name))
+        })
+    }
+
+    fn unknown(&self, Reference { resource, noun, source }: &Reference, span: Span) -> Mistake {
+        let name = short_name(resource);
+        let in_base = self.base.into_iter().flat_map(|base| &base.names);
+        let alike = self
+            .resources
+            .archived
+            .keys()
+            .chain(in_base)
+            .filter(|it| Kind::from_name(it) == Kind::from_name(resource));
+        let way_out = if self.base.is_some() { "--allow-missing" } else { "--base GAME" };
+        Mistake::new(span, format_args!("unknown {noun} `{name}`"))
+            .with_hint(format_args!(
+                "add {}, or build with {way_out}",
+                source.replace("NAME", name)
+            ))
+            .suggesting(closest(name, alike.map(|it| short_name(it))))
+    }
+
+    fn complain(&mut self, shown: String, excused: bool) {
+        match self.missing {
+            Missing::Refuse if !excused => self.report.errors.push(shown),
+            _ => self.report.warnings.push(shown),
+        }
+    }
+}
+
+/// Stands for the folder of a briefing.
+const ANY_LANGUAGE: &str = "*\\";
+
+impl Reference {
+    fn new(resource: &str, noun: &'static str, source: &'static str) -> Self {
+        Self { resource: resource.to_ascii_lowercase(), noun, source }
+    }
+
+    /// The resources of which any one will do.
+    fn candidates(&self) -> Vec<String> {
+        match self.resource.strip_prefix(ANY_LANGUAGE) {
+            Some(file) => LANGUAGES.map(|language| format!("{language}\\{file}")).into(),
+            None => vec![self.resource.clone()],
+        }
+    }
+
+    fn still(resource: &str) -> Self {
+        Self::new(resource, "still", "NAME.png")
+    }
+
+    fn animation(resource: &str) -> Self {
+        Self::new(resource, "animation", "its frames as NAME/1.png and so on")
+    }
+}
+
+/// The names of the resources that a graph asks for.
+pub(super) fn resources_of(graph: &Graph) -> Vec<String> {
+    let all =
+        graph.statements().flat_map(|(_, statement)| references(&statement.op, &Origin::default()));
+    all.flat_map(|(reference, _)| reference.candidates()).collect()
+}
+
+fn references(op: &Op, origin: &Origin) -> Vec<(Reference, Span)> {
+    let subject = match op {
+        Op::Scene(scene) => scene.backdrop.resource().map(|resource| match scene.backdrop {
+            Backdrop::Still { .. } => Reference::still(&resource),
+            _ => Reference::animation(&resource),
+        }),
+        Op::Menu(name) => Some(Reference::new(&format!("lev\\{name}.opt"), "menu", "NAME.opt")),
+        Op::Run(name) => {
+            Some(Reference::new(&format!("{}.par", program_name(name)), "graph", "NAME.script"))
+        }
+        _ => None,
+    };
+    let caption = if let Op::Scene(scene) = op { scene.caption.as_ref() } else { None };
+    let briefing = caption.and_then(|caption| Caption::external_file(&caption.text)).map(|file| {
+        let reference =
+            Reference::new(&format!("{ANY_LANGUAGE}{file}"), "briefing", "english/NAME");
+        (reference, origin.text.first().copied().unwrap_or(origin.caption))
+    });
+    subject.map(|reference| (reference, origin.subject)).into_iter().chain(briefing).collect()
+}
+
+/// A resource's name as a script gives it.
+fn short_name(resource: &str) -> &str {
+    let file = resource.rsplit('\\').next().unwrap_or(resource);
+    let implied =
+        [".lbm", ".256", ".opt", ".par"].iter().find_map(|ending| file.strip_suffix(ending));
+    implied.unwrap_or(file)
+}

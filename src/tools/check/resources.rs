@@ -1,0 +1,107 @@
+//! Decoding every resource, and judging what is damaged or absent.
+
+use super::{Findings, Severity, first_of};
+use crate::engine::machine::{Language, Node};
+use crate::formats::ilbm::Ilbm;
+use crate::formats::kind::Kind;
+use crate::formats::osl::{Device, Tune};
+use crate::formats::{Animation, FormatError, Graph, Menu, Screen, sprites};
+use crate::tools::catalogue::{Catalogue, Resource};
+use crate::{Error, Game};
+
+/// Whether a resource decodes, and to what.
+pub(super) type Decoded = Result<Content, FormatError>;
+
+/// As much of a resource as published figures count.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Content {
+    Tune(Device),
+    Animation { stored: usize, declared: usize },
+    Sprites(usize),
+    Other,
+}
+
+pub(super) fn decode(kind: Kind, bytes: &[u8]) -> Decoded {
+    match kind {
+        Kind::Tune => return Tune::parse(bytes).map(|tune| Content::Tune(tune.device())),
+        Kind::Sprites => return sprites::parse(bytes).map(|bank| Content::Sprites(bank.len())),
+        Kind::Animation => {
+            let it = Animation::parse(bytes)?;
+            return Ok(Content::Animation { stored: it.stored(), declared: it.declared() });
+        }
+        Kind::Graph => drop(Graph::parse(bytes)?),
+        Kind::Ilbm => drop(Ilbm::parse(bytes)?),
+        Kind::Menu => drop(Menu::parse(bytes)?),
+        Kind::Screen => drop(Screen::parse(bytes)?),
+        // Recognising one of the others has already checked all there is to check.
+        _ => {}
+    }
+    Ok(Content::Other)
+}
+
+/// An archive that is `as_shipped` is not faulted for oddities that no presentation touches.
+pub(super) fn judge(
+    game: &Game,
+    catalogue: &Catalogue,
+    decoded: &[Decoded],
+    as_shipped: bool,
+    findings: &mut Findings,
+) {
+    for (resource, decoded) in catalogue.resources.iter().zip(decoded) {
+        if let Some(fault) = &resource.fault {
+            findings
+                .add(Severity::Fault, describe(&resource.label(), fault.message(), &resource.uses));
+        } else if let Some(fault) = decoding_fault(game, resource, decoded) {
+            let is_harmless =
+                as_shipped && resource.uses.is_empty() && resource.kind != Kind::Graph;
+            let severity = if is_harmless { Severity::Note } else { Severity::Fault };
+            findings.add(severity, describe(&resource.label(), fault.message(), &resource.uses));
+        }
+    }
+    judge_absences(catalogue, findings);
+    if catalogue.programs.is_empty() {
+        findings.add(Severity::Note, "there is no presentation program to play");
+    }
+}
+
+/// A resource has to decode as what its name says, whatever its content looks like. But the game
+/// saves its screenshots as real IFF pictures, under the extension of its screens.
+fn decoding_fault(game: &Game, resource: &Resource, decoded: &Decoded) -> Option<Error> {
+    let is_screenshot = resource.kind == Kind::Ilbm && resource.uses.is_empty();
+    let by_name = resource.name.as_deref().and_then(Kind::from_name);
+    let by_name = by_name.filter(|&kind| !(kind == Kind::Screen && is_screenshot));
+    match by_name.filter(|&kind| kind != resource.kind) {
+        Some(kind) => {
+            resource.read(game).and_then(|it| decode(kind, &it).map_err(Error::new)).err()
+        }
+        None => decoded.as_ref().err().map(Error::new),
+    }
+}
+
+fn judge_absences(catalogue: &Catalogue, findings: &mut Findings) {
+    let mut untranslated = Language::ALL.map(|_| Vec::new());
+    for (name, uses) in &catalogue.missing {
+        let (folder, file) = name.split_once('\\').unwrap_or_default();
+        if let Ok(language) = folder.parse::<Language>()
+            && language != Language::English
+        {
+            untranslated[language as usize].push(file);
+            continue;
+        }
+        let (severity, cause) = match Kind::from_name(name) {
+            Some(Kind::Tune) => (Severity::Note, "missing, so there is silence"),
+            _ => (Severity::Fault, "missing"),
+        };
+        findings.add(severity, describe(name, cause, uses));
+    }
+    for (language, files) in Language::ALL.into_iter().zip(untranslated) {
+        if let Some(texts) = first_of(&files) {
+            findings.add(Severity::Note, format!("{language} lacks {texts}; English stands in"));
+        }
+    }
+}
+
+fn describe(name: &str, cause: &str, uses: &[Node]) -> String {
+    let users = first_of(uses).map(|users| format!(" (used by {users})"));
+    format!("{name}: {cause}{}", users.unwrap_or_default())
+}

@@ -1,0 +1,66 @@
+//! A presentation's sound, one retrace at a time.
+
+use crate::engine::machine::{Event, Machine};
+use crate::engine::sound::{Command, Mixer, Music, Setup, StereoFrame};
+use crate::{Game, Result};
+
+/// Which music a run has. The default is FM, with nothing playing at the start.
+#[derive(Clone, Default)]
+pub(crate) struct Sound {
+    pub(crate) setup: Setup,
+    /// The tune that is playing already.
+    pub(crate) tune: Option<u8>,
+}
+
+impl Sound {
+    pub(crate) fn music(&self, game: &Game) -> Music {
+        Music::new(game, self.setup.device, self.tune)
+    }
+}
+
+/// Follows a machine, and renders what it asks for.
+pub(crate) struct Recorder {
+    game: Game,
+    music: Music,
+    mixer: Mixer,
+    commands: Vec<Command>,
+    samples: Vec<StereoFrame>,
+}
+
+impl Recorder {
+    /// For a run from its start, which is exact to the sample.
+    pub(crate) fn new(game: &Game, sound: &Sound, rate: u32) -> Result<Self> {
+        let mixer = Mixer::new(game, &sound.setup, rate)?;
+        Ok(Self {
+            game: game.clone(),
+            music: sound.music(game),
+            mixer,
+            commands: Vec::new(),
+            samples: Vec::new(),
+        })
+    }
+
+    /// Goes on from the middle of a run.
+    pub(crate) fn restore(&mut self, music: &Music) {
+        self.music = music.clone();
+        self.mixer.restore(music);
+    }
+
+    /// The sound of the retrace before the machine's latest step.
+    pub(crate) fn follow(&mut self, machine: &Machine) -> &[StereoFrame] {
+        self.until(machine.clocks().pit, machine.events())
+    }
+
+    /// The sound up to a cycle of the timer, at which `events` happen.
+    pub(crate) fn until(&mut self, pit: u64, events: &[Event]) -> &[StereoFrame] {
+        self.commands.clear();
+        self.samples.clear();
+        self.music.step(&self.game, pit, events, &mut self.commands);
+        self.mixer.render(&self.commands, pit, &mut self.samples);
+        &self.samples
+    }
+
+    pub(crate) fn take_warnings(&mut self) -> Vec<String> {
+        [self.music.take_warnings(), self.mixer.take_warnings()].concat()
+    }
+}

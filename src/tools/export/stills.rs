@@ -1,0 +1,99 @@
+//! Single frames as indexed PNG files: screenshots, and folders of them.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::film::{Layout, Sink};
+use crate::Result;
+use crate::formats::{Palette, Pixels, WIDTH, png};
+use crate::tools::output::{self, cannot_write};
+
+/// Saves a frame in `folder` as `STEM.png`, or as `STEM-2.png` and so on if that is taken. Gives the file's path.
+pub(crate) fn screenshot(
+    folder: &Path,
+    stem: &str,
+    pixels: &Pixels,
+    palette: &Palette,
+) -> Result<PathBuf> {
+    let stem = stem.replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
+    let path = output::unused_name(folder, &stem, "png");
+    let bytes = encode(WIDTH, pixels, palette).map_err(|cause| cannot_write(&path, cause))?;
+    output::write(&path, &bytes)?;
+    Ok(path)
+}
+
+fn encode(width: usize, pixels: &[u8], palette: &Palette) -> io::Result<Vec<u8>> {
+    png::write(width, pixels.len() / width, pixels, &palette.rgb8(), None).map_err(io::Error::other)
+}
+
+/// Writes `000000.png`, `000001.png` and so on.
+pub(super) struct FrameFolder {
+    folder: PathBuf,
+    width: usize,
+    next: u64,
+    /// The previous frame and its file, since most frames repeat it.
+    previous: Option<(Vec<u8>, Palette, Vec<u8>)>,
+}
+
+impl FrameFolder {
+    /// A folder cannot be replaced in one step, so one that holds frames already is refused.
+    pub(super) fn create(folder: &Path, layout: &Layout) -> Result<Self> {
+        let mut entries = fs::create_dir_all(folder)
+            .and_then(|()| fs::read_dir(folder))
+            .map_err(|cause| cannot_write(folder, cause))?;
+        if entries
+            .any(|entry| entry.is_ok_and(|entry| is_frame(&entry.file_name().to_string_lossy())))
+        {
+            return Err(cannot_write(folder, "it already holds numbered frames")
+                .with_hint("name another folder, or remove them first"));
+        }
+        Ok(Self {
+            folder: folder.into(),
+            width: layout.width.into(),
+            next: layout.first_frame,
+            previous: None,
+        })
+    }
+}
+
+fn is_frame(name: &str) -> bool {
+    name.strip_suffix(".png").is_some_and(|stem| stem.len() >= 6 && stem.parse::<u64>().is_ok())
+}
+
+impl Sink for FrameFolder {
+    fn picture(&mut self, pixels: &[u8], palette: &Palette) -> io::Result<()> {
+        let frame = match self.previous.take() {
+            Some(frame) if frame.0 == pixels && frame.1 == *palette => frame,
+            _ => (pixels.to_vec(), palette.clone(), encode(self.width, pixels, palette)?),
+        };
+        let (.., file) = self.previous.insert(frame);
+        let path = self.folder.join(format!("{:06}.png", self.next));
+        self.next += 1;
+        output::write(&path, file).map_err(io::Error::other)
+    }
+
+    fn finish(self: Box<Self>) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::PIXELS;
+
+    #[test]
+    fn a_screenshot_keeps_its_indices_and_never_replaces_another() {
+        let folder = tempfile::tempdir().unwrap();
+        let save = |index| {
+            screenshot(folder.path(), "../tfx:1", &[index; PIXELS], &Palette::BLACK).unwrap()
+        };
+        let paths = [save(7), save(8)];
+        assert_eq!(paths, ["---tfx-1.png", "---tfx-1-2.png"].map(|name| folder.path().join(name)));
+        assert_eq!(
+            png::Png::parse(&fs::read(&paths[0]).unwrap()).unwrap().picture.pixels,
+            [7; PIXELS]
+        );
+    }
+}

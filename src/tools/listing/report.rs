@@ -1,0 +1,232 @@
+//! What `retrace list` shows, as tables or as JSON.
+
+use std::fmt::{self, Display, Formatter};
+
+use serde::Serialize;
+
+use super::{Length, Presentation, Viewing, VisualGroup, presentations};
+use crate::engine::flow::Soundtrack;
+use crate::engine::machine::{Language, Settings};
+use crate::error::printable;
+use crate::formats::kind::Kind;
+use crate::tools::catalogue::{Catalogue, Resource};
+use crate::tools::parallel;
+use crate::{Game, Result};
+
+/// The characters of music or captions that a table shows. JSON has them whole.
+const WIDEST_CELL: usize = 48;
+
+/// A game's presentations or resources. It prints as tables.
+#[derive(Serialize)]
+pub(crate) struct Listing {
+    edition: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    presentations: Option<Vec<PresentationRow>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resources: Option<Vec<ResourceRow>>,
+}
+
+#[derive(Serialize)]
+struct PresentationRow {
+    program: String,
+    subject: Option<&'static str>,
+    scenes: usize,
+    #[serde(flatten)]
+    timing: Timing,
+    music: Soundtrack,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    groups: Vec<GroupRow>,
+}
+
+#[derive(Serialize)]
+struct GroupRow {
+    node: String,
+    function: String,
+    offset: usize,
+    scenes: usize,
+    #[serde(flatten)]
+    timing: Timing,
+    music: Soundtrack,
+    captions: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Timing {
+    length: String,
+    retraces: Option<u64>,
+    seconds: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+#[derive(Serialize)]
+struct ResourceRow {
+    id: Option<String>,
+    name: Option<String>,
+    kind: Kind,
+    size: u64,
+    stored_size: u64,
+    packed: bool,
+    used_by: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+impl Listing {
+    /// Plays each presentation to time it, and with `groups` each visual group too.
+    pub(crate) fn of_presentations(game: &Game, language: Language, groups: bool) -> Self {
+        let view = |settings| Viewing::of(game, &Settings { language, ..settings }, |_| ());
+        let group_row = |group: &VisualGroup| GroupRow::new(group, view(group.settings()));
+        let rows = parallel::map(&presentations(game, &game.programs()), |presentation| {
+            let Presentation { program, subject, scenes, music, .. } = presentation.clone();
+            let groups = presentation.groups.iter().filter(|_| groups).map(group_row).collect();
+            let timing = Timing::new(&view(Settings::new(&program)));
+            PresentationRow { program, subject, scenes, timing, music, groups }
+        });
+        Self { presentations: Some(rows), ..Self::empty(game) }
+    }
+
+    pub(crate) fn of_resources(game: &Game) -> Self {
+        let rows = Catalogue::of(game).resources.into_iter().map(ResourceRow::new);
+        Self { resources: Some(rows.collect()), ..Self::empty(game) }
+    }
+
+    fn empty(game: &Game) -> Self {
+        let edition = game.edition().map(|edition| edition.name);
+        Self { edition, presentations: None, resources: None }
+    }
+
+    /// Why some rows say `error` or `damaged`.
+    pub(crate) fn errors(&self) -> impl Iterator<Item = &String> {
+        let presentations = self.presentations.iter().flatten().map(|row| &row.timing.error);
+        presentations.chain(self.resources.iter().flatten().map(|row| &row.error)).flatten()
+    }
+}
+
+impl Timing {
+    fn new(viewing: &Result<Viewing>) -> Self {
+        let length = viewing.as_ref().ok().map(|viewing| viewing.length);
+        Self {
+            length: length.map_or("error".into(), |length| length.to_string()),
+            retraces: length.and_then(Length::retraces),
+            seconds: length.and_then(Length::seconds),
+            error: viewing.as_ref().err().map(|error| error.message().into()),
+        }
+    }
+}
+
+impl GroupRow {
+    fn new(group: &VisualGroup, viewing: Result<Viewing>) -> Self {
+        let VisualGroup { start, function, offset, scenes, music, .. } = group.clone();
+        let timing = Timing::new(&viewing);
+        let captions = viewing.map(|viewing| viewing.captions).unwrap_or_default();
+        Self { node: start.to_string(), function, offset, scenes, timing, music, captions }
+    }
+
+    fn cells(&self) -> Vec<String> {
+        let Self { node, function, offset, scenes, timing, music, captions } = self;
+        let (music, text) = (shortened(music.to_string()), shortened(captions.join(" / ")));
+        let offset = format!("{offset:#x}");
+        cells([node, function, &offset, scenes, &timing.length, &music, &text])
+    }
+}
+
+impl PresentationRow {
+    fn cells(&self) -> Vec<String> {
+        let Self { program, subject, scenes, timing, music, .. } = self;
+        cells([
+            program,
+            scenes,
+            &timing.length,
+            &shortened(music.to_string()),
+            &subject.unwrap_or_default(),
+        ])
+    }
+}
+
+impl ResourceRow {
+    fn new(resource: Resource) -> Self {
+        let (kind, label) = (resource.meant_kind(), resource.label());
+        let Resource { id, name, size, stored_size, packed, uses, fault, .. } = resource;
+        let used_by = uses.iter().map(ToString::to_string).collect();
+        let error = fault.map(|fault| format!("{label}: {}", fault.message()));
+        Self {
+            id: id.map(|id| id.to_string()),
+            name,
+            kind,
+            size,
+            stored_size,
+            packed,
+            used_by,
+            error,
+        }
+    }
+
+    fn cells(&self) -> Vec<String> {
+        let Self { id, name, kind, size, stored_size, error, .. } = self;
+        let kind = if error.is_some() { "damaged" } else { kind.name() };
+        let (id, name) = (id.as_deref().unwrap_or("loose"), name.as_deref().unwrap_or_default());
+        cells([&id, &kind, size, stored_size, &name])
+    }
+}
+
+impl Display for Listing {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if let Some(edition) = self.edition {
+            writeln!(f, "Edition: {edition}\n")?;
+        }
+        if let Some(rows) = &self.presentations {
+            let heads = ["PROGRAM", ">SCENES", ">LENGTH", "MUSIC", "SUBJECT"];
+            table(f, &heads, rows.iter().map(PresentationRow::cells))?;
+            if rows.iter().any(|row| !row.groups.is_empty()) {
+                writeln!(f)?;
+                let heads =
+                    ["GROUP", "FUNCTION", ">OFFSET", ">SCENES", ">LENGTH", "MUSIC", "CAPTIONS"];
+                table(f, &heads, rows.iter().flat_map(|row| &row.groups).map(GroupRow::cells))?;
+            }
+        }
+        if let Some(rows) = &self.resources {
+            table(
+                f,
+                &["ID", "KIND", ">SIZE", ">STORED", "NAME"],
+                rows.iter().map(ResourceRow::cells),
+            )?;
+        }
+        Ok(())
+    }
+}
+
+fn shortened(mut text: String) -> String {
+    if let Some((cut, _)) = text.char_indices().nth(WIDEST_CELL) {
+        text.replace_range(cut.., "…");
+    }
+    text
+}
+
+fn cells<const N: usize>(values: [&dyn Display; N]) -> Vec<String> {
+    values.map(|value| printable(&value.to_string().replace(['\n', '\t'], " "))).into()
+}
+
+/// A column whose head starts with `>` is aligned to the right.
+fn table(
+    f: &mut Formatter<'_>,
+    heads: &[&str],
+    rows: impl Iterator<Item = Vec<String>>,
+) -> fmt::Result {
+    let titles = heads.iter().map(|head| head.trim_start_matches('>').into()).collect();
+    let rows: Vec<Vec<String>> = [titles].into_iter().chain(rows).collect();
+    let width =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: Vec<_> = (0..heads.len()).map(width).collect();
+    for row in &rows {
+        let padded = row.iter().zip(heads).zip(&widths).map(|((cell, head), &width)| {
+            if head.starts_with('>') {
+                format!("{cell:>width$}")
+            } else {
+                format!("{cell:<width$}")
+            }
+        });
+        writeln!(f, "{}", padded.collect::<Vec<_>>().join("  ").trim_end())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,21 @@
+//! What can be done with a game besides watching it. These may use files and threads.
+
+pub(crate) mod build;
+pub(crate) mod catalogue;
+pub(crate) mod check;
+pub(crate) mod compare;
+pub(crate) mod diff;
+pub(crate) mod export;
+pub(crate) mod guard;
+pub(crate) mod ledger;
+pub(crate) mod listing;
+pub(crate) mod media;
+pub(crate) mod output;
+pub(crate) mod parallel;
+pub(crate) mod progress;
+pub(crate) mod text_file;
+
+/// A number with a noun that agrees: `1 scene`, `2 scenes`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,47 @@
+//! Everything that a user can ask for. Keys, gamepad buttons and the overlay's buttons all come to these.
+
+use crate::engine::session::Order;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Action {
+    /// For the presentation that is playing.
+    Order(Order),
+    /// Works the list or the card that has the focus, as this key does.
+    Navigate(egui::Key),
+    VolumeUp,
+    VolumeDown,
+    Mute,
+    Fullscreen,
+    NextAspect,
+    NextFilter,
+    WholePixels,
+    NextMotion,
+    Screenshot,
+    Library,
+    Debugger,
+    Statistics,
+    Help,
+    NextComparisonView,
+    NextDifference,
+    Quit,
+}
+
+impl Action {
+    /// Whether holding its key does it again. Nothing that reaches the script or makes a choice does.
+    pub(super) fn repeats(&self) -> bool {
+        use Order::{Point, SeekScene, SeekSeconds, Step};
+        match self {
+            Self::Order(order) => {
+                matches!(order, Point(_) | SeekScene(_) | SeekSeconds(_) | Step(..))
+            }
+            Self::Navigate(key) => !matches!(key, egui::Key::Enter | egui::Key::Escape),
+            action => matches!(action, Self::VolumeUp | Self::VolumeDown),
+        }
+    }
+}
+
+impl From<Order> for Action {
+    fn from(order: Order) -> Self {
+        Self::Order(order)
+    }
+}

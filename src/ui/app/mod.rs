@@ -1,0 +1,304 @@
+//! The whole interface: which screen shows, and how one leads to another.
+
+mod act;
+mod input;
+
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::time::Duration;
+
+use egui::{Context, FullOutput, RawInput, Vec2, vec2};
+
+use super::action::Action;
+use super::bindings::Focus;
+use super::browser::{self, Browser};
+use super::choices::Choices;
+use super::comparison::Comparison;
+use super::library::{self, Library};
+use super::overlay::toasts::Toasts;
+use super::overlay::{self, help, statistics};
+use super::picture::PictureOptions;
+use super::platform::{AudioOptions, Platform, PlayRequest, Purpose};
+use super::preferences::{GameLocation, PreferencesFile};
+use super::viewer::{AtEnd, Layer, Viewer};
+use crate::engine::session::Notice;
+use crate::engine::timeline::Playback;
+use crate::{Game, Result};
+use input::Devices;
+
+const WINDOW_SIZE: Vec2 = vec2(960.0, 720.0);
+const DEBUGGER_SIZE: Vec2 = vec2(1280.0, 800.0);
+
+/// What the window opens on.
+pub(crate) enum Opening {
+    /// A presentation, at whose end the window closes.
+    Play {
+        request: PlayRequest,
+        debug: bool,
+        /// The same playback at its start, and the files of a capture to show beside it.
+        captures: Option<(Box<Playback>, Vec<PathBuf>)>,
+    },
+    /// A presentation, and then its game's library.
+    Welcome(PlayRequest),
+    Library(Game),
+    /// The library of a game that may no longer be there.
+    Recent(GameLocation),
+    /// The media browser.
+    Browse(PathBuf),
+}
+
+pub(crate) struct Launch {
+    pub(crate) opening: Opening,
+    pub(crate) preferences: PreferencesFile,
+    pub(crate) picture: PictureOptions,
+    pub(crate) audio: AudioOptions,
+}
+
+enum Screen {
+    Library,
+    Browser(Box<Browser>),
+    Viewer(Box<Viewer>),
+    Closed,
+}
+
+/// A host gives it events and the time, and draws what it answers.
+pub(crate) struct App {
+    ctx: Context,
+    platform: Rc<dyn Platform>,
+    screen: Screen,
+    /// It keeps its place while another screen shows.
+    library: Library,
+    choices: Choices,
+    devices: Devices,
+    toasts: Toasts,
+    shows_help: bool,
+    shows_statistics: bool,
+    /// How the presentation that the window opened with went.
+    outcome: Result<()>,
+}
+
+impl App {
+    pub(crate) fn new(ctx: &Context, platform: Rc<dyn Platform>, launch: Launch) -> Self {
+        overlay::set_style(ctx);
+        let Launch { opening, preferences, picture, audio } = launch;
+        let mut app = Self {
+            ctx: ctx.clone(),
+            platform,
+            screen: Screen::Library,
+            library: Library::new(None),
+            choices: Choices { preferences, picture, given_audio: audio, is_muted: false },
+            devices: Devices::default(),
+            toasts: Toasts::default(),
+            shows_help: false,
+            shows_statistics: false,
+            outcome: Ok(()),
+        };
+        match opening {
+            Opening::Play { request, debug, captures } => {
+                let mut viewer = app.viewer_of(request, AtEnd::Close);
+                viewer.comparison =
+                    captures.map(|(playback, files)| Comparison::start(*playback, files, ctx));
+                if debug {
+                    viewer.toggle_debugger();
+                }
+                app.show(Screen::Viewer(viewer));
+            }
+            Opening::Welcome(request) => app.play(request),
+            Opening::Library(game) => app.library.offer(game),
+            Opening::Recent(game) => app.library.open(game.path, game.disc),
+            Opening::Browse(path) => app.browse(Browser::open(&path, None, app.choices.audio())),
+        }
+        app
+    }
+
+    /// The size that suits the first screen, in points.
+    pub(crate) fn first_size(&self) -> Vec2 {
+        if self.viewer().is_some_and(Viewer::is_debugging) { DEBUGGER_SIZE } else { WINDOW_SIZE }
+    }
+
+    /// The game's picture and its place, which the host draws under the interface.
+    pub(crate) fn layer(&self) -> Option<Layer<'_>> {
+        self.viewer()?.layer()
+    }
+
+    pub(crate) fn picture(&self) -> PictureOptions {
+        self.choices.picture
+    }
+
+    /// Whether time is passing for someone who watches, so that the display must stay on.
+    pub(crate) fn is_being_watched(&self) -> bool {
+        self.viewer().is_some_and(Viewer::is_being_watched)
+    }
+
+    pub(crate) fn is_closed(&self) -> bool {
+        matches!(self.screen, Screen::Closed)
+    }
+
+    /// Lays out one frame. `now` is on the clock that the host ticks its sessions by.
+    pub(crate) fn frame(&mut self, mut input: RawInput, now: Duration) -> FullOutput {
+        input.events.drain(..).for_each(|event| self.event(event, now));
+        self.poll(Purpose::Drawing);
+        (input.events, input.time) =
+            (std::mem::take(&mut self.devices.for_egui), Some(now.as_secs_f64()));
+        // egui would otherwise wake a frame early, and then draw flat out until the time has come.
+        input.predicted_dt = 0.0;
+        self.ctx.clone().run(input, |ctx| self.ui(ctx, now))
+    }
+
+    /// Takes what the session has to say. This goes on even while nothing can be drawn.
+    pub(crate) fn attend(&mut self) {
+        self.poll(Purpose::Notices);
+    }
+
+    /// Stops whatever plays, and tells how the presentation that the window opened with went.
+    pub(crate) fn finish(mut self) -> Result<()> {
+        self.choices.preferences.flush();
+        self.attend();
+        self.show(Screen::Closed);
+        self.outcome
+    }
+
+    fn viewer(&self) -> Option<&Viewer> {
+        if let Screen::Viewer(viewer) = &self.screen { Some(viewer) } else { None }
+    }
+
+    fn viewer_mut(&mut self) -> Option<&mut Viewer> {
+        if let Screen::Viewer(viewer) = &mut self.screen { Some(viewer) } else { None }
+    }
+
+    fn focus(&self) -> Focus {
+        let viewer = self.viewer().filter(|_| !self.ctx.wants_keyboard_input());
+        viewer.map_or(Focus::Interface, Viewer::focus)
+    }
+
+    fn ui(&mut self, ctx: &Context, now: Duration) {
+        overlay::scale_to_window(ctx);
+        let (mut actions, mut space) = (Vec::new(), ctx.content_rect());
+        let dropped = ctx.input(|input| input.raw.dropped_files.first()?.path.clone());
+        match &mut self.screen {
+            Screen::Viewer(viewer) => {
+                viewer.ui(ctx, now, self.choices.picture, &mut actions);
+                space = viewer.space();
+                if let Some(view) = viewer.view().filter(|_| self.shows_statistics) {
+                    statistics::ui(
+                        ctx,
+                        space,
+                        view,
+                        viewer.player.stats(),
+                        self.choices.picture.motion,
+                    );
+                }
+                if let Some(path) = dropped {
+                    self.show(Screen::Library);
+                    self.library.open(path, None);
+                }
+            }
+            Screen::Browser(browser) => {
+                if browser.ui(ctx) == Some(browser::Request::Back) {
+                    actions.push(Action::Library);
+                }
+            }
+            Screen::Library => self.library_ui(ctx),
+            Screen::Closed => {}
+        }
+        if self.shows_help {
+            help::ui(ctx, self.viewer().map_or(Focus::Interface, Viewer::focus));
+        }
+        actions.into_iter().for_each(|action| self.act(action));
+        self.toasts.ui(ctx, space);
+        if let Some(wait) = self.choices.preferences.save_if_due() {
+            ctx.request_repaint_after(wait);
+        }
+    }
+
+    fn library_ui(&mut self, ctx: &Context) {
+        let Choices { preferences, picture, .. } = &mut self.choices;
+        let before = preferences.get().picture;
+        let request = self.library.ui(ctx, preferences);
+        picture.follow(before, preferences.get().picture);
+        let audio = || self.choices.audio();
+        match request {
+            Some(library::Request::Play(game, settings)) => {
+                self.play(PlayRequest::new(game, *settings))
+            }
+            Some(library::Request::Browse(game)) => self.browse(Browser::of_game(game, audio())),
+            Some(library::Request::BrowsePath(path)) => {
+                self.browse(Browser::open(&path, None, audio()))
+            }
+            Some(library::Request::Quit) => self.show(Screen::Closed),
+            Some(library::Request::Back) | None => {}
+        }
+    }
+
+    fn poll(&mut self, purpose: Purpose) {
+        self.choices.preferences.save_if_due();
+        if let Some(trouble) = self.choices.preferences.take_notice() {
+            self.warn(trouble);
+        }
+        for notice in self.viewer_mut().map(|viewer| viewer.poll(purpose)).unwrap_or_default() {
+            match notice {
+                Notice::Warning(warning) => self.warn(warning.to_string()),
+                notice => {
+                    let text = self.viewer().and_then(|viewer| viewer.wording(&notice));
+                    text.into_iter().for_each(|text| self.tell(text));
+                }
+            }
+        }
+        match self.viewer().filter(|viewer| viewer.is_over()).map(|viewer| viewer.at_end) {
+            Some(AtEnd::Close) => self.show(Screen::Closed),
+            Some(AtEnd::Library) => self.show(Screen::Library),
+            None => {}
+        }
+    }
+
+    /// Shows the effect of an action, or news of a device.
+    pub(crate) fn tell(&mut self, text: impl Into<String>) {
+        self.toasts.feedback(text.into());
+        self.ctx.request_repaint();
+    }
+
+    /// Playback repeats a warning whenever it meets its cause, but the viewer is told once.
+    fn warn(&mut self, text: String) {
+        if self.toasts.is_news(&text) {
+            self.complain(text);
+        }
+    }
+
+    fn complain(&mut self, text: String) {
+        self.platform.warn(&text);
+        self.toasts.warning(text);
+        self.ctx.request_repaint();
+    }
+
+    fn viewer_of(&self, request: PlayRequest, at_end: AtEnd) -> Box<Viewer> {
+        let game = request.game.clone();
+        let mut player = self.platform.play(request, self.choices.audio());
+        player.set_volume(self.choices.gain());
+        Viewer::new(player, game, at_end).into()
+    }
+
+    fn play(&mut self, request: PlayRequest) {
+        self.show(Screen::Viewer(self.viewer_of(request, AtEnd::Library)));
+    }
+
+    fn browse(&mut self, browser: Browser) {
+        self.show(Screen::Browser(browser.into()));
+    }
+
+    fn show(&mut self, screen: Screen) {
+        self.ctx.memory_mut(|memory| memory.stop_text_input());
+        self.ctx.request_repaint();
+        let Screen::Viewer(viewer) = std::mem::replace(&mut self.screen, screen) else { return };
+        let (game, at_end) = (viewer.game.clone(), viewer.at_end);
+        let outcome = viewer.finish();
+        if !self.is_closed() {
+            self.library.offer(game);
+            if let Err(error) = &outcome {
+                self.complain(error.to_string());
+            }
+        }
+        if at_end == AtEnd::Close {
+            self.outcome = outcome;
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Saves what `retrace extract` would, each time into a new folder so that nothing is replaced.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use egui::{ProgressBar, Ui};
+
+use super::controls::Controls;
+use super::view::{Preferences, View};
+use crate::Result;
+use crate::error::printable;
+use crate::tools::export::extract::{Form, Options, VideoKind, extract, unused_folder};
+use crate::tools::media::Collection;
+use crate::ui::task::Task;
+
+const FORMS: [(&str, Form); 6] = [
+    ("PNG atlas", Form::Atlas),
+    ("PNG frames", Form::Frames),
+    ("GIF", Form::Video(VideoKind::Gif)),
+    ("AVI", Form::Video(VideoKind::Avi)),
+    ("MP4", Form::Video(VideoKind::Mp4)),
+    ("Unpacked bytes", Form::Raw),
+];
+
+pub(super) struct Saver {
+    pub(super) parent: PathBuf,
+    /// A place in [`FORMS`].
+    form: usize,
+    choosing: Task<Option<PathBuf>>,
+    saving: Task<String>,
+    done: Arc<AtomicUsize>,
+    total: usize,
+    outcome: Option<Result<String>>,
+}
+
+impl Saver {
+    pub(super) fn new() -> Self {
+        let (choosing, saving, done) = Default::default();
+        let parent = etcetera::home_dir().unwrap_or_default().join("retrace");
+        Self { parent, form: 0, choosing, saving, done, total: 0, outcome: None }
+    }
+
+    pub(super) fn is_saving(&self) -> bool {
+        self.saving.is_running()
+    }
+
+    /// `listed` holds the positions of the items that pass the filter.
+    pub(super) fn controls(
+        &mut self,
+        ui: &mut Ui,
+        controls: &mut Controls,
+        view: &View,
+        listed: &[usize],
+        preferences: &Preferences,
+    ) {
+        self.poll(ui.ctx());
+        if controls.button(ui, "Save") {
+            self.save(view, view.item().file_name(), vec![view.position], preferences);
+        }
+        if listed.len() > 1 && controls.button(ui, &format!("Save all {} listed", listed.len())) {
+            let name = Path::new(&view.collection.label)
+                .file_stem()
+                .map_or("media".into(), |stem| stem.to_string_lossy());
+            self.save(view, &name, listed.to_vec(), preferences);
+        }
+        controls.choice(ui, "Pictures", &mut self.form, FORMS.len(), |place| FORMS[place].0.into());
+        if controls.button(ui, &format!("In {}", self.parent.display()))
+            && !self.choosing.is_running()
+        {
+            self.choosing =
+                Task::start(|| Ok(rfd::FileDialog::new().set_title("Save media in").pick_folder()));
+        }
+        if self.is_saving() {
+            ui.add(
+                ProgressBar::new(self.done.load(Ordering::Relaxed) as f32 / self.total as f32)
+                    .text("Saving…"),
+            );
+        }
+        match &self.outcome {
+            Some(Ok(message)) => drop(ui.label(printable(message))),
+            Some(Err(error)) => {
+                drop(ui.colored_label(ui.visuals().error_fg_color, printable(&error.to_string())))
+            }
+            None => {}
+        }
+    }
+
+    fn poll(&mut self, ctx: &egui::Context) {
+        if let Some(Ok(Some(folder))) = self.choosing.poll(ctx) {
+            self.parent = folder;
+        }
+        if let Some(outcome) = self.saving.poll(ctx) {
+            self.outcome = Some(outcome);
+        }
+    }
+
+    fn save(&mut self, view: &View, name: &str, positions: Vec<usize>, preferences: &Preferences) {
+        if self.is_saving() {
+            return;
+        }
+        let options = Options {
+            form: FORMS[self.form].1,
+            colouring: preferences.colouring(&view.collection),
+        };
+        (self.done, self.total, self.outcome) = (Arc::default(), positions.len(), None);
+        let (collection, done) = (view.collection.clone(), self.done.clone());
+        let folder = unused_folder(&self.parent, name);
+        self.saving = Task::start(move || write(&collection, &positions, &folder, &options, &done));
+    }
+}
+
+fn write(
+    collection: &Collection,
+    positions: &[usize],
+    folder: &Path,
+    options: &Options,
+    done: &AtomicUsize,
+) -> Result<String> {
+    let items: Vec<_> = positions.iter().map(|&position| &collection.items[position]).collect();
+    let advance = || {
+        done.fetch_add(1, Ordering::Relaxed);
+    };
+    let report = extract(collection, &items, folder, options, &advance)?;
+    let faults = if report.warnings.is_empty() {
+        ""
+    } else {
+        ". The manifest lists what could not be decoded"
+    };
+    Ok(format!("Saved {} files in {}{faults}.", report.files, folder.display()))
+}

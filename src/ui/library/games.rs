@@ -1,0 +1,205 @@
+//! The page that opens a game: by dialog, by path, or from the recent ones.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use egui::{Context, Ui, vec2};
+use rfd::FileDialog;
+
+use super::cursor::{Cursor, Grid, Keys};
+use super::editor::Editor;
+use super::look;
+use crate::tools::media::Collection;
+use crate::ui::preferences::{GameLocation, Preferences, PreferencesFile};
+use crate::ui::task::Task;
+use crate::{Error, Game};
+
+const LONGEST_PATH: usize = 4096;
+
+#[derive(Default)]
+pub(super) struct Games {
+    cursor: Cursor,
+    editor: Option<Editor>,
+    dialog: Task<Option<GameLocation>>,
+    opening: Task<Opened>,
+    /// The game that is being opened, or that failed to and may only lack its disc.
+    asked_for: Option<GameLocation>,
+    failure: Option<Error>,
+}
+
+/// What a path turned out to be.
+pub(super) enum Opened {
+    Game(Game),
+    /// No game, but something for the media browser.
+    Media(PathBuf),
+}
+
+enum Row {
+    Folder,
+    File,
+    Typed,
+    Disc(PathBuf),
+    Recent(GameLocation),
+    Demo,
+}
+
+impl Games {
+    pub(super) fn open(&mut self, path: PathBuf, disc: Option<PathBuf>) {
+        (self.failure, self.editor) = (None, None);
+        self.asked_for = Some(GameLocation { path: path.clone(), disc: disc.clone() });
+        self.opening = Task::start(move || match Game::open(&path, disc.as_deref()) {
+            Err(_) if disc.is_none() && Collection::is_media(&path) => Ok(Opened::Media(path)),
+            game => game.map(Opened::Game),
+        });
+    }
+
+    /// Gives what has been opened, once.
+    pub(super) fn poll(
+        &mut self,
+        ctx: &Context,
+        preferences: &mut PreferencesFile,
+    ) -> Option<Opened> {
+        if let Some(Ok(Some(GameLocation { path, disc }))) = self.dialog.poll(ctx) {
+            self.open(path, disc);
+        }
+        let opened = self.opening.poll(ctx)?;
+        self.cursor.index = 0;
+        let opened = opened.map_err(|failure| self.failure = Some(failure)).ok()?;
+        if let (Opened::Game(_), Some(GameLocation { path, disc })) =
+            (&opened, self.asked_for.take())
+        {
+            preferences.update(|preferences| preferences.remember(&path, disc.as_deref()));
+        }
+        Some(opened)
+    }
+
+    pub(super) fn is_typing(&self) -> bool {
+        self.editor.is_some()
+    }
+
+    pub(super) fn stop_typing(&mut self) {
+        self.editor = None;
+    }
+
+    pub(super) fn is_at_top(&self) -> bool {
+        self.cursor.is_at_top()
+    }
+
+    pub(super) fn ui(&mut self, ui: &mut Ui, keys: Keys, preferences: &Preferences) {
+        self.take_typing(ui.ctx());
+        let state = match () {
+            () if self.opening.is_running() => "Opening…",
+            () if self.dialog.is_running() => "Waiting for the file dialog…",
+            () => "Drop a game folder, a disc image or a zip on this window, or choose below.",
+        };
+        look::heading(ui, "Open a game", state);
+        if let Some(failure) = &self.failure {
+            look::trouble(ui, &failure.to_string());
+        }
+        let mut rows = self.rows(preferences);
+        let grid = Grid::list(ui, rows.len(), 54.0, look::WIDEST_LIST);
+        let chosen = self.cursor.show(ui, "games", grid, keys, |ui, cell| {
+            let (title, detail) = rows[cell.index].text(self.editor.as_ref());
+            let response = cell.button(ui, &title);
+            look::lines(
+                ui,
+                cell.rect.shrink2(vec2(14.0, 0.0)),
+                &[(&title, look::TITLE), (&detail, look::DETAIL)],
+            );
+            response
+        });
+        if let Some(index) = chosen {
+            self.choose(rows.swap_remove(index));
+        }
+    }
+
+    fn rows(&self, preferences: &Preferences) -> Vec<Row> {
+        let mut rows = vec![Row::Folder, Row::File, Row::Typed];
+        let latest = self.asked_for.as_ref().or(preferences.recent.first());
+        rows.extend(latest.map(|game| Row::Disc(game.path.clone())));
+        rows.extend(preferences.recent.iter().cloned().map(Row::Recent));
+        rows.push(Row::Demo);
+        rows
+    }
+
+    fn choose(&mut self, row: Row) {
+        self.editor = None;
+        let alone = |path| GameLocation { path, disc: None };
+        match row {
+            Row::Folder => self.ask("Open a game folder", move |it| it.pick_folder().map(alone)),
+            Row::File => {
+                self.ask("Open a disc image, zip or DID.DAT", move |it| it.pick_file().map(alone))
+            }
+            Row::Disc(path) => self.ask("Choose the disc image", |dialog| {
+                dialog.pick_file().map(|disc| GameLocation { path, disc: Some(disc) })
+            }),
+            Row::Typed => self.editor = Some(Editor::new("", LONGEST_PATH)),
+
+            Row::Recent(GameLocation { path, disc }) => self.open(path, disc),
+            Row::Demo => {
+                (self.asked_for, self.failure) = (None, None);
+                self.opening = Task::start(|| Game::demo().map(Opened::Game));
+            }
+        }
+    }
+
+    /// A dialog blocks its thread until it closes.
+    fn ask(
+        &mut self,
+        title: &'static str,
+        pick: impl FnOnce(FileDialog) -> Option<GameLocation> + Send + 'static,
+    ) {
+        if !self.dialog.is_running() {
+            self.dialog = Task::start(move || Ok(pick(FileDialog::new().set_title(title))));
+        }
+    }
+
+    fn take_typing(&mut self, ctx: &Context) {
+        let Some(editor) = &mut self.editor else { return };
+        let ControlFlow::Break(is_kept) = editor.take_input(ctx) else { return };
+        // A file manager's "copy as path" adds the quotes.
+        let typed = Path::new(editor.text().trim_matches('"'));
+        let in_home = typed.strip_prefix("~").ok().zip(etcetera::home_dir().ok());
+        let path = in_home.map_or(typed.into(), |(rest, home)| home.join(rest));
+        self.editor = None;
+        if is_kept && !path.as_os_str().is_empty() {
+            self.open(path, None);
+        }
+    }
+}
+
+impl Row {
+    fn text(&self, editor: Option<&Editor>) -> (String, String) {
+        let fixed = |title: &str, detail: &str| (title.into(), detail.into());
+        match (self, editor) {
+            (Self::Folder, _) => {
+                fixed("Open a folder…", "An installation, a disc, or an emulator package")
+            }
+            (Self::File, _) => fixed(
+                "Open a file…",
+                "A .cue, .bin or .iso, a .zip, DID.DAT, or a picture, film or tune",
+            ),
+            (Self::Typed, Some(editor)) => fixed("Path:", &editor.shown()),
+            (Self::Typed, None) => fixed("Type a path", "For a desktop that has no file dialog"),
+            (Self::Disc(path), _) => fixed(
+                &format!("Add a disc to {}…", short_name(path)),
+                "For CD audio, or an installation that left DID.DAT on the CD",
+            ),
+            (Self::Recent(GameLocation { path, disc }), _) => {
+                let with = disc.as_ref().map(|disc| format!(", with {}", disc.display()));
+                (
+                    short_name(path),
+                    format!("Recent: {}{}", path.display(), with.unwrap_or_default()),
+                )
+            }
+            (Self::Demo, _) => fixed("The built-in demo", "An original film in the game's formats"),
+        }
+    }
+}
+
+/// The last part of a path, with its folder if it is the name that every copy has.
+pub(super) fn short_name(path: &Path) -> String {
+    let is_archive = path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("DID.DAT"));
+    let skipped = path.components().count().saturating_sub(1 + usize::from(is_archive));
+    path.components().skip(skipped).collect::<PathBuf>().display().to_string()
+}

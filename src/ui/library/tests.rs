@@ -1,0 +1,191 @@
+//! Drives the library as a user does, and reads its screen through the accessibility tree.
+
+use std::fs;
+use std::path::Path;
+
+use egui::{DroppedFile, Event};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use tempfile::TempDir;
+
+use super::*;
+use crate::engine::machine::Language;
+
+use Key::{
+    ArrowDown as Down, ArrowLeft as Left, ArrowRight as Right, ArrowUp as Up, Enter, Escape,
+};
+
+struct State {
+    library: Library,
+    preferences: PreferencesFile,
+    request: Option<Request>,
+}
+
+/// The library with no game open, and a folder that holds its settings and a small game.
+struct Rig {
+    harness: Harness<'static, State>,
+    folder: TempDir,
+}
+
+impl Rig {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("TFX")).unwrap();
+        let scene = |text| format!("text wait 60\ncaption\n\"{text}\"\n");
+        let main = format!("music 2\nrun cdintro\n{}launch 901\n", scene("HELLO %CALLSIGN"));
+        for (name, body) in [("TFX.PAR", main), ("CDINTRO.PAR", scene("DAWN"))] {
+            let script = format!("variable callsign text\nfunction main\n{body}");
+            let graph = crate::formats::script::parse(&script).unwrap().to_bytes().unwrap();
+            fs::write(folder.path().join("TFX").join(name), graph).unwrap();
+        }
+        let preferences = PreferencesFile::at(folder.path().join("settings.toml"));
+        let state = State { library: Library::new(None), preferences, request: None };
+        let frame = |ctx: &Context, state: &mut State| {
+            state.request = state.library.ui(ctx, &mut state.preferences).or(state.request.take());
+        };
+        Self {
+            harness: Harness::builder().with_size([960.0, 720.0]).build_state(frame, state),
+            folder,
+        }
+    }
+
+    fn with_game() -> Self {
+        let mut rig = Self::new();
+        rig.drop_file("TFX");
+        rig.wait_for("interactive");
+        rig
+    }
+
+    fn drop_file(&mut self, name: &str) {
+        let path = Some(self.folder.path().join(name));
+        self.harness.input_mut().dropped_files.push(DroppedFile { path, ..DroppedFile::default() });
+    }
+
+    /// Runs frames until the work in the background has had its effect.
+    #[track_caller]
+    fn wait_until(&mut self, is_done: impl Fn(&Harness<State>) -> bool) {
+        for _ in 0..6_000 {
+            self.harness.step();
+            if is_done(&self.harness) {
+                return;
+            }
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        panic!("it never came");
+    }
+
+    #[track_caller]
+    fn wait_for(&mut self, text: &str) {
+        self.wait_until(|harness| harness.query_all_by_label_contains(text).next().is_some());
+    }
+
+    fn press(&mut self, keys: &[Key]) {
+        for &key in keys {
+            self.harness.key_press(key);
+            self.harness.run_steps(2);
+        }
+    }
+
+    fn type_text(&mut self, text: &str) {
+        self.harness.event(Event::Text(text.into()));
+        self.harness.run_steps(2);
+    }
+
+    fn click(&mut self, label: &str) {
+        self.harness.get_all_by_label_contains(label).next().unwrap().click();
+        self.harness.run_steps(3);
+    }
+
+    fn request(&mut self) -> Option<Request> {
+        self.harness.state_mut().request.take()
+    }
+
+    fn played(&mut self) -> Settings {
+        let Some(Request::Play(_, settings)) = self.request() else { panic!("nothing plays") };
+        *settings
+    }
+
+    fn saved(&self) -> crate::ui::preferences::Preferences {
+        PreferencesFile::at(self.folder.path().join("settings.toml")).get().clone()
+    }
+}
+
+#[test]
+fn a_dropped_game_is_listed_remembered_and_played() {
+    let mut rig = Rig::with_game();
+    rig.wait_for("Opening sequence  ·  cdintro  ·  1 scene  ·  0:02  ·  ♫ news (inherited)");
+    assert!(rig.saved().recent[0].path.ends_with("TFX"));
+    rig.press(&[Right, Enter]);
+    assert_eq!(rig.played().program, "tfx");
+    rig.click("Opening sequence");
+    assert_eq!(rig.played().program, "cdintro");
+}
+
+#[test]
+fn the_gamepads_keys_alone_set_a_callsign_and_play_a_group_with_it() {
+    let mut rig = Rig::with_game();
+    rig.press(&[Up, Left, Left, Down, Right, Right, Right, Down, Down]);
+    rig.press(&[Enter, Right, Right, Down, Down, Right, Left, Enter]);
+    assert_eq!((&*rig.saved().callsign, rig.saved().language), ("AC", Some(Language::German)));
+    rig.press(&[Escape, Left, Left, Left, Enter]);
+    rig.wait_for("HELLO AC");
+    rig.press(&[Right, Enter]);
+    let Settings { program, start, last, language, .. } = rig.played();
+    assert_eq!(
+        (&*program, start.unwrap().statement, last, language),
+        ("tfx", 2, start, Language::German)
+    );
+}
+
+#[test]
+fn the_mouse_changes_settings_and_keeps_what_was_typed() {
+    let mut rig = Rig::new();
+    rig.click("Settings");
+    rig.click("Previous Volume");
+    rig.click("Pilot name");
+    rig.type_text("Kim");
+    rig.click("Games");
+    assert_eq!((rig.saved().volume, &*rig.saved().pilot_name), (90, "Kim"));
+}
+
+#[test]
+fn a_typed_path_that_is_no_game_is_explained_and_not_remembered() {
+    let mut rig = Rig::new();
+    let empty = tempfile::tempdir().unwrap();
+    rig.press(&[Down, Down, Enter]);
+    rig.type_text(&format!("\"{}\"", empty.path().display()));
+    rig.press(&[Enter]);
+    rig.wait_for("no game here");
+    assert!(rig.saved().recent.is_empty());
+}
+
+#[test]
+fn a_dropped_palette_goes_to_the_media_browser() {
+    let mut rig = Rig::new();
+    fs::write(rig.folder.path().join("DUSK.COL"), [9; 768]).unwrap();
+    rig.drop_file("DUSK.COL");
+    rig.wait_until(|harness| harness.state().request.is_some());
+    assert!(matches!(rig.request(), Some(Request::BrowsePath(path)) if path.ends_with("DUSK.COL")));
+}
+
+#[test]
+fn the_tabs_lead_to_the_browser_back_and_out() {
+    let mut rig = Rig::with_game();
+    rig.press(&[Escape]);
+    assert!(rig.request().is_none());
+    rig.press(&[Escape]);
+    assert!(matches!(rig.request(), Some(Request::Back)));
+    rig.press(&[Right, Right, Enter]);
+    assert!(matches!(rig.request(), Some(Request::Browse(_))));
+    rig.press(&[Right, Right, Right, Enter]);
+    assert!(matches!(rig.request(), Some(Request::Quit)));
+}
+
+#[test]
+fn an_archive_is_named_with_its_folder() {
+    assert_eq!(
+        games::short_name(Path::new("/dos/TFX/did.dat")),
+        Path::new("TFX").join("did.dat").display().to_string()
+    );
+    assert_eq!(games::short_name(Path::new("/dos/TFX.cue")), "TFX.cue");
+}

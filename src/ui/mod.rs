@@ -1,0 +1,24 @@
+//! Every screen, as egui over a session's view. Devices and threads are the host's.
+
+mod action;
+mod app;
+mod bindings;
+mod browser;
+mod choices;
+mod clicks;
+mod comparison;
+mod debugger;
+mod framing;
+mod library;
+mod overlay;
+pub(crate) mod picture;
+pub(crate) mod platform;
+pub(crate) mod preferences;
+mod task;
+#[cfg(test)]
+mod tests;
+pub(crate) mod trigger;
+mod viewer;
+
+pub(crate) use app::{App, Launch, Opening};
+pub(crate) use viewer::Layer;

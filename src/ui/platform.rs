@@ -1,0 +1,100 @@
+//! What the screens need of their host, be it a desktop, a browser or a test.
+
+use std::path::PathBuf;
+
+use serde::{Serialize, Serializer};
+
+use crate::engine::flow;
+use crate::engine::machine::{Settings, Tick};
+use crate::engine::session::{Order, Pacing, View};
+use crate::engine::sound::{Music, MusicDevice};
+use crate::engine::timeline::{InputScript, Timeline};
+use crate::{Game, Result, Session};
+
+pub(crate) trait Platform {
+    /// Opens the sound, and starts a session.
+    fn play(&self, request: PlayRequest, audio: AudioOptions) -> Box<dyn Player>;
+
+    /// Repeats a warning outside the window.
+    fn warn(&self, text: &str);
+}
+
+/// A [`Session`] that its host keeps ticking.
+pub(crate) trait Player {
+    fn handle(&mut self, order: Order);
+
+    /// From 0 to 1.
+    fn set_volume(&mut self, gain: f32);
+
+    /// The latest view with every notice since the last, unless there has been none since.
+    /// It is an error if the session could not start.
+    fn poll(&mut self, purpose: Purpose) -> Result<Option<View>>;
+
+    fn stats(&self) -> Stats;
+
+    /// Stops, and saves whatever the host was keeping of the run.
+    fn finish(self: Box<Self>) -> Result<()>;
+}
+
+/// Why a view is wanted, which decides whether its picture counts as presented.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    Drawing,
+    Notices,
+}
+
+/// What to play.
+pub(crate) struct PlayRequest {
+    pub(crate) game: Game,
+    pub(crate) settings: Settings,
+    pub(crate) script: InputScript,
+    /// The tune to start with, in place of the one that the game would have playing.
+    pub(crate) tune: Option<u8>,
+    pub(crate) max_retraces: Option<u64>,
+}
+
+impl PlayRequest {
+    /// To the end, with no input but the viewer's.
+    pub(crate) fn new(game: Game, settings: Settings) -> Self {
+        Self { game, settings, script: InputScript::default(), tune: None, max_retraces: None }
+    }
+
+    pub(crate) fn into_session(self, device: MusicDevice) -> Result<Session> {
+        let Self { game, settings, script, tune, max_retraces } = self;
+        let tune = tune.or_else(|| flow::inherited_tune(&game, &settings));
+        let timeline = Timeline::new(&game, &settings, script, Music::new(&game, device, tune))?;
+        Ok(Session::new(timeline).with_limit(max_retraces))
+    }
+}
+
+/// What the user asked to hear.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct AudioOptions {
+    /// `None` leaves the choice to `TFX.CFG`.
+    pub(crate) device: Option<MusicDevice>,
+    pub(crate) soundfont: Option<PathBuf>,
+    /// A port's number, or part of its name.
+    pub(crate) midi_port: Option<String>,
+}
+
+/// What `--stats` writes and the I key shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub(crate) struct Stats {
+    #[serde(flatten)]
+    pub(crate) pacing: Pacing,
+    /// Retraces whose picture reached the screen, counting those that needed no redraw.
+    pub(crate) presented: u64,
+    pub(crate) slowest_step_ms: f64,
+    /// From the start of the process to the first picture, and the graphics driver's part of that.
+    pub(crate) first_frame_ms: f64,
+    pub(crate) graphics_start_ms: f64,
+    pub(crate) audio_lead_ms: f64,
+    pub(crate) audio_underruns: u64,
+    /// The clock that animations are played by.
+    #[serde(serialize_with = "by_name")]
+    pub(crate) tick: Tick,
+}
+
+fn by_name<S: Serializer>(tick: &Tick, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(tick)
+}

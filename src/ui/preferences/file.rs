@@ -1,0 +1,218 @@
+//! The file that holds the settings.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use etcetera::BaseStrategy;
+
+use super::Preferences;
+use super::document::Document;
+use crate::tools::{output, text_file};
+use crate::{Error, ErrorKind, Result};
+
+const LARGEST_MIB: u64 = 1;
+/// The least time between saves of the volume, which a held key changes at each repeat.
+const VOLUME_PAUSE: Duration = Duration::from_secs(1);
+
+/// The preferences and their file. One that cannot be read is never overwritten: changes then wait
+/// until it can be.
+#[derive(Debug, Default)]
+pub(crate) struct PreferencesFile {
+    path: Option<PathBuf>,
+    current: Preferences,
+    /// As last read or written. Where `current` differs, a change has yet to be saved.
+    stored: Preferences,
+    saved_at: Option<Instant>,
+    is_waiting: bool,
+    trouble: Option<String>,
+    is_reported: bool,
+}
+
+impl PreferencesFile {
+    /// Reads `retrace/settings.toml` in the platform's folder for settings.
+    pub(crate) fn open() -> Self {
+        let folder = etcetera::base_strategy::choose_native_strategy().map(|it| it.config_dir());
+        folder
+            .map(|folder| Self::at(folder.join("retrace").join("settings.toml")))
+            .unwrap_or_default()
+    }
+
+    pub(crate) fn at(path: PathBuf) -> Self {
+        let mut file = Self::default();
+        file.path = Some(path);
+        file.synchronise();
+        file
+    }
+
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    pub(crate) fn get(&self) -> &Preferences {
+        &self.current
+    }
+
+    /// Makes a change, on top of any that has been made to the file meanwhile, and saves it.
+    pub(crate) fn update(&mut self, change: impl FnOnce(&mut Preferences)) {
+        if !self.is_waiting {
+            self.synchronise();
+        }
+        change(&mut self.current);
+        let volume_alone =
+            self.stored == Preferences { volume: self.stored.volume, ..self.current.clone() };
+        self.is_waiting = volume_alone && !self.pause_left().is_zero();
+        if !self.is_waiting {
+            self.synchronise();
+        }
+    }
+
+    /// Saves a change that has waited long enough, or tells when to call again.
+    pub(crate) fn save_if_due(&mut self) -> Option<Duration> {
+        if self.pause_left().is_zero() {
+            self.flush();
+        }
+        self.is_waiting.then(|| self.pause_left())
+    }
+
+    /// Saves any change that is waiting.
+    pub(crate) fn flush(&mut self) {
+        if self.is_waiting {
+            self.synchronise();
+        }
+    }
+
+    /// What is wrong with the file.
+    pub(crate) fn trouble(&self) -> Option<&str> {
+        self.trouble.as_deref()
+    }
+
+    /// As [`Self::trouble`], but only once for each cause.
+    pub(crate) fn take_notice(&mut self) -> Option<String> {
+        self.trouble.clone().filter(|_| !std::mem::replace(&mut self.is_reported, true))
+    }
+
+    fn pause_left(&self) -> Duration {
+        self.saved_at.map_or(Duration::ZERO, |at| VOLUME_PAUSE.saturating_sub(at.elapsed()))
+    }
+
+    fn synchronise(&mut self) {
+        self.is_waiting = false;
+        let Some(path) = self.path.clone() else { return };
+        let trouble = self.merge_with(&path).err().map(|error| error.to_string());
+        self.is_reported &= trouble == self.trouble;
+        self.trouble = trouble;
+    }
+
+    fn merge_with(&mut self, path: &Path) -> Result<()> {
+        let mut document = load(path).map_err(|error| {
+            error.with_hint(
+                "the file is left as it is, and no setting is saved until you correct or delete it",
+            )
+        })?;
+        if self.current != self.stored {
+            document.change(&self.stored, &self.current);
+            let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+            made.map_err(|cause| output::cannot_write(path, cause))?;
+            output::write(path, document.to_string().as_bytes())?;
+            self.saved_at = Some(Instant::now());
+        }
+        let (preferences, faults) = document.read();
+        (self.stored, self.current) = (preferences.clone(), preferences);
+        if faults.is_empty() {
+            return Ok(());
+        }
+        Err(Error::damaged(path.display(), faults.join("; ")).with_hint("the other settings apply"))
+    }
+}
+
+impl Drop for PreferencesFile {
+    fn drop(&mut self) {
+        self.flush();
+    }
+}
+
+fn load(path: &Path) -> Result<Document> {
+    match text_file::read(path, "settings", LARGEST_MIB) {
+        Err(error) if error.kind() == ErrorKind::Missing => Ok(Document::default()),
+        text => Document::parse(&text?).map_err(|error| error.within(path.display())),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use tempfile::NamedTempFile;
+
+    use super::*;
+    use crate::ui::picture::Filter;
+
+    fn holding(bytes: &[u8]) -> (PreferencesFile, tempfile::TempPath) {
+        let path = NamedTempFile::new().unwrap().into_temp_path();
+        fs::write(&path, bytes).unwrap();
+        (PreferencesFile::at(path.to_path_buf()), path)
+    }
+
+    #[test]
+    fn two_windows_keep_each_others_changes() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("retrace/settings.toml");
+        let [mut one, mut two] = [(); 2].map(|()| PreferencesFile::at(path.clone()));
+        assert!(!path.exists());
+        one.update(|it| it.callsign = "\"Ace\"".into());
+        two.update(|it| it.remember(folder.path(), None));
+        two.update(|it| it.remember(&folder.path().join("."), None));
+        let saved = PreferencesFile::at(path.clone());
+        assert_eq!((&*saved.get().callsign, saved.get().recent.len()), ("\"Ace\"", 1));
+        assert!(fs::read_to_string(path).unwrap().starts_with("version = 1\n"));
+    }
+
+    #[test]
+    fn the_first_releases_file_is_read_as_written_and_in_utf_16() {
+        let stored =
+            Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/version-1/settings.toml");
+        let text = fs::read_to_string(stored).unwrap();
+        let wide: Vec<_> =
+            format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let mut expected = Preferences { volume: 95, ..Preferences::default() };
+        expected.picture.filter = Filter::Nearest;
+        for bytes in [text.as_bytes(), &wide] {
+            let (mut file, path) = holding(bytes);
+            assert_eq!((file.get(), file.trouble()), (&expected, None));
+            file.update(|it| it.volume = 90);
+            assert_eq!(fs::read_to_string(path).unwrap(), text.replace("95", "90"));
+        }
+    }
+
+    #[test]
+    fn a_held_volume_key_saves_its_first_and_last_values() {
+        let (mut file, path) = holding(b"volume = 50\n");
+        for _ in 0..5 {
+            file.update(|it| it.volume += 1);
+            // However slow the machine is, the pause is not over.
+            file.saved_at = Some(Instant::now() + Duration::from_secs(3600));
+        }
+        assert!(file.save_if_due().is_some());
+        assert_eq!(fs::read_to_string(&path).unwrap(), "volume = 51\n");
+        drop(file);
+        assert_eq!(fs::read_to_string(&path).unwrap(), "volume = 55\n");
+    }
+
+    #[test]
+    fn a_damaged_or_later_file_is_reported_once_and_kept_until_it_is_corrected() {
+        for (bytes, cause) in [
+            (&b"volume = 50\n[picture"[..], "line 2"),
+            (b"# H\xf6he", "not UTF-8"),
+            (b"version = 2\nnovelty = true", "later retrace"),
+        ] {
+            let (mut file, path) = holding(bytes);
+            assert!(file.take_notice().unwrap().contains(cause), "{cause}");
+            file.update(|it| it.volume = 10);
+            assert_eq!((file.get().volume, file.take_notice()), (10, None));
+            assert_eq!(fs::read(&path).unwrap(), bytes);
+            fs::write(&path, "callsign = 'A'\n").unwrap();
+            file.update(|_| {});
+            assert_eq!(fs::read_to_string(&path).unwrap(), "callsign = 'A'\nvolume = 10\n");
+        }
+    }
+}
