@@ -2,12 +2,15 @@
 
 use std::fmt::{self, Display};
 use std::io;
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::formats::{Fault, FormatError};
 
 /// A result with this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+const SEPARATOR: &str = ": ";
 
 /// What kind of trouble an [`Error`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,39 +37,40 @@ pub enum ErrorKind {
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    /// Where in the message its innermost place is named. The cause follows.
+    subject: Option<Range<u32>>,
     hint: Option<String>,
     source: Option<Arc<dyn std::error::Error + Send + Sync>>,
 }
 
+impl ErrorKind {
+    /// An error of this kind that is about no file in particular.
+    pub(crate) fn error(self, cause: impl Display) -> Error {
+        let message = cause.to_string();
+        Error { kind: self, message, subject: None, hint: None, source: None }
+    }
+}
+
 impl Error {
-    pub(crate) fn of_kind(kind: ErrorKind, message: impl Display) -> Self {
-        Self { kind, message: message.to_string(), hint: None, source: None }
-    }
-
-    /// As [`Self::refused`].
-    pub(crate) fn new(message: impl Display) -> Self {
-        Self::refused(message)
-    }
-
-    /// As [`Self::damaged`].
-    pub(crate) fn in_file(name: impl Display, cause: impl Display) -> Self {
-        Self::damaged(name, cause)
-    }
-
     pub(crate) fn missing(name: impl Display, cause: impl Display) -> Self {
-        Self::of_kind(ErrorKind::Missing, cause).within(name)
+        ErrorKind::Missing.error(cause).within(name)
     }
 
     pub(crate) fn damaged(name: impl Display, cause: impl Display) -> Self {
-        Self::of_kind(ErrorKind::Damaged, cause).within(name)
+        ErrorKind::Damaged.error(cause).within(name)
     }
 
     pub(crate) fn unsupported(name: impl Display, cause: impl Display) -> Self {
-        Self::of_kind(ErrorKind::Unsupported, cause).within(name)
+        ErrorKind::Unsupported.error(cause).within(name)
     }
 
     pub(crate) fn limit(name: impl Display, cause: impl Display) -> Self {
-        Self::of_kind(ErrorKind::Limit, cause).within(name)
+        ErrorKind::Limit.error(cause).within(name)
+    }
+
+    /// A refusal to use the named file as was asked.
+    pub(crate) fn unfit(name: impl Display, cause: impl Display) -> Self {
+        Self::refused(cause).within(name)
     }
 
     /// A failure to read or write the named file, of the kind that its cause tells.
@@ -76,25 +80,48 @@ impl Error {
 
     /// A fault in the named file's data, of the kind that its cause tells.
     pub(crate) fn format(name: impl Display, cause: FormatError) -> Self {
-        let error = match cause.fault() {
-            Fault::Invalid => Self::damaged(name, &cause),
-            Fault::Unsupported => Self::unsupported(name, &cause),
-            Fault::Limit => Self::limit(name, &cause),
+        Self::undecodable(cause).within(name)
+    }
+
+    /// As [`Self::format`], where the data has no name.
+    pub(crate) fn undecodable(cause: FormatError) -> Self {
+        let kind = match cause.fault() {
+            Fault::Invalid => ErrorKind::Damaged,
+            Fault::Unsupported => ErrorKind::Unsupported,
+            Fault::Limit => ErrorKind::Limit,
         };
-        Self { source: Some(Arc::new(cause)), ..error }
+        Self { source: Some(Arc::new(cause.clone())), ..kind.error(cause) }
     }
 
     pub(crate) fn script(message: impl Display) -> Self {
-        Self::of_kind(ErrorKind::Script, message)
+        ErrorKind::Script.error(message)
     }
 
     pub(crate) fn refused(message: impl Display) -> Self {
-        Self::of_kind(ErrorKind::Refused, message)
+        ErrorKind::Refused.error(message)
     }
 
     /// Names the file or place in which this happened.
     pub(crate) fn within(self, place: impl Display) -> Self {
-        Self { message: format!("{place}: {}", self.message), ..self }
+        let place = place.to_string();
+        let (length, shift) = (place.len() as u32, (place.len() + SEPARATOR.len()) as u32);
+        let subject = self.subject.map_or(0..length, |it| it.start + shift..it.end + shift);
+        Self { message: place + SEPARATOR + &self.message, subject: Some(subject), ..self }
+    }
+
+    /// Makes it a warning, which ends with what is done about it and needs no hint.
+    pub(crate) fn with_remedy(self, remedy: impl Display) -> Self {
+        Self { message: format!("{}; {remedy}", self.message), hint: None, ..self }
+    }
+
+    /// The innermost file or place that it names.
+    pub(crate) fn subject(&self) -> Option<&str> {
+        self.subject.clone().map(|it| &self.message[it.start as usize..it.end as usize])
+    }
+
+    /// The message without the places that it names.
+    pub(crate) fn cause_text(&self) -> &str {
+        &self.message[self.subject.as_ref().map_or(0, |it| it.end as usize + SEPARATOR.len())..]
     }
 
     /// Adds the way out, which is shown on a line of its own.
@@ -168,11 +195,17 @@ impl From<io::Error> for Error {
             io::ErrorKind::Unsupported => ErrorKind::Unsupported,
             _ => ErrorKind::Io,
         };
-        Self { kind, message: error.to_string(), hint: None, source: Some(Arc::new(error)) }
+        let plain = kind.error(&error);
+        Self { source: Some(Arc::new(error)), ..plain }
     }
 }
 
 /// Replaces control characters, so that text from a game cannot drive the terminal.
 pub(crate) fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
+}
+
+/// Warnings as the library's `take_warnings` methods give them.
+pub(crate) fn messages(warnings: Vec<Error>) -> Vec<String> {
+    warnings.into_iter().map(|warning| warning.message).collect()
 }

@@ -63,7 +63,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         output::write(path, findings.timing().to_json().as_bytes())?;
     }
     let text = if args.json {
-        serde_json::to_string_pretty(findings).map_err(Error::new)? + "\n"
+        serde_json::to_string_pretty(findings).map_err(Error::refused)? + "\n"
     } else {
         findings.to_string()
     };

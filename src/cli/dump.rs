@@ -46,7 +46,9 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     } else if args.transcript {
         let mut warner = Warner::default();
         script::transcript(&graph, |caption| {
-            game.caption_lines(caption, args.language.name(), |it| warner.report([it.into()]))
+            game.caption_lines(caption, args.language.name(), |it| {
+                warner.report([it.message().into()])
+            })
         })
     } else {
         script::print_with_notes(&graph, Notes { offsets: args.offsets, raw: file.as_deref() })

@@ -93,7 +93,9 @@ fn run(cli: Cli) -> Result<Outcome> {
         #[cfg(feature = "player")]
         return play::run_home(cli.home);
         #[cfg(not(feature = "player"))]
-        return Err(crate::Error::new("this build has no window").with_hint("see `retrace --help`"));
+        return Err(crate::ErrorKind::Unsupported
+            .error("this build has no window")
+            .with_hint("see `retrace --help`"));
     };
     match command {
         #[cfg(feature = "player")]

@@ -120,7 +120,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     let playback =
         Playback::new(&game, &settings, script.clone())?.with_limit(args.run.max_retraces);
     for capture in &args.compare {
-        capture.metadata().map_err(|cause| Error::in_file(capture.display(), cause))?;
+        capture.metadata().map_err(|cause| Error::io(capture.display(), cause))?;
     }
     let captures = (!args.compare.is_empty()).then(|| (Box::new(playback), args.compare));
     let journal = Some(Journal::new(prepare(args.record)?, prepare(args.stats)?));

@@ -149,7 +149,7 @@ fn write(recital: Recital, args: &Args, path: &Path, release_ticks: u64) -> Resu
 fn play(recital: Recital, args: Args) -> Result<()> {
     let device = recital.device();
     if args.midi_port.is_some() && device == crate::formats::osl::Device::Fm {
-        return Err(Error::in_file(recital.name(), "an FM tune cannot go to a MIDI port")
+        return Err(Error::unfit(recital.name(), "an FM tune cannot go to a MIDI port")
             .with_hint("leave out --midi-port, or use the .SCC or .RLD version of the tune"));
     }
     let seconds = (recital.last_tick() * TICK_CYCLES + PIT_RATE / 2) / PIT_RATE;
@@ -176,7 +176,9 @@ fn port_names() -> Result<Vec<String>> {
 
 #[cfg(not(feature = "player"))]
 fn no_devices() -> Error {
-    Error::new("this build has no sound output").with_hint("write a file with -o X.wav or -o X.mid")
+    crate::ErrorKind::Unsupported
+        .error("this build has no sound output")
+        .with_hint("write a file with -o X.wav or -o X.mid")
 }
 
 fn list_ports() -> Result<()> {

@@ -34,7 +34,7 @@ struct Shared {
     setup: Setup,
     cache: Cache,
     /// With the reason, if they are the substitutes.
-    fonts: OnceLock<(Typeface, Option<String>)>,
+    fonts: OnceLock<(Typeface, Option<Error>)>,
     is_demo: bool,
     warnings: Vec<String>,
 }

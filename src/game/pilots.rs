@@ -21,7 +21,7 @@ impl Game {
     /// Reads a file that this game saved.
     pub(crate) fn read_pilot(&self, file: &Blob) -> Result<SavedPilot> {
         let refuse = |cause: &dyn std::fmt::Display| {
-            Error::in_file(file.name(), format_args!("not a pilot of this game: {cause}"))
+            Error::damaged(file.name(), format_args!("not a pilot of this game: {cause}"))
         };
         if file.len() > LARGEST_SAVE {
             return Err(Error::limit(

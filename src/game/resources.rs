@@ -110,7 +110,7 @@ impl Game {
         &self,
         text: &[u8],
         language: &str,
-        mut warn: impl FnMut(&str),
+        mut warn: impl FnMut(Error),
     ) -> Result<Vec<u8>> {
         let mut text = text.to_vec();
         for _ in 0..MOST_REDIRECTIONS {
@@ -118,7 +118,7 @@ impl Game {
             let found = [language, "english"].into_iter().find_map(|language| {
                 match self.text_file(&format!("{language}\\{file}")) {
                     Err(error) if !error.may_pass() => {
-                        warn(error.message());
+                        warn(error);
                         None
                     }
                     found => Some(found),
@@ -126,14 +126,12 @@ impl Game {
             });
             let Some(found) = found.transpose()? else { return Ok(cp437::encode_lossy(&file)) };
             if found.len() > LONGEST_TEXT {
-                warn(&format!("{file}: only its first {LONGEST_TEXT} bytes are shown"));
+                warn(Error::limit(&file, format!("only its first {LONGEST_TEXT} bytes are shown")));
             }
             text = found[..found.len().min(LONGEST_TEXT)].to_vec();
         }
-        Err(Error::of_kind(
-            ErrorKind::Limit,
-            format!("a caption's text files refer on {MOST_REDIRECTIONS} times"),
-        ))
+        Err(ErrorKind::Limit
+            .error(format!("a caption's text files refer on {MOST_REDIRECTIONS} times")))
     }
 
     fn text_file(&self, name: &str) -> Result<Arc<Vec<u8>>> {
@@ -151,27 +149,28 @@ impl Game {
     }
 
     /// What to tell a user whose game is drawn in the substitute font. The demo is meant to be.
-    pub(crate) fn typeface_notice(&self) -> Option<&str> {
-        self.fonts().1.as_deref().filter(|_| !self.is_demo())
+    pub(crate) fn typeface_notice(&self) -> Option<&Error> {
+        self.fonts().1.as_ref().filter(|_| !self.is_demo())
     }
 
     /// Settles the fonts for good, unless reading them fails in a way that may pass.
-    pub(crate) fn load_fonts(&self) -> Result<&(Typeface, Option<String>)> {
+    pub(crate) fn load_fonts(&self) -> Result<&(Typeface, Option<Error>)> {
         if let Some(fonts) = self.0.fonts.get() {
             return Ok(fonts);
         }
         let fonts = match self.own_typeface() {
             Ok(typeface) => (typeface, None),
             Err(error) if error.may_pass() => return Err(error),
-            Err(error) => substitute_fonts(error.message()),
+            Err(error) => substitute_fonts(error),
         };
         Ok(self.0.fonts.get_or_init(|| fonts))
     }
 
     /// Playback loads them first, and so never draws in a stopgap.
-    fn fonts(&self) -> &(Typeface, Option<String>) {
-        static STOPGAP: LazyLock<(Typeface, Option<String>)> =
-            LazyLock::new(|| substitute_fonts("TFX.DAT: it cannot be read at present"));
+    fn fonts(&self) -> &(Typeface, Option<Error>) {
+        static STOPGAP: LazyLock<(Typeface, Option<Error>)> = LazyLock::new(|| {
+            substitute_fonts(ErrorKind::Io.error("it cannot be read at present").within("TFX.DAT"))
+        });
         self.load_fonts().unwrap_or_else(|_| &STOPGAP)
     }
 
@@ -191,8 +190,8 @@ impl Game {
     }
 }
 
-fn substitute_fonts(reason: &str) -> (Typeface, Option<String>) {
-    (substitute::typeface(), Some(format!("{reason}; using a substitute font")))
+fn substitute_fonts(cause: Error) -> (Typeface, Option<Error>) {
+    (substitute::typeface(), Some(cause.with_remedy("using a substitute font")))
 }
 
 fn stored_size<T>(_: &T, bytes: &[u8]) -> usize {

@@ -76,7 +76,7 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 pub(crate) fn cannot_write(path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::in_file(path.display(), format_args!("cannot write it: {cause}"))
+    crate::ErrorKind::Io.error(format_args!("cannot write it: {cause}")).within(path.display())
 }
 
 /// Removes unfinished files. For a process that is about to exit without dropping them.
@@ -92,7 +92,7 @@ pub(crate) fn discard_drafts() {
 pub(crate) fn check_replaceable(path: &Path) -> Result<()> {
     let Ok(old) = path.metadata().or_else(|_| resolve(path).metadata()) else { return Ok(()) };
     if !old.is_file() {
-        return Err(Error::in_file(path.display(), "it is not an ordinary file"));
+        return Err(Error::unfit(path.display(), "it is not an ordinary file"));
     }
     // Renaming asks only the folder's permission, so the file's own is asked here.
     let opened = File::options().write(true).open(resolve(path));

@@ -36,7 +36,7 @@ impl<T: Send + 'static> Task<T> {
         Some(
             finished
                 .join()
-                .unwrap_or_else(|_| Err(Error::new("a bug in retrace stopped this work"))),
+                .unwrap_or_else(|_| Err(Error::refused("a bug in retrace stopped this work"))),
         )
     }
 }

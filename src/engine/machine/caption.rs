@@ -5,7 +5,7 @@ use super::{Language, Variables, Warnings};
 use crate::formats::font::{Shape, Style};
 use crate::formats::graph::{Alignment, Caption};
 use crate::formats::{HEIGHT, Pixels, Typeface, WIDTH, cp437};
-use crate::{Game, Result};
+use crate::{ErrorKind, Game, Result};
 
 /// No glyph reaches further than this from its line's corner.
 const REACH: i64 = 256;
@@ -40,11 +40,17 @@ impl Layout {
         let styles = &game.typeface().styles;
         let style = Some(usize::from(caption.style)).filter(|&style| style < styles.len());
         let style = style.unwrap_or_else(|| {
-            warnings.push(format!("a caption has the unknown style {}; using 0", caption.style));
+            warnings.push(
+                ErrorKind::Unsupported
+                    .error(format!("a caption has the unknown style {}; using 0", caption.style)),
+            );
             0
         });
         if let Alignment::Unknown(value) = caption.alignment {
-            warnings.push(format!("a caption has the unknown alignment {value}; using left"));
+            warnings.push(
+                ErrorKind::Unsupported
+                    .error(format!("a caption has the unknown alignment {value}; using left")),
+            );
         }
         let font = &styles[style];
         let mut as_written = Vec::new();
@@ -72,12 +78,18 @@ impl Layout {
     fn report_faults(&self, font: &Style, warnings: &mut Warnings) {
         let too_wide = self.lines.iter().any(|line| line.text.len() > Caption::ORIGINAL_COLUMNS);
         if too_wide || self.lines.len() > Caption::ORIGINAL_LINES {
-            warnings.push("a caption is longer than the original's 20 lines of 79 characters");
+            warnings.push(
+                ErrorKind::Limit
+                    .error("a caption is longer than the original's 20 lines of 79 characters"),
+            );
         }
         let bytes = self.lines.iter().flat_map(|line| &line.text);
         for &byte in bytes.filter(|&&byte| font.letter(byte).shape == Shape::Missing) {
             let character = cp437::decode(&[byte]);
-            warnings.push(format!("font style {} has no glyph for {character:?}", self.style));
+            warnings.push(
+                ErrorKind::Missing
+                    .error(format!("font style {} has no glyph for {character:?}", self.style)),
+            );
         }
     }
 

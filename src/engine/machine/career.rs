@@ -75,7 +75,7 @@ impl Machine {
     pub(crate) fn load_pilot(&mut self, pilot: &SavedPilot) -> Result<()> {
         if self.career.is_in_main {
             let fits = pilot.check_places(&self.graphs[0].graph);
-            fits.map_err(|cause| Error::in_file("the saved pilot", cause))?;
+            fits.map_err(|cause| Error::format("the saved pilot", cause))?;
             self.graphs[0].calls = pilot.calls.clone();
             if let Some(place) = pilot.place {
                 self.graphs.truncate(1);

@@ -201,7 +201,7 @@ impl FromStr for Refresh {
                 Ok(Self { retraces: (hertz * f64::from(MILLION)).round() as u32, seconds: MILLION })
             }
             _ if text.eq_ignore_ascii_case("vga") => Ok(Self::VGA),
-            _ => Err(Error::new(format!("\"{text}\" is not a rate from 1 to 1000 Hz"))),
+            _ => Err(Error::refused(format!("\"{text}\" is not a rate from 1 to 1000 Hz"))),
         }
     }
 }

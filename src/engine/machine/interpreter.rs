@@ -6,7 +6,7 @@ use super::{
 };
 use crate::formats::graph::{Branch, Graph, Op, Place};
 use crate::formats::pilot::DEEPEST_CALL;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 const DEEPEST_GRAPH: usize = 32;
 const MOST_STATEMENTS_IN_A_STEP: u32 = 65_536;
@@ -43,7 +43,8 @@ impl Machine {
 
     fn execute(&mut self, graph: &Graph, op: &Op) -> Result<()> {
         if self.statements_in_step == MOST_STATEMENTS_IN_A_STEP {
-            return Err(Error::new("65,536 statements ran in one retrace: the graph never ends"));
+            return Err(ErrorKind::Limit
+                .error("65,536 statements ran in one retrace: the graph never ends"));
         }
         self.world.controls.latch = None;
         match op {
@@ -55,7 +56,7 @@ impl Machine {
             Op::Return => {
                 let current = self.innermost_mut();
                 let call = current.calls.pop();
-                current.place = call.ok_or_else(|| Error::new("a return with no caller"))?;
+                current.place = call.ok_or_else(|| Error::script("a return with no caller"))?;
             }
             Op::Assign(assignment) if !assignment.has_effect() => {}
             Op::Assign(assignment) => {
@@ -90,7 +91,8 @@ impl Machine {
     fn branch(&mut self, graph: &Graph, branch: &Branch) -> Result<()> {
         if let Some(test) = branch.test {
             if test.comparison != 0 {
-                return Err(Error::new(format!("comparison {} is not known", test.comparison)));
+                return Err(ErrorKind::Unsupported
+                    .error(format!("comparison {} is not known", test.comparison)));
             }
             if self.world.variables.number(&graph.variables[test.variable].name)? != test.value {
                 self.innermost_mut().go_on();
@@ -100,7 +102,9 @@ impl Machine {
         let current = self.innermost_mut();
         if branch.call {
             if current.calls.len() == DEEPEST_CALL {
-                return Err(Error::new(format!("calls are nested deeper than {DEEPEST_CALL}")));
+                return Err(
+                    ErrorKind::Limit.error(format!("calls are nested deeper than {DEEPEST_CALL}"))
+                );
             }
             current.calls.push(current.place);
         }
@@ -110,7 +114,9 @@ impl Machine {
 
     fn run_graph(&mut self, name: &str) -> Result<()> {
         if self.graphs.len() == DEEPEST_GRAPH {
-            return Err(Error::new(format!("graphs are nested deeper than {DEEPEST_GRAPH}")));
+            return Err(
+                ErrorKind::Limit.error(format!("graphs are nested deeper than {DEEPEST_GRAPH}"))
+            );
         }
         let nested = Activation::load(self.game(), name)?;
         self.world.variables.declare(&nested.graph.variables);

@@ -41,7 +41,7 @@ pub(crate) use variables::Variables;
 
 use crate::formats::Menu;
 use crate::formats::graph::Place;
-use crate::{Game, Result};
+use crate::{Error, Game, Result, error};
 use career::Career;
 use controls::Controls;
 use menu::OpenMenu;
@@ -93,14 +93,13 @@ enum Stage {
 
 /// Trouble that playback has gone on from, until the host takes it.
 #[derive(Clone, Default)]
-pub(crate) struct Warnings(Vec<String>);
+pub(crate) struct Warnings(Vec<Error>);
 
 impl Warnings {
     /// Enough to be useful, and a bound for a host that never takes them.
     const MOST: usize = 64;
 
-    fn push(&mut self, warning: impl ToString) {
-        let warning = warning.to_string();
+    fn push(&mut self, warning: Error) {
         if self.0.len() < Self::MOST && !self.0.contains(&warning) {
             self.0.push(warning);
         }
@@ -283,6 +282,10 @@ impl Machine {
 
     /// Takes the warnings so far. One may come again each time that its cause is met.
     pub fn take_warnings(&mut self) -> Vec<String> {
+        error::messages(self.drain_warnings())
+    }
+
+    pub(crate) fn drain_warnings(&mut self) -> Vec<Error> {
         std::mem::take(&mut self.world.warnings.0)
     }
 

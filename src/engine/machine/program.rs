@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Node, Settings};
 use crate::formats::graph::{Graph, Op, Place, Variable};
 use crate::game::program_name;
-use crate::{Error, Game, Result};
+use crate::{Error, ErrorKind, Game, Result};
 
 /// One running graph, with its own call stack.
 #[derive(Clone, Debug)]
@@ -29,7 +29,8 @@ impl Activation {
         if let Some(name) = &settings.function {
             self.place.function = self.graph.function_named(name).ok_or_else(|| {
                 let names: Vec<_> = self.graph.functions.iter().map(|f| f.name.as_str()).collect();
-                Error::new(format!("{} has no function \"{name}\"", self.program))
+                ErrorKind::Missing
+                    .error(format!("{} has no function \"{name}\"", self.program))
                     .with_hint(format!("its functions are {}", names.join(", ")))
             })?;
         }
@@ -39,7 +40,7 @@ impl Activation {
     pub(super) fn go_to(&mut self, place: Place) -> Result<()> {
         if self.graph.statement(place).is_none() {
             let node = Node { place, ..self.node() };
-            return Err(Error::new(format!("there is no statement {node}")));
+            return Err(ErrorKind::Missing.error(format!("there is no statement {node}")));
         }
         self.place = place;
         Ok(())

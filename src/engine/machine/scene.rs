@@ -292,7 +292,7 @@ impl World {
     pub(super) fn or_warn<T>(&mut self, result: Result<T>, remedy: &str) -> Result<Option<T>> {
         match result {
             Err(error) if !error.may_pass() => {
-                self.warnings.push(format!("{}; {remedy}", error.message()));
+                self.warnings.push(error.with_remedy(remedy));
                 Ok(None)
             }
             result => result.map(Some),
@@ -303,7 +303,7 @@ impl World {
     pub(super) fn note_typeface(&mut self) -> Result<()> {
         self.game.load_fonts()?;
         if let Some(notice) = self.game.typeface_notice() {
-            self.warnings.push(notice);
+            self.warnings.push(notice.clone());
         }
         Ok(())
     }

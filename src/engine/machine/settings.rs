@@ -82,7 +82,7 @@ pub enum Pilot {
 pub(crate) fn one_of<T: Copy + Display>(word: &str, choices: &[T]) -> Result<T> {
     let names: Vec<_> = choices.iter().map(T::to_string).collect();
     let found = names.iter().position(|name| name.eq_ignore_ascii_case(word));
-    let unknown = || Error::new(format!("\"{word}\" is not one of {}", names.join(", ")));
+    let unknown = || Error::refused(format!("\"{word}\" is not one of {}", names.join(", ")));
     found.map(|number| choices[number]).ok_or_else(unknown)
 }
 
@@ -127,7 +127,7 @@ impl FromStr for Language {
         Self::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(text)).ok_or_else(
             || {
                 let names = Self::ALL.map(Self::name).join(", ");
-                Error::new(format!("\"{text}\" is not one of the game's languages: {names}"))
+                Error::refused(format!("\"{text}\" is not one of the game's languages: {names}"))
             },
         )
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Node;
 use super::program::with_those_it_runs;
 use crate::formats::graph::Op;
-use crate::{Error, Game, Result};
+use crate::{Error, ErrorKind, Game, Result};
 
 const VERSION: u32 = 1;
 
@@ -44,10 +44,12 @@ impl Timing {
     /// Reads a timing file.
     pub fn parse(text: &str) -> Result<Self> {
         let file: TimingFile = serde_json::from_str(text)
-            .map_err(|cause| Error::new(format!("not a timing file: {cause}")))?;
+            .map_err(|cause| ErrorKind::Damaged.error(format!("not a timing file: {cause}")))?;
         if file.version != VERSION {
             let cause = format!("a timing file of version {}, not {VERSION}", file.version);
-            return Err(Error::new(cause).with_hint("a later release of retrace may read it"));
+            return Err(ErrorKind::Unsupported
+                .error(cause)
+                .with_hint("a later release of retrace may read it"));
         }
         Ok(Self::new(file.pauses.into_iter().map(|pause| (pause.node, pause.retraces))))
     }
@@ -70,7 +72,7 @@ impl Timing {
             scenes.any(|(place, _)| nodes.contains(&*format!("{program}:{place}")))
         });
         match self.pauses.first() {
-            Some(Pause { node, .. }) if !fits => Err(Error::new(format!(
+            Some(Pause { node, .. }) if !fits => Err(Error::refused(format!(
                 "none of its pauses, such as {node}, is for a scene of {program}"
             ))
             .with_hint("`retrace compare --save-timing` measures this program's")),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::Warnings;
 use crate::formats::graph::Variable;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// What a variable holds. It prints as it does in a caption.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,7 +72,9 @@ impl Variables {
     pub(super) fn number(&self, name: &str) -> Result<u32> {
         match self.get(name) {
             Some(&Value::Number(number)) => Ok(number),
-            Some(Value::Text(_)) => Err(Error::new(format!("\"{name}\" is a text, not a number"))),
+            Some(Value::Text(_)) => {
+                Err(Error::script(format!("\"{name}\" is a text, not a number")))
+            }
             None => Err(self.unknown(name)),
         }
     }
@@ -91,7 +93,7 @@ impl Variables {
         let value = match self.get(name).ok_or_else(|| self.unknown(name))? {
             Value::Text(_) => Value::Text(text.into()),
             Value::Number(_) => Value::Number(Value::parse_number(text).ok_or_else(|| {
-                Error::new(format!("\"{name}\" holds a 32-bit number, which \"{text}\" is not"))
+                Error::script(format!("\"{name}\" holds a 32-bit number, which \"{text}\" is not"))
             })?),
         };
         self.insert(name, value);
@@ -131,7 +133,7 @@ impl Variables {
     /// What `%name` stands for. An unknown variable gives a warning instead.
     pub(super) fn show(&self, name: &str, warnings: &mut Warnings) -> Option<String> {
         if self.get(name).is_none() {
-            warnings.push(self.unknown(&name.to_ascii_lowercase()).message());
+            warnings.push(unknown(&name.to_ascii_lowercase()));
         }
         self.get(name).map(Value::to_string)
     }
@@ -154,8 +156,12 @@ impl Variables {
             [] => "this presentation has no variables".into(),
             _ => format!("the variables are {}", names.join(", ")),
         };
-        Error::new(format!("there is no variable \"{name}\"")).with_hint(hint)
+        unknown(name).with_hint(hint)
     }
+}
+
+fn unknown(name: &str) -> Error {
+    ErrorKind::Missing.error(format!("there is no variable \"{name}\""))
 }
 
 #[cfg(test)]

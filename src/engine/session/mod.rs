@@ -168,9 +168,7 @@ impl Session {
 
     /// What there is to show, with the notices since the last call.
     pub fn view(&mut self) -> View {
-        self.notices.extend(
-            self.timeline.take_warnings().into_iter().map(Error::refused).map(Notice::Warning),
-        );
+        self.notices.extend(self.timeline.drain_warnings().into_iter().map(Notice::Warning));
         let timeline = &self.timeline;
         View {
             picture: self.pictures.shown().clone(),

@@ -22,7 +22,7 @@ pub(super) struct SoundCanvas {
 impl SoundCanvas {
     pub fn new(font: &Arc<SoundFont>, rate: u32) -> Result<Self> {
         let settings = SynthesizerSettings::new(rate as i32);
-        let synthesizer = Synthesizer::new(font, &settings).map_err(Error::new)?;
+        let synthesizer = Synthesizer::new(font, &settings).map_err(Error::refused)?;
         let mut canvas = Self { synthesizer, banks: [0; CHANNELS], drums: [false; CHANNELS] };
         canvas.reset();
         Ok(canvas)

@@ -67,7 +67,7 @@ fn fitting_standard(recital: &Recital, wanted: Option<Standard>) -> Result<Stand
     };
     let cause =
         format!("it is a tune for {}, which such a MIDI file cannot hold", recital.device());
-    Err(Error::in_file(recital.name(), cause).with_hint(hint))
+    Err(Error::limit(recital.name(), cause).with_hint(hint))
 }
 
 fn encode(title: &str, signals: &[Timed]) -> Result<Vec<u8>> {
@@ -81,7 +81,8 @@ fn encode(title: &str, signals: &[Timed]) -> Result<Vec<u8>> {
     for &(tick, signal) in signals {
         let Some(message) = assembler.push(signal) else { continue };
         time = if tick == 0 { set_up_end } else { set_up_end + SETTLING_TICKS + tick };
-        let event = LiveEvent::parse(message).map_err(Error::new)?;
+        let event =
+            LiveEvent::parse(message).map_err(|cause| crate::ErrorKind::Damaged.error(cause))?;
         events.push((time, event.as_track_event(&arena)));
         if tick == 0 && matches!(signal, Signal::Exclusive { .. }) {
             set_up_end += ROLAND_GAP_TICKS;

@@ -9,7 +9,7 @@ use super::resample::Resampler;
 use super::signal::{Command, PIT_RATE, Signal};
 use super::{Music, Setup};
 use crate::game::Game;
-use crate::{Error, Result};
+use crate::{Error, Result, error};
 
 /// A left and a right sample, with full scale at ±1.
 pub type StereoFrame = [f32; 2];
@@ -56,7 +56,9 @@ impl Mixer {
     pub(crate) fn without_disc(setup: &Setup, rate: u32) -> Result<Self> {
         if !Self::RATES.contains(&rate) {
             let (low, high) = Self::RATES.into_inner();
-            return Err(Error::new(format!("the sample rate {rate} is not from {low} to {high}")));
+            return Err(Error::refused(format!(
+                "the sample rate {rate} is not from {low} to {high}"
+            )));
         }
         let synth = match &setup.soundfont {
             Some(font) => Synth::Canvas(Box::new(SoundCanvas::new(font, rate)?)),
@@ -116,7 +118,11 @@ impl Mixer {
 
     /// Warnings about CD tracks that have not been taken yet. Each is given once.
     pub fn take_warnings(&mut self) -> Vec<String> {
-        self.cd.as_mut().map(CdDrive::take_warnings).unwrap_or_default()
+        error::messages(self.drain_warnings())
+    }
+
+    pub(crate) fn drain_warnings(&mut self) -> Vec<Error> {
+        self.cd.as_mut().map(|cd| std::mem::take(&mut cd.warnings)).unwrap_or_default()
     }
 
     fn render_until(&mut self, pit: u64, out: &mut Vec<StereoFrame>) {

@@ -1,18 +1,18 @@
 //! The music of a presentation as a value (`docs/formats/audio.md`, section 1).
 
 use std::collections::BTreeSet;
-use std::fmt::{self, Display};
+use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::shadow::Shadow;
 use super::signal::{Command, Out, PIT_RATE, Signal, TICK_CYCLES};
 use super::tunes::Repertoire;
 use super::{MusicDevice, Sequencer, Start, Voice};
-use crate::Error;
 use crate::engine::machine::{Event, is_mission};
 use crate::formats::graph::Audio;
 use crate::formats::osl::Tune;
 use crate::game::Game;
+use crate::{Error, error};
 
 /// From this number up, a first request only chooses the music of the coming flight.
 pub(crate) const FIRST_FLIGHT_TUNE: u8 = 10;
@@ -54,7 +54,7 @@ struct Shared {
 #[derive(Default)]
 struct Warnings {
     given: BTreeSet<String>,
-    waiting: Vec<String>,
+    waiting: Vec<Error>,
 }
 
 /// What the music is doing, for display.
@@ -133,6 +133,10 @@ impl Music {
 
     /// Warnings not yet taken from this value or any clone of it. Each is given once.
     pub fn take_warnings(&self) -> Vec<String> {
+        error::messages(self.drain_warnings())
+    }
+
+    pub(crate) fn drain_warnings(&self) -> Vec<Error> {
         let waiting = |state: &State| std::mem::take(&mut state.shared.warnings().waiting);
         self.state.as_ref().map(waiting).unwrap_or_default()
     }
@@ -221,7 +225,7 @@ impl State {
     fn tick(&mut self, out: Out) {
         if let (Err(cause), Some(number)) = (self.sequencer.tick(out), self.selected) {
             let name = self.shared.repertoire().name(number);
-            self.shared.warn(format_args!("{name}: {cause}; the tune stops here"));
+            self.shared.warn(Error::damaged(name, cause).with_remedy("the tune stops here"));
         }
     }
 
@@ -260,14 +264,14 @@ impl State {
         self.selected = Some(number);
         let repertoire = self.shared.repertoire();
         if let Some(notice) = repertoire.notice().filter(|_| !game.is_demo()) {
-            self.shared.warn(notice);
+            self.shared.warn(crate::ErrorKind::Missing.error(notice));
         }
         let started = repertoire.tune(game, number).and_then(|tune| {
             let played = self.sequencer.play(tune, Start::default(), out);
-            played.map_err(|cause| Error::in_file(repertoire.name(number), cause))
+            played.map_err(|cause| Error::damaged(repertoire.name(number), cause))
         });
         if let Err(error) = started {
-            self.shared.warn(format_args!("{}; silence takes its place", error.message()));
+            self.shared.warn(error.with_remedy("silence takes its place"));
         }
     }
 
@@ -278,7 +282,7 @@ impl State {
             out(Signal::CdPlay(track));
         } else {
             self.stop_cd(out);
-            self.shared.warn(format_args!("CD track {number} is not an audio track"));
+            self.shared.warn(Error::script(format!("CD track {number} is not an audio track")));
         }
     }
 
@@ -298,10 +302,10 @@ impl Shared {
         self.warnings.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn warn(&self, message: impl Display) {
+    fn warn(&self, warning: Error) {
         let mut warnings = self.warnings();
-        if warnings.given.insert(message.to_string()) {
-            warnings.waiting.push(message.to_string());
+        if warnings.given.insert(warning.message().into()) {
+            warnings.waiting.push(warning);
         }
     }
 }

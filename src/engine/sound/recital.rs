@@ -32,7 +32,7 @@ impl Recital {
     /// Reads a tune, RA-packed or not, that plays for ever. `name` is for messages.
     pub(crate) fn new(name: &str, bytes: Vec<u8>, launcher: Arc<Launcher>) -> Result<Self> {
         let tune = ra::unpack_if_packed(bytes).and_then(|bytes| Tune::parse(&bytes));
-        let tune = Arc::new(tune.map_err(|cause| Error::in_file(name, cause))?);
+        let tune = Arc::new(tune.map_err(|cause| Error::damaged(name, cause))?);
         let sequencer = Sequencer::new(tune.device(), launcher.clone());
         let name = name.to_owned();
         Ok(Self {
@@ -154,7 +154,7 @@ impl Recital {
     }
 
     fn error(&self, cause: FormatError) -> Error {
-        Error::in_file(&self.name, cause)
+        Error::damaged(&self.name, cause)
     }
 }
 

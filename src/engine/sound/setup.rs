@@ -8,7 +8,7 @@ use rustysynth::SoundFont;
 
 use super::soundfont;
 use crate::formats::osl::Device;
-use crate::{Error, Result};
+use crate::{ErrorKind, Result};
 
 /// The sound card that the game is set up for.
 #[derive(
@@ -92,13 +92,12 @@ impl Setup {
     pub fn new(device: MusicDevice, soundfont: Option<&Path>) -> Result<Self> {
         match device {
             MusicDevice::Gm => Ok(Self { device, soundfont: Some(soundfont::load(soundfont)?) }),
-            MusicDevice::Lapc => {
-                Err(Error::new("LAPC-I tunes bring their own sounds, which only an MT-32 can make")
-                    .with_hint(
-                        "send them to Munt or real hardware with --midi-port, \
+            MusicDevice::Lapc => Err(ErrorKind::Unsupported
+                .error("LAPC-I tunes bring their own sounds, which only an MT-32 can make")
+                .with_hint(
+                    "send them to Munt or real hardware with --midi-port, \
                          or write a MIDI file with `retrace tune FILE -o X.mid`",
-                    ))
-            }
+                )),
             _ => Ok(Self { device, soundfont: None }),
         }
     }

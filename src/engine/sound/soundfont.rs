@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use rustysynth::SoundFont;
 
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 const HOW_TO_GET_ONE: &str = "name a General MIDI .sf2 file with --soundfont, or install one \
     (on Debian and Ubuntu: sudo apt install fluid-soundfont-gm, or the smaller timgm6mb-soundfont)";
@@ -32,10 +32,11 @@ pub(crate) fn choose(path: Option<&Path>) -> Option<PathBuf> {
 /// Loads the one that [`choose`] gives.
 pub(super) fn load(path: Option<&Path>) -> Result<Arc<SoundFont>> {
     let path = choose(path).ok_or_else(|| {
-        Error::new("Sound Canvas tunes need a SoundFont, and none is installed")
+        ErrorKind::Missing
+            .error("Sound Canvas tunes need a SoundFont, and none is installed")
             .with_hint(HOW_TO_GET_ONE)
     })?;
-    read(&path).map_err(|cause| Error::in_file(path.display(), cause).with_hint(HOW_TO_GET_ONE))
+    read(&path).map_err(|cause| Error::damaged(path.display(), cause).with_hint(HOW_TO_GET_ONE))
 }
 
 fn read(path: &Path) -> io::Result<Arc<SoundFont>> {

@@ -57,14 +57,14 @@ impl TuneLists {
 fn read_launcher(game: &Game) -> Result<Launcher> {
     let file = game.source().file(LAUNCHER)?;
     let file = file.ok_or_else(|| Error::missing(LAUNCHER, "not found in the game"))?;
-    Launcher::parse(&file.read_all()?).map_err(|cause| Error::in_file(file.name(), cause))
+    Launcher::parse(&file.read_all()?).map_err(|cause| Error::format(file.name(), cause))
 }
 
 /// The unpacked bytes of the tune at a listed path: from the archive, or loose, or from the archive
 /// under the name as DOS would read it.
 pub(crate) fn read_tune(game: &Game, path: &str) -> Result<Option<Vec<u8>>> {
     if path.starts_with(['\\', '/']) || path.split(['\\', '/']).any(|part| part.trim() == "..") {
-        return Err(Error::in_file(path, "the path leads outside the game"));
+        return Err(Error::unfit(path, "the path leads outside the game"));
     }
     match game.read(path)? {
         None => game.read(path.trim_end_matches([' ', '.'])),
@@ -100,7 +100,7 @@ impl Repertoire {
     }
 
     pub fn tune(&self, game: &Game, number: u8) -> Result<Arc<Tune>> {
-        let fail = |cause: &dyn std::fmt::Display| Error::in_file(self.name(number), cause);
+        let fail = |cause: &dyn std::fmt::Display| Error::damaged(self.name(number), cause);
         let Some(slot) = self.tunes.get(usize::from(number)) else {
             return Err(fail(&format_args!("the list has only {} tunes", self.tunes.len())));
         };

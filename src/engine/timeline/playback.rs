@@ -96,11 +96,13 @@ impl Playback {
         match self.try_step(|_| false)? {
             None => Ok(true),
             Some(Halt::Ended | Halt::Limit) => Ok(false),
-            Some(halt) => Err(Error::new(format!("{}: {halt}", self.machine.innermost().node()))
-                .with_hint(match halt {
-                    Halt::OutOfStatements => "give it a length with --max-retraces N",
-                    _ => "give it input with --input FILE, or a length with --max-retraces N",
-                })),
+            Some(halt) => {
+                Err(Error::script(format!("{}: {halt}", self.machine.innermost().node()))
+                    .with_hint(match halt {
+                        Halt::OutOfStatements => "give it a length with --max-retraces N",
+                        _ => "give it input with --input FILE, or a length with --max-retraces N",
+                    }))
+            }
         }
     }
 
@@ -197,5 +199,9 @@ impl Playback {
     /// Takes the machine's warnings so far.
     pub fn take_warnings(&mut self) -> Vec<String> {
         self.machine.take_warnings()
+    }
+
+    pub(crate) fn drain_warnings(&mut self) -> Vec<Error> {
+        self.machine.drain_warnings()
     }
 }

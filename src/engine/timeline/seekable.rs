@@ -10,7 +10,7 @@ use super::{Input, InputScript, Lanes, Playback};
 use crate::engine::machine::{Button, Control, Machine, Phase, Position, Request, Settings};
 use crate::engine::sound::{Command, Music};
 use crate::formats::graph::Place;
-use crate::{Game, Result};
+use crate::{Error, Game, Result};
 
 /// Enough for every picture and animation of the real game, so that no seek decodes one again.
 const DECODED_RESOURCES: usize = 192 << 20;
@@ -149,7 +149,7 @@ impl Timeline {
     fn restore(&mut self, target: Position) -> Result<()> {
         let mut state = self.history.restore(target.retrace)?;
         // The checkpoint may be from looking ahead, whose warnings are of scenes yet to be shown.
-        state.machine.take_warnings();
+        state.machine.drain_warnings();
         state.music.warn_like(&self.now.music);
         self.now = state;
         Ok(())
@@ -284,10 +284,8 @@ impl Timeline {
         Position::start_of(self.history.latest(position.shown()))
     }
 
-    pub(crate) fn take_warnings(&mut self) -> Vec<String> {
-        let mut warnings = self.now.machine.take_warnings();
-        warnings.extend(self.now.music.take_warnings());
-        warnings
+    pub(crate) fn drain_warnings(&mut self) -> Vec<Error> {
+        [self.now.machine.drain_warnings(), self.now.music.drain_warnings()].concat()
     }
 
     pub(super) fn into_playback(self) -> Playback {
@@ -315,7 +313,7 @@ mod tests {
         run.adopt(&explorer);
         let mut warnings_at = |retrace| {
             run.seek(Position::start_of(Retrace(retrace))).unwrap();
-            let warnings = run.take_warnings().join("\n");
+            let warnings = format!("{:?}", run.drain_warnings());
             ["absent", "silence"].map(|word| warnings.contains(word))
         };
         assert_eq!([300, 1000].map(&mut warnings_at), [[false; 2]; 2]);

@@ -53,7 +53,7 @@ impl Disc {
             ));
         }
         let sheet = CueSheet::parse(&blob.read_all()?).map_err(|cause| {
-            Error::in_file(blob.name(), cause).with_hint(
+            Error::damaged(blob.name(), cause).with_hint(
                 "correct the cue sheet, or open its .bin file, which plays without CD audio",
             )
         })?;
@@ -125,7 +125,7 @@ fn missing_file(sheet: &Blob, track: &Track, entry: &CueFile, folder: &Folder) -
 fn audio_track(blob: Blob, track: &Track, entry: &CueFile, span: Span) -> Result<CdTrack> {
     let (raw, number) = (is_raw(entry), track.number);
     if entry.kind == "MOTOROLA" {
-        return Err(Error::in_file(
+        return Err(Error::damaged(
             blob.name(),
             format_args!("track {number} is big-endian, which is not supported"),
         )
@@ -133,7 +133,7 @@ fn audio_track(blob: Blob, track: &Track, entry: &CueFile, span: Span) -> Result
     }
     if raw && span.end.unwrap_or(span.start + 1) > blob.len() {
         let cause = format!("the image is cut short: it ends before track {number} does");
-        return Err(Error::in_file(blob.name(), cause).with_hint(COPY_AGAIN));
+        return Err(Error::damaged(blob.name(), cause).with_hint(COPY_AGAIN));
     }
     let end_frame = span.end.map(|end| end / BYTES_PER_FRAME);
     Ok(CdTrack { blob, raw, first_frame: span.start / BYTES_PER_FRAME, end_frame })
@@ -141,9 +141,9 @@ fn audio_track(blob: Blob, track: &Track, entry: &CueFile, span: Span) -> Result
 
 /// The files of a data track. Only its directories are read.
 fn mount(track: &Blob) -> Result<Folder> {
-    let failed = |cause| Error::in_file(track.name(), cause).with_hint(COPY_AGAIN);
+    let failed = |cause| Error::damaged(track.name(), cause).with_hint(COPY_AGAIN);
     let layout = SectorLayout::detect(track.reader()).map_err(failed)?.ok_or_else(|| {
-        Error::in_file(
+        Error::damaged(
             track.name(),
             "not a CD image, or one that is cut short: it has no ISO 9660 volume",
         )

@@ -184,12 +184,12 @@ fn no_game(label: &str, search: Search) -> Error {
     }
     if let Some(place) = search.places.iter().find(|it| matches!(it.find("tfx.dat"), Ok(Some(_)))) {
         let cause = "this installation has no DID.DAT: it reads that from the CD";
-        return Error::in_file(place.label(), cause)
+        return Error::missing(place.label(), cause)
             .with_hint("add the disc or its image with `--disc PATH`");
     }
     let folders = format!("this folder and {HOST_DEPTH} levels of folders below it");
     let folders = Path::new(label).is_dir().then_some(folders);
     let looked = Vec::from_iter(folders.into_iter().chain(search.opened).take(8)).join(", ");
     let cause = format!("no game here: looked for DID.DAT or a disc image with it in {looked}");
-    Error::in_file(label, cause).with_hint(WHAT_TO_OPEN)
+    Error::missing(label, cause).with_hint(WHAT_TO_OPEN)
 }

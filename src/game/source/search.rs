@@ -111,7 +111,7 @@ impl Search {
         } else {
             let cause =
                 "no game here: this is not a DID.DAT archive, a disc image, a cue sheet or a zip";
-            return Err(Error::in_file(blob.name(), cause).with_hint(super::WHAT_TO_OPEN));
+            return Err(Error::unsupported(blob.name(), cause).with_hint(super::WHAT_TO_OPEN));
         }
         Ok(())
     }

@@ -17,7 +17,7 @@ pub(super) fn mount(blob: &Blob) -> Result<Folder> {
         if may_pass(&cause) {
             return Error::io(blob.name(), cause);
         }
-        Error::in_file(blob.name(), format_args!("the zip is damaged or cut short ({cause})"))
+        Error::damaged(blob.name(), format_args!("the zip is damaged or cut short ({cause})"))
             .with_hint("copy the zip again, or unpack it with another program and open the folder")
     })?;
     Ok(Folder::packed(blob.name(), members))

@@ -19,7 +19,7 @@ use crate::engine::sound::{
 use crate::formats::osl::Device;
 use crate::game::Game;
 use crate::ui::platform::AudioOptions;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 use speakers::Speakers;
 pub(crate) use tune_player::TunePlayer;
 
@@ -120,11 +120,7 @@ impl SoundSink for AudioOut {
         let mut delivery = match &mut self.output {
             Output::Silent => Delivery::default(),
             Output::Speakers(speakers) => speakers.play(commands, pit, speed),
-            Output::Port(port) => {
-                port.play(commands, from..pit, speed);
-                let warnings = Vec::from_iter(port.take_notice().map(Error::refused));
-                Delivery { latency: port.latency(), warnings }
-            }
+            Output::Port(port) => port.play(commands, from..pit, speed),
         };
         delivery.warnings.extend(self.substitution.take());
         delivery
@@ -157,7 +153,7 @@ fn check_tunes(game: &Game, device: MusicDevice) -> Result<()> {
     if has_tunes(driver) || !has_tunes(Device::Fm) {
         return Ok(());
     }
-    Err(Error::new(format!("this game has no {driver} tunes")))
+    Err(ErrorKind::Missing.error(format!("this game has no {driver} tunes")))
 }
 
 /// The wall time that some timer cycles take at a speed.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::card::{Card, Opened};
 use super::feed::{FIRST_MARGIN, Feed};
-use crate::Error;
+use crate::ErrorKind;
 use crate::engine::session::Delivery;
 use crate::engine::sound::{Command, Mixer, Music, StereoFrame};
 
@@ -62,8 +62,11 @@ impl Speakers {
     pub fn play(&mut self, commands: &[Command], pit: u64, speed: f64) -> Delivery {
         self.check_link();
         self.render(commands, pit, speed);
-        let fault = self.fault.take().map(|fault| format!("{fault}; playing in silence"));
-        let warnings = self.mixer.take_warnings().into_iter().chain(fault).map(Error::refused);
+        let fault = self
+            .fault
+            .take()
+            .map(|fault| ErrorKind::Io.error(fault).with_remedy("playing in silence"));
+        let warnings = self.mixer.drain_warnings().into_iter().chain(fault);
         Delivery { latency: self.latency(), warnings: warnings.collect() }
     }
 
@@ -194,7 +197,10 @@ mod tests {
 
         answer.send(Err("no sound device was found".into())).unwrap();
         let warnings = speakers.play(&[], 34_000, 1.0).warnings;
-        assert_eq!(warnings, [Error::refused("no sound device was found; playing in silence")]);
+        assert_eq!(
+            warnings,
+            [ErrorKind::Io.error("no sound device was found; playing in silence")]
+        );
         assert_eq!(
             (speakers.play(&[], 51_000, 1.0), speakers.underruns()),
             (Delivery::default(), 0)

@@ -10,7 +10,7 @@ use crate::engine::session::SoundSink;
 use crate::engine::sound::TuneLists;
 use crate::engine::sound::recital::{RELEASE_TICKS, Recital};
 use crate::game::Game;
-use crate::{Error, Result};
+use crate::{ErrorKind, Result};
 
 /// A longer delay, such as a suspend, counts as a pause.
 const STALL: Duration = Duration::from_millis(500);
@@ -67,7 +67,9 @@ fn play(mut recital: Recital, options: &AudioOptions, stop: &AtomicBool) -> Resu
     audio.play(&commands, 0, 1.0);
     match &mut audio.output {
         Output::Speakers(speakers) => speakers.wait_until_open().map_err(|fault| {
-            Error::new(fault).with_hint("`retrace tune FILE -o X.wav` writes the tune to a file")
+            ErrorKind::Missing
+                .error(fault)
+                .with_hint("`retrace tune FILE -o X.wav` writes the tune to a file")
         })?,
         Output::Port(port) => port.wait_until_sent(),
         Output::Silent => {}
@@ -83,7 +85,7 @@ fn play(mut recital: Recital, options: &AudioOptions, stop: &AtomicBool) -> Resu
             audio.pause();
         }
         if !audio.play(&commands, pit, 1.0).warnings.is_empty() {
-            return Err(Error::new("the device that was playing the tune went away"));
+            return Err(ErrorKind::Io.error("the device that was playing the tune went away"));
         }
     }
     Ok(())

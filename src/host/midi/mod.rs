@@ -3,15 +3,16 @@
 mod scheduler;
 
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use midir::MidiOutput;
 
 use super::audio::wall_time;
+use crate::engine::session::Delivery;
 use crate::engine::sound::signal::{controller, status};
 use crate::engine::sound::{ChannelMessage, Command, Music, Signal};
 use crate::formats::osl::CHANNELS;
-use crate::{Error, Result};
+use crate::{ErrorKind, Result};
 pub(crate) use scheduler::close_ports;
 use scheduler::{MidiScheduler, all_notes_off};
 
@@ -24,7 +25,8 @@ fn midi_output() -> Result<MidiOutput> {
     #[cfg(target_os = "linux")]
     let _complaints = alsa::Output::local_error_handler();
     MidiOutput::new("retrace").map_err(|_| {
-        Error::new("this system offers no MIDI ports")
+        ErrorKind::Missing
+            .error("this system offers no MIDI ports")
             .with_hint("on Linux they need the ALSA sequencer, /dev/snd/seq (modprobe snd-seq)")
     })
 }
@@ -41,17 +43,18 @@ fn choose(names: &[String], wanted: &str) -> Result<usize> {
     by_number.or_else(by_name).ok_or_else(|| {
         let list: Vec<_> =
             names.iter().enumerate().map(|(at, name)| format!("{at}: {name}")).collect();
-        Error::new(format!("there is no MIDI port \"{wanted}\"")).with_hint(match list[..] {
-            [] => "there are none; start the synthesiser or plug it in first".to_owned(),
-            _ => format!("the ports are {}", list.join("; ")),
-        })
+        ErrorKind::Missing.error(format!("there is no MIDI port \"{wanted}\"")).with_hint(
+            match list[..] {
+                [] => "there are none; start the synthesiser or plug it in first".to_owned(),
+                _ => format!("the ports are {}", list.join("; ")),
+            },
+        )
     })
 }
 
 /// An open port.
 pub(super) struct Port {
     scheduler: MidiScheduler,
-    latency: Duration,
     initialised: bool,
     /// What the tune set, before our own volume.
     channel_volumes: [u8; CHANNELS],
@@ -63,8 +66,9 @@ impl Port {
     pub fn open(wanted: &str) -> Result<Self> {
         let output = midi_output()?;
         let number = choose(&names(&output), wanted)?;
-        let gone =
-            |cause: &dyn std::fmt::Display| Error::new(format!("MIDI port \"{wanted}\": {cause}"));
+        let gone = |cause: &dyn std::fmt::Display| {
+            ErrorKind::Io.error(format!("MIDI port \"{wanted}\": {cause}"))
+        };
         let port = output.ports().into_iter().nth(number).ok_or_else(|| gone(&"it went away"))?;
         let mut connection = output.connect(&port, "music").map_err(|cause| gone(&cause))?;
         Ok(Self::sending_with(move |message| connection.send(message).is_ok()))
@@ -73,7 +77,6 @@ impl Port {
     fn sending_with(send: impl FnMut(&[u8]) -> bool + Send + 'static) -> Self {
         Self {
             scheduler: MidiScheduler::new(send),
-            latency: Duration::ZERO,
             initialised: false,
             channel_volumes: [100; CHANNELS],
             volume: 1.0,
@@ -82,15 +85,20 @@ impl Port {
     }
 
     /// Spreads the commands of the timer cycles just passed over as much time again.
-    pub fn play(&mut self, commands: &[Command], cycles: Range<u64>, speed: f64) {
+    pub fn play(&mut self, commands: &[Command], cycles: Range<u64>, speed: f64) -> Delivery {
         let now = Instant::now();
-        self.latency = wall_time(cycles.end.saturating_sub(cycles.start), speed);
+        let latency = wall_time(cycles.end.saturating_sub(cycles.start), speed);
         for command in commands {
             self.send(
                 now + wall_time(command.pit.saturating_sub(cycles.start), speed),
                 command.signal,
             );
         }
+        let is_news =
+            self.scheduler.has_failed() && !std::mem::replace(&mut self.failure_told, true);
+        let loss =
+            is_news.then(|| ErrorKind::Io.error("the MIDI port went away; playing in silence"));
+        Delivery { latency, warnings: Vec::from_iter(loss) }
     }
 
     pub fn restore(&mut self, music: &Music) {
@@ -118,19 +126,9 @@ impl Port {
         }
     }
 
-    pub fn latency(&self) -> Duration {
-        self.latency
-    }
-
     /// Waits until the device has all that was sent so far.
     pub fn wait_until_sent(&self) {
         self.scheduler.wait_until_sent();
-    }
-
-    pub fn take_notice(&mut self) -> Option<String> {
-        let is_news =
-            self.scheduler.has_failed() && !std::mem::replace(&mut self.failure_told, true);
-        is_news.then(|| "the MIDI port went away; playing in silence".into())
     }
 
     fn send(&mut self, due: Instant, mut signal: Signal) {

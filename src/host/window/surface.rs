@@ -10,7 +10,7 @@ use super::scaler::Scaler;
 use crate::formats::{HEIGHT, WIDTH};
 use crate::ui::Layer;
 use crate::ui::picture::{Filter, Motion, PictureOptions};
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// What egui drew.
 pub(super) struct Overlay {
@@ -35,7 +35,7 @@ impl Surface {
         let size = [window.inner_size().width.max(1), window.inner_size().height.max(1)];
         let texture = SurfaceTexture::new(size[0], size[1], window);
         let pixels = Pixels::new(WIDTH as u32, HEIGHT as u32, texture).map_err(|cause| {
-            Error::new(format!("no graphics adapter can draw in the window: {cause}")).with_hint(
+            ErrorKind::Io.error(format!("no graphics adapter can draw in the window: {cause}")).with_hint(
                 "install a Vulkan or OpenGL driver (on Debian and Ubuntu, mesa-vulkan-drivers), \
                  or write a film with `retrace export`",
             )
@@ -143,6 +143,7 @@ fn clear(
 }
 
 fn cannot_draw(cause: impl std::fmt::Display) -> Error {
-    Error::new(format!("the graphics driver cannot draw: {cause}"))
+    ErrorKind::Io
+        .error(format!("the graphics driver cannot draw: {cause}"))
         .with_hint("try its other interface, with WGPU_BACKEND=gl or WGPU_BACKEND=vulkan")
 }

@@ -22,7 +22,7 @@ impl Game {
         &self,
         caption: &Caption,
         language: &str,
-        warn: impl FnMut(&str),
+        warn: impl FnMut(crate::Error),
     ) -> Vec<Vec<u8>> {
         let text = self.caption_text(&caption.text, language, warn);
         let text = text.unwrap_or_else(|_| caption.text.clone());

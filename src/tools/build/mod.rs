@@ -77,7 +77,7 @@ pub(crate) fn compile(folder: &Path, base: Option<&Game>, missing: Missing) -> R
         return Err(join_mistakes(report.errors));
     }
     if resources.graph_names().next().is_none() && base.is_none() {
-        return Err(Error::in_file(folder.display(), "there is no script in this folder")
+        return Err(Error::missing(folder.display(), "there is no script in this folder")
             .with_hint(
                 "a script is named NAME.script, or begins with the line `retrace script 1`",
             ));

@@ -58,7 +58,7 @@ pub(super) fn check_hashes(resources: &Resources, base: Option<&Base>, report: &
         );
         report
             .errors
-            .push(Error::in_file(resource.path.display(), cause).with_hint(hint).to_string());
+            .push(Error::damaged(resource.path.display(), cause).with_hint(hint).to_string());
     }
 }
 
@@ -98,7 +98,7 @@ fn archive(resources: &Resources, base: Option<&Game>) -> Result<Vec<u8>> {
             None => writer.insert(name, &resource.bytes),
         }
     }
-    writer.finish().map_err(|cause| Error::in_file(ARCHIVE, cause))
+    writer.finish().map_err(|cause| Error::damaged(ARCHIVE, cause))
 }
 
 /// The base's files but for its archive, by their paths in upper case.

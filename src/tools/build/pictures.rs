@@ -29,14 +29,14 @@ pub(super) fn still(path: &Path) -> Result<Converted> {
 pub(super) fn animation(folder: &Path, frames: &[&Path]) -> Result<Converted> {
     if frames.len() > MOST_FRAMES {
         let cause = format!("an animation's sources are past the limit of {MOST_FRAMES} frames");
-        return Err(Error::in_file(folder.display(), cause));
+        return Err(Error::damaged(folder.display(), cause));
     }
     let pngs = frames.iter().map(|path| load(path)).collect::<Result<Vec<_>>>()?;
     let shared = shared_palette(&pngs);
     let keeps_indices = shared.is_some();
     let colours = shared.unwrap_or_else(|| colours_in_use(&pngs));
     if colours.len() > 256 {
-        return Err(Error::in_file(
+        return Err(Error::damaged(
             folder.display(),
             "these frames together have more than 256 colours",
         )
@@ -57,16 +57,16 @@ pub(super) fn animation(folder: &Path, frames: &[&Path]) -> Result<Converted> {
     }
     animation::write(&Palette::from_rgb8(&colours), &Vec::from_iter(&pictures))
         .map(|bytes| Converted { bytes, colours })
-        .map_err(|cause| Error::in_file(folder.display(), cause))
+        .map_err(|cause| Error::damaged(folder.display(), cause))
 }
 
 fn load(path: &Path) -> Result<Png> {
     let bytes = files::read(path)?;
-    let in_file = |cause| Error::in_file(path.display(), cause);
+    let in_file = |cause| Error::damaged(path.display(), cause);
     match Png::size(&bytes).map_err(in_file)? {
         (WIDTH, HEIGHT) => Png::parse(&bytes)
             .map_err(|cause| in_file(cause).with_hint("save it as an indexed PNG of 256 colours")),
-        (width, height) => Err(Error::in_file(
+        (width, height) => Err(Error::damaged(
             path.display(),
             format_args!("its size is {width}x{height}, and a picture must be {WIDTH}x{HEIGHT}"),
         )),

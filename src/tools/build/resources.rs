@@ -130,7 +130,7 @@ impl Resources {
             Ok(script) => {
                 let bytes = script.graph.to_bytes();
                 self.scripts.push(ScriptFile { script, path: path.into(), text });
-                bytes.map_err(|cause| Error::in_file(path.display(), cause))
+                bytes.map_err(|cause| Error::damaged(path.display(), cause))
             }
             Err(mistakes) => {
                 report.errors.extend(Mistake::show_all(&mistakes, path.display(), &text));
@@ -186,7 +186,7 @@ fn archive_name(name: String, base: Option<&Game>) -> String {
 fn check_length(name: &str, path: &Path) -> Result<()> {
     match name.chars().count() {
         0..=longest::RESOURCE => Ok(()),
-        length => Err(Error::in_file(
+        length => Err(Error::damaged(
             path.display(),
             format_args!(
                 "this name is too long: it has {length} characters, and there is room for {}",
@@ -202,7 +202,7 @@ fn animation(folder: &Path, mut frames: Vec<(u64, &Path)>) -> Result<Converted> 
         frames.windows(2).find(|pair| pair[0].0 == pair[1].0)
     {
         let cause = format!("{} is frame {number} already", first.display());
-        return Err(Error::in_file(second.display(), cause));
+        return Err(Error::damaged(second.display(), cause));
     }
     pictures::animation(folder, &Vec::from_iter(frames.iter().map(|frame| frame.1)))
 }
@@ -211,7 +211,7 @@ fn briefing(path: &Path) -> Result<Vec<u8>> {
     let text = files::read_text(path)?;
     cp437::encode(&cp437::nearest(&text).replace('\n', "\r\n")).map_err(|character| {
         let mistake = Mistake::not_in_cp437(Span::of_character(&text, character), character);
-        Error::new(mistake.show(path.display(), &text))
+        Error::script(mistake.show(path.display(), &text))
     })
 }
 

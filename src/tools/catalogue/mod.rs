@@ -89,7 +89,8 @@ impl Resource {
     ) -> (Self, Vec<u8>) {
         let packed = stored.as_deref().is_ok_and(ra::is_packed);
         let stored_size = stored.as_ref().map_or(0, |stored| stored.len() as u64);
-        let unpacked = stored.and_then(|stored| ra::unpack_if_packed(stored).map_err(Error::new));
+        let unpacked =
+            stored.and_then(|stored| ra::unpack_if_packed(stored).map_err(Error::undecodable));
         let fault = unpacked.as_ref().err().cloned();
         let bytes = unpacked.unwrap_or_default();
         let (kind, size) = (Kind::of(&bytes), bytes.len() as u64);
@@ -186,5 +187,5 @@ fn stored_file(game: &Game, name: &str) -> Result<Vec<u8>> {
 }
 
 fn gone(name: &str) -> Error {
-    Error::in_file(name, "it is no longer there")
+    Error::missing(name, "it is no longer there")
 }

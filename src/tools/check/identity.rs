@@ -34,7 +34,12 @@ impl Identity {
             hashed.inspect_err(|error| findings.add(Severity::Fault, error)).ok().flatten()
         });
         let cd_tracks = check_tracks(game, findings);
-        for remark in game.warnings().iter().map(String::as_str).chain(game.typeface_notice()) {
+        for remark in game
+            .warnings()
+            .iter()
+            .map(String::as_str)
+            .chain(game.typeface_notice().map(crate::Error::message))
+        {
             findings.add(Severity::Note, remark);
         }
         let label = source.label();

@@ -50,8 +50,7 @@ fn check_against(
     for (name, pilot) in game.saved_pilots() {
         let Err(error) = pilot else { continue };
         // The report is for others to read, so it names the file without its folder.
-        let cause = error.message().split_once(": ").map_or(error.message(), |(_, cause)| cause);
-        findings.add(Severity::Note, format_args!("{name}: {cause}"));
+        findings.add(Severity::Note, format_args!("{name}: {}", error.cause_text()));
     }
 
     progress.set_message("Playing");

@@ -11,7 +11,7 @@ use crate::engine::timeline::{Halt, InputScript, Playback};
 use crate::formats::graph::{Caption, Op, Place};
 use crate::tools::catalogue::Catalogue;
 use crate::tools::parallel;
-use crate::{Game, Result};
+use crate::{Error, Game, Result};
 
 /// Retraces of content before Space finishes a scene's caption and then ends it. Nothing is lost by
 /// the hurry: an animation is checked whole when it loads, and a caption is drawn whole.
@@ -55,14 +55,15 @@ pub(super) fn play_everything(
     });
     // What is missing or damaged has been reported already, with more about it.
     let mut known: HashSet<_> = catalogue.missing.keys().cloned().collect();
-    known.extend(findings.subjects());
-    let is_news = |message: &str| !message.split(": ").any(|it| known.contains(&it.to_lowercase()));
+    known.extend(findings.subjects.iter().cloned());
+    let is_news = |error: &Error| {
+        Some(error) != game.typeface_notice()
+            && error.subject().is_none_or(|it| !known.contains(&it.to_lowercase()))
+    };
     for (showing, (outcome, warnings)) in showings.iter().zip(outcomes) {
         let program = catalogue.programs[showing.program].as_str();
         match outcome {
-            Err(error) if is_news(error.message()) => {
-                findings.add(Severity::Fault, error.message())
-            }
+            Err(error) if is_news(&error) => findings.add(Severity::Fault, error.message()),
             Ok(halt @ (Halt::OutOfRetraces | Halt::OutOfStatements)) => {
                 let note = format!("{program}: {halt}, and was played no further");
                 findings.add(Severity::Note, note);
@@ -72,13 +73,17 @@ pub(super) fn play_everything(
         // A whole program would only repeat the warnings of its scenes.
         let Some((place, _)) = showing.part else { continue };
         let node = Node { program: program.into(), place };
-        for warning in warnings.into_iter().filter(|warning| is_news(warning)) {
-            findings.add_with(Severity::Note, warning, format_args!("first at {node}"));
+        for warning in warnings.into_iter().filter(is_news) {
+            findings.add_with(
+                Severity::Note,
+                warning.message().into(),
+                format_args!("first at {node}"),
+            );
         }
     }
     played.campaign = campaign::play_through(game, &catalogue.programs);
     if let Some(Coverage { errors, gaps, .. }) = &played.campaign {
-        for (error, choice) in errors.iter().filter(|(error, _)| is_news(error.message())) {
+        for (error, choice) in errors.iter().filter(|(error, _)| is_news(error)) {
             findings.add_with(Severity::Fault, error.message().into(), choice);
         }
         gaps.iter().for_each(|gap| findings.add(Severity::Note, gap));
@@ -114,7 +119,7 @@ fn plan(game: &Game, programs: &[String]) -> (Vec<Showing>, Played) {
 }
 
 /// Plays until the end, or until the viewer or the game would have to choose.
-fn play(start: Playback, showing: &Showing, warnings: &mut Vec<String>) -> Result<Halt> {
+fn play(start: Playback, showing: &Showing, warnings: &mut Vec<Error>) -> Result<Halt> {
     let (mut playback, unhurried) = match showing.part {
         Some((place, language)) => (start.confined_to(place, language)?, CONTENT_RETRACES),
         None => (start, 0),
@@ -128,6 +133,6 @@ fn play(start: Playback, showing: &Showing, warnings: &mut Vec<String>) -> Resul
         }
     };
     let halt = playback.play(|_| true, hurry);
-    *warnings = playback.take_warnings();
+    *warnings = playback.drain_warnings();
     halt
 }

@@ -27,6 +27,8 @@ pub(super) enum Severity {
 pub(super) struct Findings {
     list: Vec<(Severity, String)>,
     seen: HashSet<String>,
+    /// The resources that were found wanting, in lower case.
+    pub(super) subjects: HashSet<String>,
 }
 
 impl Findings {
@@ -44,9 +46,15 @@ impl Findings {
         }
     }
 
-    /// The names that the messages begin with.
-    pub(super) fn subjects(&self) -> impl Iterator<Item = String> {
-        self.list.iter().filter_map(|(_, message)| Some(message.split_once(": ")?.0.into()))
+    /// Adds what is wrong with a resource.
+    pub(super) fn add_about(
+        &mut self,
+        severity: Severity,
+        name: impl Display,
+        cause: impl Display,
+    ) {
+        self.subjects.insert(name.to_string().to_lowercase());
+        self.add(severity, format_args!("{name}: {cause}"));
     }
 
     pub(super) fn of(&self, severity: Severity) -> Vec<&str> {

@@ -49,13 +49,20 @@ pub(super) fn judge(
 ) {
     for (resource, decoded) in catalogue.resources.iter().zip(decoded) {
         if let Some(fault) = &resource.fault {
-            findings
-                .add(Severity::Fault, describe(&resource.label(), fault.message(), &resource.uses));
+            findings.add_about(
+                Severity::Fault,
+                resource.label(),
+                describe(fault.message(), &resource.uses),
+            );
         } else if let Some(fault) = decoding_fault(game, resource, decoded) {
             let is_harmless =
                 as_shipped && resource.uses.is_empty() && resource.kind != Kind::Graph;
             let severity = if is_harmless { Severity::Note } else { Severity::Fault };
-            findings.add(severity, describe(&resource.label(), fault.message(), &resource.uses));
+            findings.add_about(
+                severity,
+                resource.label(),
+                describe(fault.message(), &resource.uses),
+            );
         }
     }
     judge_absences(catalogue, findings);
@@ -72,9 +79,9 @@ fn decoding_fault(game: &Game, resource: &Resource, decoded: &Decoded) -> Option
     let by_name = by_name.filter(|&kind| !(kind == Kind::Screen && is_screenshot));
     match by_name.filter(|&kind| kind != resource.kind) {
         Some(kind) => {
-            resource.read(game).and_then(|it| decode(kind, &it).map_err(Error::new)).err()
+            resource.read(game).and_then(|it| decode(kind, &it).map_err(Error::undecodable)).err()
         }
-        None => decoded.as_ref().err().map(Error::new),
+        None => decoded.as_ref().err().cloned().map(Error::undecodable),
     }
 }
 
@@ -92,7 +99,7 @@ fn judge_absences(catalogue: &Catalogue, findings: &mut Findings) {
             Some(Kind::Tune) => (Severity::Note, "missing, so there is silence"),
             _ => (Severity::Fault, "missing"),
         };
-        findings.add(severity, describe(name, cause, uses));
+        findings.add_about(severity, name, describe(cause, uses));
     }
     for (language, files) in Language::ALL.into_iter().zip(untranslated) {
         if let Some(texts) = first_of(&files) {
@@ -101,7 +108,7 @@ fn judge_absences(catalogue: &Catalogue, findings: &mut Findings) {
     }
 }
 
-fn describe(name: &str, cause: &str, uses: &[Node]) -> String {
+fn describe(cause: &str, uses: &[Node]) -> String {
     let users = first_of(uses).map(|users| format!(" (used by {users})"));
-    format!("{name}: {cause}{}", users.unwrap_or_default())
+    format!("{cause}{}", users.unwrap_or_default())
 }

@@ -32,7 +32,7 @@ pub(crate) use trace::Trace;
 use crate::engine::machine::{Machine, Tick};
 use crate::engine::timeline::Playback;
 use crate::tools::export::Sound;
-use crate::{Error, Result};
+use crate::{ErrorKind, Result};
 use alignment::Alignment;
 use capture::{Capture, Fetched};
 use expected::Expected;
@@ -170,7 +170,7 @@ impl Reference {
             }
         };
         if observed.pictures.is_empty() {
-            return Err(Error::new("the capture holds no frame that can be read"));
+            return Err(ErrorKind::Damaged.error("the capture holds no frame that can be read"));
         }
         Ok((Alignment::new(expected, observed, fidelity), heard))
     }

@@ -7,7 +7,7 @@ use indicatif::ProgressBar;
 use super::align::Column;
 use super::capture::{Capture, Fetched};
 use super::signature::Signature;
-use crate::{Error, Result};
+use crate::{ErrorKind, Result};
 
 /// Four hours, as the limit on the memory that a capture can ask for.
 pub(super) const MOST_RETRACES: usize = 1_000_000;
@@ -59,11 +59,9 @@ impl Observed {
     /// Adds a frame that lasts until the column `end`.
     pub(super) fn push(&mut self, frame: usize, picture: Option<u32>, end: usize) -> Result<()> {
         if end > MOST_RETRACES {
-            return Err(Error::of_kind(
-                crate::ErrorKind::Limit,
-                format!("the capture is longer than the limit of {MOST_RETRACES} retraces"),
-            )
-            .with_hint("cut out the part that shows the presentation"));
+            return Err(ErrorKind::Limit
+                .error(format!("the capture is longer than the limit of {MOST_RETRACES} retraces"))
+                .with_hint("cut out the part that shows the presentation"));
         }
         self.damaged += usize::from(picture.is_none());
         let start = self.columns.len();

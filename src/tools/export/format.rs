@@ -38,14 +38,14 @@ impl Format {
             "vtt" => Self::Vtt,
             _ if extension.is_empty() || path.is_dir() => Self::Frames,
             _ => {
-                return Err(Error::in_file(path.display(), format!("there is no export to .{extension}"))
+                return Err(Error::unfit(path.display(), format!("there is no export to .{extension}"))
                     .with_hint("use .avi, .mp4, .mkv, .webm, .gif, .png, .wav, .srt or .vtt, or end the name with / for a folder of PNGs"));
             }
         };
         if let Self::Video(container) = format
             && let Err(lacking) = container.arguments()
         {
-            return Err(Error::in_file(
+            return Err(Error::unfit(
                 path.display(),
                 format!("writing .{extension} needs {lacking}"),
             )

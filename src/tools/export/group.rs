@@ -4,7 +4,7 @@ use crate::engine::machine::Settings;
 use crate::formats::graph::Place;
 use crate::game::program_name;
 use crate::tools::listing;
-use crate::{Error, Game, Result};
+use crate::{ErrorKind, Game, Result};
 
 /// The settings that play the group of `program` which holds `node`: `FUNCTION:STATEMENT`, perhaps after the program.
 pub(crate) fn group_settings(game: &Game, program: &str, node: &str) -> Result<Settings> {
@@ -17,7 +17,8 @@ pub(crate) fn group_settings(game: &Game, program: &str, node: &str) -> Result<S
     let group = groups
         .find(|group| place.is_some_and(|place| (group.start.place..=group.last).contains(&place)));
     group.map(listing::VisualGroup::settings).ok_or_else(|| {
-        Error::new(format!("{program} has no visual group at \"{node}\""))
+        ErrorKind::Missing
+            .error(format!("{program} has no visual group at \"{node}\""))
             .with_hint("`retrace list GAME --groups` gives the node of each")
     })
 }

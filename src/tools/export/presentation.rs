@@ -135,7 +135,7 @@ impl Rehearsal {
     fn of(mut playback: Playback, options: &Options, format: Format) -> Result<Self> {
         let (frames, seconds) = playback.machine().refresh().fraction();
         let rate = FrameRate::new(frames, seconds)
-            .ok_or_else(|| Error::new("the refresh rate is zero"))?;
+            .ok_or_else(|| Error::refused("the refresh rate is zero"))?;
         let (mut chapters, mut captions) = (Track::default(), Track::default());
         let (mut retraces, mut warnings) = (0u64, Vec::new());
         while playback.step()? {
@@ -144,7 +144,7 @@ impl Rehearsal {
             if let Some(frame) = retraces.checked_sub(options.from) {
                 let (start, end) = (rate.start_of(frame, 1000), rate.start_of(frame + 1, 1000));
                 if format.has_sound() && rate.start_of(frame + 1, SAMPLE_RATE) > MAX_SOUND_FRAMES {
-                    return Err(Error::new(
+                    return Err(Error::refused(
                         "the sound would pass the 4 GB limit of WAV and AVI files",
                     )
                     .with_hint("export up to six hours at a time, with --from and --to"));
@@ -168,12 +168,12 @@ impl Rehearsal {
         if machine.scenes_started() == 0 && machine.phase() != Phase::Loading {
             warnings.extend(playback.take_warnings());
             let cause = warnings.first().map(|first| format!(": {first}")).unwrap_or_default();
-            return Err(Error::new(format!(
+            return Err(Error::refused(format!(
                 "there is nothing to export, as no scene could be shown{cause}"
             )));
         }
         if retraces <= options.from {
-            return Err(Error::new(format!(
+            return Err(Error::refused(format!(
                 "there is nothing to export: playback has {retraces} retraces, and the range starts at {}",
                 options.from
             )));

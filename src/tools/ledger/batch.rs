@@ -155,12 +155,12 @@ impl Batch {
                 }
                 _ => return None,
             };
-            Some(Error::in_file(self.destination(name).display(), cause))
+            Some(Error::unfit(self.destination(name).display(), cause))
         };
         let (names, mut plan) = (lock(&self.names), Plan::default());
         for name in names.iter() {
             if let Some(parent) = self.false_folder(name) {
-                plan.obstacles.push(Error::in_file(parent.display(), "it is a file or a link"));
+                plan.obstacles.push(Error::unfit(parent.display(), "it is a file or a link"));
                 continue;
             }
             let (new, path) = (self.gathered(name), self.destination(name));
@@ -232,7 +232,7 @@ fn refusal(obstacles: &[Error]) -> Error {
     if obstacles.len() > MOST_NAMED {
         lines.push(format!("and {} more", obstacles.len() - MOST_NAMED));
     }
-    Error::new(format_args!(
+    Error::refused(format_args!(
         "nothing was written, since this would be lost:\n  {}",
         lines.join("\n  ")
     ))

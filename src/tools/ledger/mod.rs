@@ -72,9 +72,9 @@ impl Ledger {
         if !path.is_file() {
             return Ok(Self::default());
         }
-        let file = File::open(path).map_err(|cause| Error::in_file(path.display(), cause))?;
+        let file = File::open(path).map_err(|cause| Error::io(path.display(), cause))?;
         let mut ledger: Self = serde_json::from_reader(BufReader::new(file)).map_err(|cause| {
-            Error::in_file(path.display(), format_args!("this record is damaged: {cause}"))
+            Error::damaged(path.display(), format_args!("this record is damaged: {cause}"))
                 .with_hint("delete it, or choose another folder")
         })?;
         // The folder may have come from anywhere, and what its record names can be deleted.

@@ -107,7 +107,7 @@ impl Collection {
         let Some(palettes) = self.palettes_named(name)? else {
             let offered = self.palettes.iter().find(|palette| names_match(&palette.name, wanted));
             return offered.cloned().ok_or_else(|| {
-                Error::new(format!(
+                Error::refused(format!(
                     "there is no palette \"{wanted}\", as a file or in {}",
                     self.label
                 ))
@@ -116,8 +116,8 @@ impl Collection {
         };
         match number.checked_sub(1).and_then(|position| palettes.get(position)) {
             Some(&colours) => Ok(NamedPalette { name: wanted.into(), colours }),
-            None if palettes.is_empty() => Err(Error::in_file(name, "it has no colours to give")),
-            None => Err(Error::in_file(
+            None if palettes.is_empty() => Err(Error::missing(name, "it has no colours to give")),
+            None => Err(Error::unfit(
                 name,
                 format!("its palettes are numbered 1 to {}", palettes.len()),
             )),

@@ -140,8 +140,8 @@ impl Item {
 
     fn error(&self, cause: impl Display) -> Error {
         match &self.origin {
-            Origin::File(path) => Error::in_file(path.display(), cause),
-            _ => Error::in_file(&self.name, cause),
+            Origin::File(path) => Error::damaged(path.display(), cause),
+            _ => Error::damaged(&self.name, cause),
         }
     }
 }

@@ -54,5 +54,5 @@ pub(super) fn fonts<'a>(
 
 pub(super) fn read(game: &Game, item: &Item) -> Result<Vec<u8>> {
     let bytes = item.id.map_or_else(|| game.read_loose(&item.name), |id| game.read_id(id))?;
-    bytes.ok_or_else(|| Error::in_file(&item.name, "it has gone since the game was opened"))
+    bytes.ok_or_else(|| Error::missing(&item.name, "it has gone since the game was opened"))
 }

@@ -26,7 +26,7 @@ enum Packing {
 }
 
 pub(super) fn read(path: &Path) -> Result<Unpacked> {
-    let error = |cause: &dyn std::fmt::Display| Error::in_file(path.display(), cause);
+    let error = |cause: &dyn std::fmt::Display| Error::damaged(path.display(), cause);
     if is_too_large(path) {
         return Err(Error::limit(path.display(), "it is past the limit of 64 MiB a file"));
     }
@@ -113,13 +113,13 @@ fn list(folder: &Path, depth: usize, files: &mut Vec<PathBuf>) -> Result<()> {
         } else if path.is_dir() && !path.is_symlink() {
             let too_deep = format!("it is past the limit of {MAX_DEPTH} levels of folders");
             let depth =
-                depth.checked_sub(1).ok_or_else(|| Error::in_file(path.display(), too_deep))?;
+                depth.checked_sub(1).ok_or_else(|| Error::limit(path.display(), too_deep))?;
             list(&path, depth, files)?;
         }
         if files.len() > MAX_FILES {
             let cause = format!("it is past the limit of {MAX_FILES} files");
             return Err(
-                Error::in_file(folder.display(), cause).with_hint("name the game's own folder")
+                Error::damaged(folder.display(), cause).with_hint("name the game's own folder")
             );
         }
     }

@@ -137,7 +137,7 @@ impl Collection {
         let items: Vec<_> = self.items.iter().filter(|item| item.matches(kind, words)).collect();
         if items.is_empty() && !self.items.is_empty() {
             let kinds = Vec::from_iter(self.kinds().into_keys()).join(", ");
-            return Err(Error::in_file(&self.label, "no item has that kind and name")
+            return Err(Error::missing(&self.label, "no item has that kind and name")
                 .with_hint(format!("its kinds are {kinds}")));
         }
         Ok(items)

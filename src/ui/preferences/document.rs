@@ -43,7 +43,7 @@ impl Document {
             toml.get("version").and_then(Item::as_integer).filter(|&it| it > VERSION)
         {
             let cause = format!("a later retrace wrote it, in version {version} of the format");
-            return Err(Error::of_kind(ErrorKind::Unsupported, cause));
+            return Err(ErrorKind::Unsupported.error(cause));
         }
         Ok(Self { toml, malformed, has_crlf })
     }

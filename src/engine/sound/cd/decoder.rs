@@ -31,7 +31,7 @@ pub(super) struct FileDecoder {
 impl FileDecoder {
     pub fn open(blob: &Blob) -> Result<Self> {
         let unreadable = |cause: &dyn std::fmt::Display| {
-            Error::in_file(
+            Error::damaged(
                 blob.name(),
                 format_args!("not WAV, FLAC, Ogg Vorbis or MP3 audio ({cause})"),
             )
@@ -73,7 +73,7 @@ impl FileDecoder {
         match self.format.seek(SeekMode::Accurate, target) {
             Ok(_) => self.decoder.reset(),
             Err(cause) if is_end(&cause) => self.first_frame = u64::MAX,
-            Err(cause) => return Err(Error::in_file(&self.name, cause)),
+            Err(cause) => return Err(Error::damaged(&self.name, cause)),
         }
         Ok(())
     }
@@ -84,7 +84,7 @@ impl FileDecoder {
             match self.decode_packet(block) {
                 Ok(()) => {}
                 Err(cause) if is_end(&cause) => break,
-                Err(cause) => return Err(Error::in_file(&self.name, cause)),
+                Err(cause) => return Err(Error::damaged(&self.name, cause)),
             }
         }
         Ok(())

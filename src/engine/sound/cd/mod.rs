@@ -9,7 +9,7 @@ use super::StereoFrame;
 use super::resample::Resampler;
 use super::signal::PIT_RATE;
 use crate::game::Game;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 use track::{CD_RATE, TrackReader};
 
 /// Plays one track at a time, once. A track that cannot be read is a warning and silence.
@@ -19,7 +19,8 @@ pub(super) struct CdDrive {
     speed: f64,
     playing: Option<Playing>,
     reported: BTreeSet<u8>,
-    warnings: Vec<String>,
+    /// For the mixer to pass on.
+    pub(super) warnings: Vec<Error>,
 }
 
 struct Playing {
@@ -45,7 +46,7 @@ impl CdDrive {
         self.playing = None;
         match self.open(number, elapsed) {
             Ok(reader) => self.start(number, reader),
-            Err(error) => self.warn(number, &error),
+            Err(error) => self.warn(number, error),
         }
     }
 
@@ -63,23 +64,18 @@ impl CdDrive {
     pub fn add_to(&mut self, frames: &mut [StereoFrame]) {
         let Some(Playing { number, reader, resampler }) = &mut self.playing else { return };
         resampler.pull(frames, |input| reader.fill(input));
-        if let Some((number, error)) = Some(*number).zip(reader.take_error()) {
-            self.warn(number, &error);
+        if let Some((number, error)) = Some(*number).zip(reader.error.take()) {
+            self.warn(number, error);
         }
-    }
-
-    pub fn take_warnings(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.warnings)
     }
 
     fn open(&self, number: u8, elapsed: u64) -> Result<TrackReader> {
         let source = self.game.source();
         let track =
             source.cd_track(number)?.ok_or_else(|| match source.cd_track_numbers().next() {
-                Some(_) => Error::new("the disc has no such audio track"),
-                None => {
-                    Error::new("this copy has no CD audio (add the disc's cue sheet with --disc)")
-                }
+                Some(_) => ErrorKind::Missing.error("the disc has no such audio track"),
+                None => ErrorKind::Missing
+                    .error("this copy has no CD audio (add the disc's cue sheet with --disc)"),
             })?;
         TrackReader::open(&track, elapsed * CD_RATE / PIT_RATE)
     }
@@ -92,9 +88,9 @@ impl CdDrive {
         self.playing = Some(Playing { number, reader, resampler });
     }
 
-    fn warn(&mut self, number: u8, error: &Error) {
+    fn warn(&mut self, number: u8, error: Error) {
         if self.reported.insert(number) {
-            self.warnings.push(format!("CD track {number} falls silent: {}", error.message()));
+            self.warnings.push(error.within(format!("CD track {number} falls silent")));
         }
     }
 }

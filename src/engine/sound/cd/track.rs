@@ -20,7 +20,8 @@ pub(super) struct TrackReader {
     rate: u32,
     frames_left: u64,
     block: VecDeque<StereoFrame>,
-    error: Option<Error>,
+    /// What ended the track early.
+    pub(super) error: Option<Error>,
 }
 
 enum Encoding {
@@ -62,11 +63,6 @@ impl TrackReader {
             }
             *frame = self.block.pop_front().unwrap_or_default();
         }
-    }
-
-    /// What ended the track early.
-    pub fn take_error(&mut self) -> Option<Error> {
-        self.error.take()
     }
 
     fn read_block(&mut self) {

@@ -144,7 +144,7 @@ impl InputScript {
 }
 
 fn stray(wanted: &str) -> Error {
-    Error::new(format!("this answer falls where there is no {wanted}")).with_hint(
+    Error::script(format!("this answer falls where there is no {wanted}")).with_hint(
         "a recording replays only with the game, program and options that it was made with",
     )
 }

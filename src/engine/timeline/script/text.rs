@@ -82,7 +82,7 @@ fn input(text: &str) -> Result<Input> {
         "answer" if rest.is_empty() => Input::Answer,
         "jump" => Input::Jump(place(rest)?),
         _ => {
-            return Err(Error::new(format!("\"{text}\" is not an event")).with_hint(
+            return Err(Error::script(format!("\"{text}\" is not an event")).with_hint(
                 "events are key, press, release, pointer, set, answer, outcome, load and jump",
             ));
         }
@@ -99,13 +99,14 @@ fn pilot(text: &str) -> Result<Pilot> {
         "default" => Ok(Pilot::Default),
         "none" => Ok(Pilot::None),
         _ if text.starts_with('{') => saved_pilot(text).map(Pilot::Saved),
-        _ => Err(Error::new(format!("\"{text}\" is not default, none or a recorded pilot"))
+        _ => Err(Error::script(format!("\"{text}\" is not default, none or a recorded pilot"))
             .with_hint("name a saved pilot's file with --pilot")),
     }
 }
 
 fn saved_pilot(text: &str) -> Result<SavedPilot> {
-    serde_json::from_str(text).map_err(|cause| Error::new(format!("not a recorded pilot: {cause}")))
+    serde_json::from_str(text)
+        .map_err(|cause| Error::script(format!("not a recorded pilot: {cause}")))
 }
 
 fn first_word(text: &str) -> (&str, &str) {
@@ -117,11 +118,11 @@ fn first_word(text: &str) -> (&str, &str) {
 /// Splits `NAME=VALUE`.
 pub(crate) fn name_and_value(pair: &str) -> Result<(&str, &str)> {
     let parts = pair.split_once('=').map(|(name, value)| (name.trim(), value));
-    parts.ok_or_else(|| Error::new(format!("\"{pair}\" is not NAME=VALUE")))
+    parts.ok_or_else(|| Error::script(format!("\"{pair}\" is not NAME=VALUE")))
 }
 
 fn number<T: FromStr>(text: &str, what: &str) -> Result<T> {
-    text.parse().map_err(|_| Error::new(format!("\"{text}\" is not {what}")))
+    text.parse().map_err(|_| Error::script(format!("\"{text}\" is not {what}")))
 }
 
 fn position(text: &str) -> Result<Position> {
@@ -145,7 +146,7 @@ fn quote(value: &impl serde::Serialize) -> String {
 }
 
 fn unquote(text: &str) -> Result<String> {
-    serde_json::from_str(text).map_err(|_| Error::new(format!("{text} is not a quoted text")))
+    serde_json::from_str(text).map_err(|_| Error::script(format!("{text} is not a quoted text")))
 }
 
 impl Display for Input {

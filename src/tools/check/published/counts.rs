@@ -9,7 +9,7 @@ use crate::formats::Graph;
 use crate::formats::graph::{Backdrop, Branch, Caption, Op, Scene};
 use crate::tools::check::resources::Content;
 use crate::tools::listing::presentations;
-use crate::{Error, Result};
+use crate::{ErrorKind, Result};
 
 impl Examiner<'_> {
     pub(super) fn count(&self, count: Count) -> Result<u64> {
@@ -79,7 +79,8 @@ impl Examiner<'_> {
     fn mission_calls(&self) -> Result<Vec<usize>> {
         let main = self.main()?;
         let called = main.function_named("mission");
-        let start = at(called.ok_or_else(|| Error::new("no function \"mission\""))?, 0);
+        let start =
+            at(called.ok_or_else(|| ErrorKind::Missing.error("no function \"mission\""))?, 0);
         let calls = main.statements().filter(|(_, statement)| {
             matches!(statement.op, Op::Branch(Branch { call: true, target, .. }) if target == start)
         });

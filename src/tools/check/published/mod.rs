@@ -24,7 +24,7 @@ use crate::formats::osl::Tune;
 use crate::game::edition::{Edition, REFERENCE, sha256};
 use crate::game::source::Blob;
 use crate::tools::catalogue::Catalogue;
-use crate::{Error, Game, Result};
+use crate::{Error, ErrorKind, Game, Result};
 use facts::{Fact, Facts, Landmark, TuneFact};
 
 const REFERENCE_ARCHIVE_SIZE: u64 = 11_509_643;
@@ -148,7 +148,8 @@ impl Examiner<'_> {
                 Figure::none("absent mission scripts", Ok(absent.collect()))
             }
             Fact::MissionsReached(missions) => {
-                let campaign = self.survey.campaign.ok_or_else(|| Error::new("no campaign"));
+                let campaign =
+                    self.survey.campaign.ok_or_else(|| ErrorKind::Missing.error("no campaign"));
                 let unreached = campaign.map(|campaign| {
                     each(missions)
                         .filter(|it| !campaign.missions.contains(&it.to_string()))
@@ -194,7 +195,8 @@ impl Examiner<'_> {
     /// What a statement of the main program does about missions and commands.
     fn deed_at(&self, place: Place) -> Result<String> {
         let main = self.main()?;
-        let statement = main.statement(place).ok_or_else(|| Error::new("no such statement"))?;
+        let statement =
+            main.statement(place).ok_or_else(|| ErrorKind::Missing.error("no such statement"))?;
         Ok(match statement.op {
             Op::Launch(ref name) if name.parse::<u32>().is_ok() => format!("mission {name}"),
             Op::Launch(ref name) => format!("launch {}", name.to_ascii_lowercase()),
@@ -218,8 +220,8 @@ impl Examiner<'_> {
         let name = format!("tunes\\{stem}.adl");
         let found = self.game.read(&name).and_then(|bytes| {
             let bytes = bytes.ok_or_else(not_in_archive)?;
-            let tune = Tune::parse(&bytes).map_err(Error::new)?;
-            let pass = first_pass(&tune).map_err(Error::new)?;
+            let tune = Tune::parse(&bytes).map_err(Error::undecodable)?;
+            let pass = first_pass(&tune).map_err(Error::undecodable)?;
             let (size, hash) = (bytes.len(), hash_like(bytes, hash)?);
             Ok(tune_text(size, &hash, tune.channels(), pass.ticks, pass.returns_to))
         });
@@ -228,7 +230,7 @@ impl Examiner<'_> {
 }
 
 fn not_in_archive() -> Error {
-    Error::new("not in the archive")
+    ErrorKind::Missing.error("not in the archive")
 }
 
 fn each(missions: &[RangeInclusive<u32>]) -> impl Iterator<Item = u32> {

@@ -5,7 +5,7 @@ use super::facts::{Run, Step};
 use crate::engine::machine::{Machine, Request, Settings, Value};
 use crate::formats::Menu;
 use crate::formats::graph::{Op, Place};
-use crate::{Error, Game, Result};
+use crate::{ErrorKind, Game, Result};
 
 /// A run ends within this many statements other than branches, assignments and returns.
 const LONGEST_RUN: u32 = 12_000;
@@ -53,7 +53,7 @@ fn fly_all(game: &Game, main: &str, run: &Run) -> Result<Vec<u32>> {
             _ => machine.skim()?,
         }
     }
-    Err(Error::new("it was given up before it came to an end"))
+    Err(ErrorKind::Limit.error("it was given up before it came to an end"))
 }
 
 fn succeed(machine: &mut Machine) -> Result<()> {
@@ -170,7 +170,7 @@ impl Viewer {
                 _ => {}
             }
         }
-        Err(Error::new("it was given up before it came to an end"))
+        Err(ErrorKind::Limit.error("it was given up before it came to an end"))
     }
 }
 
@@ -181,6 +181,6 @@ fn set(machine: &mut Machine, name: &str, value: u32) -> Result<()> {
 fn number(machine: &Machine, name: &str) -> Result<u32> {
     match machine.variable(name) {
         Some(&Value::Number(number)) => Ok(number),
-        _ => Err(Error::new(format!("there is no number \"{name}\""))),
+        _ => Err(ErrorKind::Missing.error(format!("there is no number \"{name}\""))),
     }
 }

@@ -86,19 +86,19 @@ impl Stream {
 impl Video {
     pub(super) fn open(path: &Path, lossy: bool) -> Result<Self> {
         let probe = probe(path).map_err(|cause| match cause.kind() {
-            io::ErrorKind::NotFound => Error::in_file(
+            io::ErrorKind::NotFound => Error::missing(
                 path.display(),
                 "it is not a DOSBox capture or a trace, and other video needs FFmpeg",
             )
             .with_hint("put `ffmpeg` and `ffprobe` on the PATH"),
-            _ => Error::in_file(
+            _ => Error::damaged(
                 path.display(),
                 format!("it is not a capture, a trace or other video: {cause}"),
             ),
         })?;
         let has_sound = probe.streams.iter().any(|stream| stream.codec_type == "audio");
         let stream = probe.streams.into_iter().find(|stream| stream.codec_type == "video");
-        let stream = stream.ok_or_else(|| Error::in_file(path.display(), "it holds no video"))?;
+        let stream = stream.ok_or_else(|| Error::damaged(path.display(), "it holds no video"))?;
         Ok(Self {
             path: path.into(),
             fidelity: if lossy { Fidelity::Lossy } else { stream.fidelity() },

@@ -53,7 +53,7 @@ pub(super) fn open(paths: &[PathBuf], lossy: bool) -> Result<Box<dyn Capture>> {
             Some(part) => parts.push(part),
             None if paths.len() == 1 => return Ok(Box::new(foreign::Video::open(path, lossy)?)),
             None => {
-                return Err(Error::in_file(
+                return Err(Error::unsupported(
                     path.display(),
                     "it is not a DOSBox capture, and only those can form a series",
                 )

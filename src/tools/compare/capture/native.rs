@@ -35,7 +35,7 @@ pub(super) struct Part {
 impl Part {
     /// `None` if the file is not ZMBV in AVI.
     pub(super) fn open(path: &Path) -> Result<Option<Self>> {
-        let failed = |cause: &dyn Display| Error::in_file(path.display(), cause);
+        let failed = |cause: &dyn Display| Error::damaged(path.display(), cause);
         let mut file =
             BufReader::new(File::open(path).map_err(|cause| Error::io(path.display(), cause))?);
         let Some(index) = Index::scan(&mut file).map_err(|cause| failed(&cause))? else {
@@ -133,7 +133,7 @@ impl Part {
             }
             chunk
                 .read(&mut self.file, &mut self.chunk)
-                .map_err(|cause| Error::in_file(self.path.display(), cause))?;
+                .map_err(|cause| Error::damaged(self.path.display(), cause))?;
             fetched = match self.decoder.decode(&self.chunk) {
                 Ok(true) => Fetched::New,
                 Ok(false) => fetched,
@@ -196,7 +196,7 @@ impl Part {
         for chunk in self.index.sound.iter().filter(|chunk| chunk.length() <= LARGEST_CHUNK) {
             chunk
                 .read(&mut self.file, &mut self.chunk)
-                .map_err(|cause| Error::in_file(self.path.display(), cause))?;
+                .map_err(|cause| Error::damaged(self.path.display(), cause))?;
             loudness.add_pcm(&self.chunk, channels);
         }
         let mut values = loudness.into_values();

@@ -25,7 +25,7 @@ pub(crate) fn list(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 }
 
 fn captures_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = fs::read_dir(folder).map_err(|cause| Error::in_file(folder.display(), cause))?;
+    let entries = fs::read_dir(folder).map_err(|cause| Error::io(folder.display(), cause))?;
     let is_capture = |path: &PathBuf| {
         let hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
         !hidden && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("avi"))
@@ -33,7 +33,7 @@ fn captures_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files: Vec<_> =
         entries.flatten().map(|entry| entry.path()).filter(is_capture).collect();
     if files.is_empty() {
-        return Err(Error::in_file(folder.display(), "it holds no .avi file")
+        return Err(Error::missing(folder.display(), "it holds no .avi file")
             .with_hint("name the capture itself"));
     }
     files.sort();
@@ -59,7 +59,7 @@ impl Series {
         let Some(fidelity) = parts.iter().map(Part::fidelity).max() else {
             return Err(others
                 .first()
-                .map_or_else(|| Error::new("no capture was given"), wrong_mode));
+                .map_or_else(|| Error::refused("no capture was given"), wrong_mode));
         };
         Ok(Self {
             parts,
@@ -89,7 +89,7 @@ fn wrong_mode(part: &Part) -> Error {
     } else {
         "another video mode, such as text mode"
     };
-    Error::in_file(part.path.display(), format!("it is a capture of {mode} ({width}x{height}), not of the game's 320x200"))
+    Error::unsupported(part.path.display(), format!("it is a capture of {mode} ({width}x{height}), not of the game's 320x200"))
         .with_hint("DOSBox starts a new file when the mode changes, so the next file in its folder is the wanted one")
 }
 

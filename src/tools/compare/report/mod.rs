@@ -106,7 +106,7 @@ fn figure(image: &Image, caption: &str) -> Result<String> {
     encoder
         .write_header()
         .and_then(|mut writer| writer.write_image_data(&image.to_rgba()))
-        .map_err(Error::new)?;
+        .map_err(Error::refused)?;
     let data = STANDARD.encode(file);
     Ok(format!(
         "<figure><img alt=\"{caption}\" src=\"data:image/png;base64,{data}\"><figcaption>{caption}</figcaption></figure>"

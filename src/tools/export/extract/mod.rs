@@ -125,7 +125,7 @@ pub(crate) fn extract(
     batch.write(MANIFEST, &manifest::to_json(&manifest))?;
     batch.commit()?;
     fault.map_or(Ok(report), |fault| {
-        Err(Error::new(fault)
+        Err(Error::refused(fault)
             .with_hint(format!("the frames before it are in {}", folder.display())))
     })
 }
