@@ -136,7 +136,7 @@ fn keys_pause_seek_and_change_the_speed_and_say_so_for_a_moment() {
     desk.press(Key::P);
     desk.shows("Paused");
     desk.press(Key::PageDown);
-    desk.shows("0:09  com_enrl");
+    desk.shows("0:09  plain");
     desk.press(Key::Period);
     desk.press(Key::CloseBracket);
     desk.shows("Speed ×1.25");

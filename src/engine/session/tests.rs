@@ -8,12 +8,13 @@ use crate::Game;
 use crate::engine::machine::{Button, Key, Phase, Refresh, Retrace, Settings};
 use crate::engine::sound::{Command, Music, MusicDevice};
 use crate::engine::timeline::{Goal, Input};
+use crate::formats::{PIXELS, Palette, Screen};
 
 const CAMPAIGN: &str = "
 variable miss_val
 variable rank
 function main
-    still com_enrl wait 30
+    still plain wait 30
     call sortie
     if miss_val = 2 goto promote
     menu mastopts
@@ -27,8 +28,8 @@ function promote
         caption \"PROMOTED\"
 ";
 const STILLS: &str =
-    "function main\nstill com_enrl wait 700\nstill com_enrl wait 700\nstill com_enrl wait 7000";
-const BROKEN: &str = "function main\nstill com_enrl wait 300\nreturn";
+    "function main\nstill plain wait 700\nstill plain wait 700\nstill plain wait 7000";
+const BROKEN: &str = "function main\nstill plain wait 300\nreturn";
 
 /// The synthetic game, with the programs `campaign`, `stills` and `broken` added.
 pub(crate) fn game() -> Game {
@@ -42,7 +43,9 @@ pub(crate) fn game() -> Game {
                 crate::formats::script::parse(text).unwrap().to_bytes().unwrap(),
             )
         });
-    Game::from_files("game", given.into_iter().chain(made).collect()).unwrap()
+    let plain = Screen { palette: Palette::new([40; 768]), pixels: Box::new([9; PIXELS]) };
+    let plain = ("iff/raw/plain.lbm".into(), plain.to_bytes());
+    Game::from_files("game", given.into_iter().chain(made).chain([plain]).collect()).unwrap()
 }
 
 pub(crate) fn session(program: &str) -> Session {
