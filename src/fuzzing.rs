@@ -3,6 +3,11 @@
 //! Each function reads its input and then uses the result as the program would. Refusing the input is
 //! fine. A panic is a fault, and so is a value that does not survive being written and read again.
 
+#[cfg(test)]
+mod samples;
+#[cfg(test)]
+mod tests;
+
 use std::io::Cursor;
 use std::sync::Arc;
 
@@ -54,7 +59,7 @@ pub const TARGETS: [Target; 25] = [
 ];
 
 /// Where in `TFX.DAT` the input of the `executable` target is laid: the start of the fonts' tables.
-pub const FONT_TABLES: usize = 0xfa6d3;
+const FONT_TABLES: usize = 0xfa6d3;
 
 const MENU_OPENER: &str =
     "variable miss_val\nfunction main\nmenu main\ntext\ncaption \"%miss_val\"\ngoto main";

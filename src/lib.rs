@@ -28,11 +28,13 @@ mod cli;
 mod engine;
 mod error;
 pub mod formats;
-#[doc(hidden)]
+#[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod game;
 #[cfg(feature = "player")]
 mod host;
+#[cfg(test)]
+mod testing;
 mod tools;
 #[cfg(feature = "player")]
 mod ui;

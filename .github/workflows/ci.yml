@@ -38,7 +38,8 @@ jobs:
           cargo fmt --check
           cargo clippy --locked --all-targets -- -D warnings
           cargo check --locked --no-default-features
-      - run: cargo test --locked
+      # Under CI=true a skipped test fails, and only Linux has the programs that some tests drive.
+      - run: CI=${{ runner.os == 'Linux' }} cargo test --locked
       - run: cargo build --locked --release
       - run: packaging/archive.sh target/release/${{ matrix.program }} ${{ matrix.platform }}
       - uses: actions/upload-artifact@v4

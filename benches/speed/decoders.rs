@@ -3,8 +3,9 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput};
-use retrace::formats::{Animation, HEIGHT, PIXELS, Screen, WIDTH, lz, ra, sprites, zmbv};
+use retrace::formats::{Animation, HEIGHT, PIXELS, Screen, WIDTH, lz, ra, sprites};
 
+use crate::formats::zmbv;
 use crate::games::{blocks, demo_resource, test_data};
 
 pub fn bench(criterion: &mut Criterion) {

@@ -10,6 +10,15 @@ mod games;
 mod once;
 mod playback;
 
+/// The video codec is no part of the library's interface, so it is compiled here once more.
+#[path = "../../src/formats"]
+#[allow(dead_code, unused_imports)]
+mod formats {
+    mod error;
+    pub mod zmbv;
+    pub use error::FormatError;
+}
+
 use std::time::Duration;
 
 use criterion::Criterion;

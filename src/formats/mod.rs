@@ -1,27 +1,23 @@
 //! Bytes to values, and values to bytes where we write them. Nothing here touches the file system.
 //!
-//! The pages in `docs/formats/` describe each format byte by byte. Only TFX's own formats are part of the
-//! library's interface: the hidden modules, for discs, video and PNG, are open to the tests and may change.
+//! The pages in `docs/formats/` describe each format byte by byte. TFX's own formats and indexed PNG are part of
+//! the library's interface.
 
 pub mod animation;
 pub mod archive;
-#[doc(hidden)]
-pub mod avi;
+pub(crate) mod avi;
 pub(crate) mod battle_isle;
 mod bits;
 pub(crate) mod config;
 pub(crate) mod cp437;
-#[doc(hidden)]
-pub mod cue;
+pub(crate) mod cue;
 mod error;
 pub mod executable;
 pub mod font;
 pub mod graph;
 pub(crate) mod ilbm;
-#[doc(hidden)]
-pub mod iso;
-#[doc(hidden)]
-pub mod kind;
+pub(crate) mod iso;
+pub(crate) mod kind;
 pub mod launcher;
 pub mod lz;
 mod matches;
@@ -30,16 +26,16 @@ pub mod osl;
 mod palette;
 mod picture;
 pub mod pilot;
-#[doc(hidden)]
 pub mod png;
+#[cfg(test)]
+mod public_discs;
 pub mod ra;
 mod reader;
 mod screen;
 pub(crate) mod script;
 pub mod sprites;
 pub mod text;
-#[doc(hidden)]
-pub mod zmbv;
+pub(crate) mod zmbv;
 
 pub use animation::Animation;
 pub use archive::{Archive, ArchiveWriter};

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::media::{Extraction, crc};
-use crate::support::{data, installed, manifest, public, retrace};
+use crate::media::Extraction;
+use crate::support::{crc, data, installed, manifest, public, retrace};
 
 fn extract(path: &str, options: &[&str]) -> Extraction {
     Extraction::of(&data("battle-isle").join(path), options)

@@ -5,12 +5,10 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use retrace::formats::avi::Index;
 use retrace::formats::png::Png;
-use retrace::formats::zmbv::Decoder;
 use tempfile::TempDir;
 
-use crate::support::{Run, command, data, installed, retrace};
+use crate::support::{Run, command, crc, data, installed, retrace};
 
 const HERTZ: f64 = 25_175_000.0 / 359_200.0;
 /// A fade, an animation and a caption.
@@ -29,31 +27,24 @@ fn export(name: &str, options: &[&str]) -> (TempDir, PathBuf) {
     (folder, path)
 }
 
-/// The checksums of each frame as a trace prints them, and each frame's red, green and blue.
+/// As FFmpeg reads them: the checksums of each frame as a trace prints them, its red, green and blue, and the sound.
 fn read_avi(path: &Path) -> (Vec<String>, Vec<Vec<u8>>, Vec<u8>) {
-    let mut file = File::open(path).unwrap();
-    let index = Index::scan(&mut file).unwrap().unwrap();
-    assert_eq!(index.video.unwrap().rate.hertz(), HERTZ);
-    let mut decoder = Decoder::new(320, 200).unwrap();
-    let (mut bytes, mut checksums, mut frames, mut sound) = (vec![], vec![], vec![], vec![]);
-    for chunk in &index.frames {
-        chunk.read(&mut file, &mut bytes).unwrap();
-        decoder.decode(&bytes).unwrap();
-        let dac = decoder.palette().map(|value| value >> 2);
-        checksums.push(format!(
-            "{:08x},{:08x}",
-            crc32fast::hash(decoder.pixels()),
-            crc32fast::hash(&dac)
-        ));
-        let (colours, _) = decoder.palette().as_chunks::<3>();
-        frames
-            .push(decoder.pixels().iter().flat_map(|&index| colours[usize::from(index)]).collect());
-    }
-    for chunk in &index.sound {
-        chunk.read(&mut file, &mut bytes).unwrap();
-        sound.extend_from_slice(&bytes);
-    }
-    (checksums, frames, sound)
+    let rate =
+        ffmpeg("ffprobe", path, "-select_streams v -show_entries stream=time_base -of csv=p=0");
+    let rate = String::from_utf8(rate).unwrap();
+    let (seconds, frames) = rate.trim().split_once('/').unwrap();
+    assert_eq!(frames.parse::<f64>().unwrap() / seconds.parse::<f64>().unwrap(), HERTZ);
+    // Each frame is its indices, and then 256 colours as blue, green, red and alpha.
+    let describe = |frame: &[u8]| {
+        let (pixels, palette) = frame.split_at(64_000);
+        let colours = Vec::from_iter(palette.chunks(4).map(|it| [it[2], it[1], it[0]]));
+        let dac = Vec::from_iter(colours.as_flattened().iter().map(|value| value >> 2));
+        let rgb = Vec::from_iter(pixels.iter().map(|&index| colours[usize::from(index)]));
+        (format!("{},{}", crc(pixels), crc(&dac)), rgb.into_flattened())
+    };
+    let (checksums, frames) =
+        ffmpeg("ffmpeg", path, "-f rawvideo -").chunks(65_024).map(describe).unzip();
+    (checksums, frames, ffmpeg("ffmpeg", path, "-f s16le -"))
 }
 
 fn ffmpeg(program: &str, input: &Path, arguments: &str) -> Vec<u8> {
@@ -69,6 +60,9 @@ fn ffmpeg(program: &str, input: &Path, arguments: &str) -> Vec<u8> {
 
 #[test]
 fn an_avi_holds_the_rows_of_the_trace_and_as_much_sound() {
+    if !installed("ffmpeg") {
+        return;
+    }
     let options = ["--max-retraces", "320", "--tune", "0"];
     let (_folder, path) = export("intro.AVI", &options);
     let (checksums, _, sound) = read_avi(&path);
@@ -85,6 +79,9 @@ fn an_avi_holds_the_rows_of_the_trace_and_as_much_sound() {
 
 #[test]
 fn a_range_is_an_exact_cut_of_the_whole() {
+    if !installed("ffmpeg") {
+        return;
+    }
     let (_folder, whole) = export("whole.avi", &["--to", "119"]);
     let (_folder, part) = export("part.avi", &RANGE);
     let (_folder, wav) = export("part.wav", &RANGE);
@@ -97,6 +94,9 @@ fn a_range_is_an_exact_cut_of_the_whole() {
 
 #[test]
 fn a_folder_and_an_animated_png_hold_every_frame() {
+    if !installed("ffmpeg") {
+        return;
+    }
     let (_folder, avi) = export("part.avi", &RANGE);
     let (_, frames, _) = read_avi(&avi);
     let (_folder, stills) = export("frames", &RANGE);
@@ -140,14 +140,12 @@ fn a_gif_keeps_the_length_and_no_frame_is_too_short_for_a_browser() {
 }
 
 #[test]
-fn ffmpeg_reads_the_avi_and_the_gif_back() {
+fn ffmpeg_reads_the_gif_back() {
     if !installed("ffmpeg") {
         return;
     }
     let (_folder, avi) = export("part.avi", &RANGE);
-    let (_, frames, sound) = read_avi(&avi);
-    assert!(ffmpeg("ffmpeg", &avi, "-pix_fmt rgb24 -f rawvideo -") == frames.concat());
-    assert!(ffmpeg("ffmpeg", &avi, "-f s16le -") == sound);
+    let (_, frames, _) = read_avi(&avi);
     let (_folder, gif) = export("part.gif", &RANGE);
     let shown = ffmpeg("ffmpeg", &gif, "-vsync passthrough -pix_fmt rgb24 -f rawvideo -");
     let shots = gif::Decoder::new(File::open(gif).unwrap()).unwrap();
@@ -198,7 +196,9 @@ fn subtitles_have_a_cue_for_each_caption() {
 fn one_group_can_be_exported() {
     let (_folder, path) =
         export("group.avi", &["--group", "cdintro:0:2", "--music", "off", "--to", "9"]);
-    assert_eq!(read_avi(&path).0.len(), 10);
+    if installed("ffmpeg") {
+        assert_eq!(read_avi(&path).0.len(), 10);
+    }
     run(&path, &["--group", "9:9"]).fails_with(&["no visual group", "--groups"]);
 }
 

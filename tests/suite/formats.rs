@@ -10,11 +10,7 @@ use retrace::formats::{
 };
 use serde_json::{Value, json};
 
-use crate::support::{conformance_game, data, manifest};
-
-fn crc(bytes: &[u8]) -> String {
-    format!("{:08x}", crc32fast::hash(bytes))
-}
+use crate::support::{cases, conformance_game, crc, data, manifest, named};
 
 fn describe_bytes(bytes: Vec<u8>) -> Value {
     json!({"size": bytes.len(), "crc32": crc(&bytes)})
@@ -62,12 +58,16 @@ fn describe_archive(bytes: &[u8], expected: &Value) -> Result<Value, FormatError
     Ok(description)
 }
 
-#[test]
-fn every_case_gives_its_value_or_its_refusal() {
-    let mut checked = 0;
-    for case in manifest(&data("formats"))["files"].as_array().unwrap() {
-        let bytes = &std::fs::read(data("formats").join(case["path"].as_str().unwrap())).unwrap();
-        let outcome = match case["kind"].as_str().unwrap() {
+/// Discs have their cases in `game::source`, and IFF pictures in `media`.
+fn files() -> Vec<(String, Value)> {
+    let mut files = named(&manifest(&data("formats"))["files"], "path");
+    files.retain(|(_, case)| !["iso", "cue", "ilbm"].iter().any(|kind| case["kind"] == *kind));
+    files
+}
+
+fn assert_gives_its_value_or_its_refusal(case: &Value) {
+    let bytes = &std::fs::read(data("formats").join(case["path"].as_str().unwrap())).unwrap();
+    let outcome = match case["kind"].as_str().unwrap() {
             "ra" => ra::unpack(bytes).map(describe_bytes),
             "lz" => lz::unpack(bytes).map(describe_bytes),
             "animation" => Animation::parse(bytes).map(describe_animation),
@@ -79,13 +79,27 @@ fn every_case_gives_its_value_or_its_refusal() {
             "sprites" => sprites::parse(bytes)
                 .map(|all| json!({"sprites": all.iter().map(describe_picture).collect::<Vec<_>>()})),
             "archive" => describe_archive(bytes, &case["expect"]),
-            // Discs and IFF pictures have tests of their own.
-            _ => continue,
-        };
-        assert_eq!(outcome.as_ref().ok(), case.get("expect"), "{}: {outcome:?}", case["path"]);
-        checked += 1;
-    }
-    assert!(checked > 50);
+kind => panic!("no reader for {kind}"),
+};
+    assert_eq!(outcome.as_ref().ok(), case.get("expect"), "{outcome:?}");
+}
+
+cases! {
+    mod file: assert_gives_its_value_or_its_refusal for files();
+    ra_example_ra ra_empty_ra ra_noise_ra ra_text_ra ra_small_blocks_ra ra_picture_ra
+    ra_full_trees_ra ra_distances_ra ra_bare_tree_ra ra_ignored_fields_ra lz_example_lz
+    lz_every_token_lz lz_refill_11_lz lz_refill_12_lz lz_refill_16_lz anim_key_first_256
+    anim_delta_first_256 anim_surplus_1_256 anim_surplus_2_256 anim_closed_loop_256
+    anim_whole_screen_256 anim_example_256 picture_screen_lbm picture_palette_col picture_page_tm
+    picture_example_spr picture_bank_spr archive_main_dat archive_other_tables_dat
+    archive_example_dat archive_duplicate_dat invalid_ra_cut_ra invalid_ra_header_only_ra
+    invalid_ra_version_ra invalid_ra_too_long_ra invalid_ra_too_short_ra invalid_ra_huge_ra
+    invalid_ra_distance_ra invalid_lz_cut_lz invalid_lz_distance_lz invalid_anim_magic_256
+    invalid_anim_flag_256 invalid_anim_no_frames_256 invalid_anim_missing_block_256
+    invalid_anim_cut_256 invalid_anim_short_key_256 invalid_anim_plane_overrun_256
+    invalid_anim_short_delta_256 invalid_screen_cut_lbm invalid_sprite_cut_spr
+    invalid_sprite_width_spr invalid_archive_pointer_dat invalid_archive_cut_dat
+    invalid_archive_strings_dat invalid_archive_entry_dat
 }
 
 #[test]

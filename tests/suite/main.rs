@@ -12,10 +12,11 @@ mod music;
 mod outputs;
 mod rules;
 mod script;
-mod sources;
 mod stored;
 mod sturdiness;
 mod support;
+#[path = "../../src/testing/mod.rs"]
+mod testing;
 mod text;
 mod timeline;
 mod trace;

@@ -7,11 +7,7 @@ use retrace::formats::png::Png;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::support::{Run, command, data, manifest, public, retrace};
-
-pub fn crc(bytes: &[u8]) -> String {
-    format!("{:08x}", crc32fast::hash(bytes))
-}
+use crate::support::{Run, command, crc, data, manifest, named, public, retrace};
 
 /// The output of a successful `retrace extract`.
 pub struct Extraction {
@@ -105,16 +101,28 @@ fn cases(kind: &str) -> Vec<(String, Value)> {
     cases
 }
 
-#[test]
-fn single_pictures_keep_their_indices() {
-    for (path, expected) in ["screen", "texture", "ilbm"].into_iter().flat_map(cases) {
-        let png = Png::parse(&extract(&path, &[]).only_file()).unwrap();
-        assert_eq!(crc(&png.picture.pixels), expected["pixels_crc32"], "{path}");
-        assert_eq!(png.transparent.is_empty(), path.ends_with(".lbm"), "{path}");
-        if path.ends_with(".iff") {
-            assert_eq!(crc(png.colours.as_flattened()), expected["palette_crc32"]);
-        }
+fn single_pictures() -> Vec<(String, Value)> {
+    let mut files = named(&manifest(&data("formats"))["files"], "path");
+    files.retain(|(_, case)| match case["kind"].as_str().unwrap() {
+        "screen" | "texture" => case.get("expect").is_some(),
+        kind => kind == "ilbm",
+    });
+    files
+}
+
+fn assert_keeps_its_indices(case: &Value) {
+    let (path, expected) = (case["path"].as_str().unwrap(), &case["expect"]);
+    let png = Png::parse(&extract(path, &[]).only_file()).unwrap();
+    assert_eq!(crc(&png.picture.pixels), expected["pixels_crc32"]);
+    assert_eq!(png.transparent.is_empty(), path.ends_with(".lbm"));
+    if path.ends_with(".iff") {
+        assert_eq!(crc(png.colours.as_flattened()), expected["palette_crc32"]);
     }
+}
+
+crate::support::cases! {
+    mod single_picture: assert_keeps_its_indices for single_pictures();
+    picture_screen_lbm picture_page_tm picture_packed_iff picture_plain_iff
 }
 
 #[test]

@@ -1,7 +1,5 @@
 //! Bad input of every kind gets an answer: never a panic, a hang or a huge allocation.
 
-mod samples;
-
 use std::fs;
 use std::path::Path;
 
@@ -11,57 +9,11 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use retrace::formats::archive::NameTables;
 use retrace::formats::{ArchiveWriter, ra};
-use retrace::fuzzing::TARGETS;
 use retrace::timeline::InputScript;
 use retrace::{Game, script};
 
 use crate::script::graphs;
-use crate::support::{Run, data};
-
-const MUTANTS: usize = 120;
-
-/// A few changes of the kinds that break parsers, half of them near the start, where headers are.
-fn mutate(sample: &[u8], rng: &mut Rng) -> Vec<u8> {
-    let mut bytes = sample.to_vec();
-    for _ in 0..rng.usize(1..5) {
-        let reach = if rng.bool() { bytes.len().min(64) } else { bytes.len() };
-        let start = rng.usize(..=reach);
-        let end = bytes.len().min(start + rng.usize(1..5));
-        match rng.u8(..8) {
-            0 => bytes.truncate(start),
-            1 => drop(bytes.drain(start..end)),
-            2 => drop(bytes.splice(start..start, *b"99999999999")),
-            3 | 4 => bytes[start..end].fill(rng.choice([0, 0x7f, 0x80, 0xff]).unwrap()),
-            _ => rng.fill(&mut bytes[start..end]),
-        }
-    }
-    bytes
-}
-
-#[test]
-fn every_parser_survives_its_samples_and_their_mutants() {
-    for (name, target) in TARGETS {
-        let mut rng = Rng::with_seed(1993);
-        let samples = samples::of(name, &data(""));
-        assert!(!samples.is_empty(), "{name} has no samples");
-        let mutants: Vec<_> =
-            samples.iter().cycle().take(MUTANTS).map(|it| mutate(it, &mut rng)).collect();
-        for (number, input) in samples.iter().chain(&mutants).enumerate() {
-            assert!(std::panic::catch_unwind(|| target(input)).is_ok(), "input {number} of {name}");
-        }
-    }
-}
-
-#[test]
-fn every_parser_has_a_fuzz_target() {
-    let fuzz = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz");
-    let manifest = fs::read_to_string(fuzz.join("Cargo.toml")).unwrap();
-    for (name, _) in TARGETS {
-        let path = format!("fuzz_targets/{name}.rs");
-        let source = fs::read_to_string(fuzz.join(&path)).unwrap();
-        assert!(manifest.contains(&path) && source.contains(&format!("\"{name}\"")), "{name}");
-    }
-}
+use crate::support::{Run, damage, data};
 
 fn any_input() -> impl Strategy<Value = String> {
     let events = [
@@ -151,9 +103,9 @@ fn damaged_files_are_answered_within_the_caps() {
 fn damaged_games_are_answered_within_the_caps() {
     let (scratch, mut rng) = (tempfile::tempdir().unwrap(), Rng::with_seed(1994));
     let path = scratch.path().join("game");
-    for sample in samples::of("source", &data("")) {
+    for sample in damage::games() {
         for _ in 0..4 {
-            fs::write(&path, mutate(&sample, &mut rng)).unwrap();
+            fs::write(&path, damage::mutate(&sample, &mut rng)).unwrap();
             assert_answered(capped(&[&"list", &path, &"--resources"]), &path);
         }
     }
@@ -188,18 +140,4 @@ fn input_past_a_limit_is_refused_by_name() {
     fs::File::create(sources.path().join("huge.script")).unwrap().set_len(65 << 20).unwrap();
     capped(&[&"build", &sources.path(), &"-o", &sources.path().join("out")])
         .fails_with(&["huge.script", "64 MiB"]);
-}
-
-#[test]
-#[ignore = "not a test: fuzz/run calls it"]
-fn write_the_fuzzers_seeds() {
-    let corpus =
-        std::env::var_os("RETRACE_CORPUS").expect("RETRACE_CORPUS names the folder to write");
-    for (name, _) in TARGETS {
-        let folder = Path::new(&corpus).join(name);
-        fs::create_dir_all(&folder).unwrap();
-        for (number, sample) in samples::of(name, &data("")).iter().enumerate() {
-            fs::write(folder.join(format!("seed-{number}")), sample).unwrap();
-        }
-    }
 }

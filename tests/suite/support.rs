@@ -1,19 +1,10 @@
-//! What every test needs: data paths, the program, and a way to say that a test was skipped.
+//! What every test needs: the program, and the helpers of the crate's own tests.
 
 use std::ffi::OsStr;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
-/// A file or folder under `tests/data`.
-pub fn data(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(path)
-}
-
-/// The `manifest.json` of a folder.
-pub fn manifest(folder: &Path) -> serde_json::Value {
-    serde_json::from_slice(&std::fs::read(folder.join("manifest.json")).unwrap()).unwrap()
-}
+pub(crate) use crate::testing::*;
 
 /// The text of a `.gz` file.
 pub fn unzipped(path: &Path) -> String {
@@ -21,39 +12,12 @@ pub fn unzipped(path: &Path) -> String {
     std::io::read_to_string(flate2::read::GzDecoder::new(file)).unwrap()
 }
 
-/// Other people's sample files, which cannot be kept in this repository. Reports the skip if they are absent.
-pub fn public(path: &str) -> Option<PathBuf> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/conformance/public");
-    if !root.is_dir() {
-        skipped("the third-party samples are not beside the checkout");
-        return None;
-    }
-    Some(root.join(path))
-}
-
-/// Whether a program is on the path. Reports the skip if it is not.
-pub fn installed(program: &str) -> bool {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let file = format!("{program}{}", std::env::consts::EXE_SUFFIX);
-    let found = std::env::split_paths(&path).any(|folder| folder.join(&file).is_file());
-    if !found {
-        skipped(&format!("{program} is not installed"));
-    }
-    found
-}
-
-/// Says that the current test was skipped. It writes past the harness, which hides what passing tests print.
-pub fn skipped(reason: &str) {
-    let thread = std::thread::current();
-    let line = format!("SKIPPED {}: {reason}\n", thread.name().unwrap_or("a test"));
-    std::io::stderr().write_all(line.as_bytes()).unwrap();
-}
-
 /// The program, cut off from the user's display and settings.
 pub fn command() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_retrace"));
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
-    command.env("XDG_CONFIG_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("config"));
+    let settings = format!("config-{}", std::process::id());
+    command.env("XDG_CONFIG_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join(settings));
     command
 }
 

@@ -32,7 +32,7 @@ fn input_and_timing_may_be_utf_16_but_not_invalid_or_huge() {
 }
 
 #[test]
-fn sources_traces_and_cue_sheets_may_be_utf_16() {
+fn sources_and_traces_may_be_utf_16() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);
     fs::create_dir(path("english")).unwrap();
@@ -46,11 +46,6 @@ fn sources_traces_and_cue_sheets_may_be_utf_16() {
 
     save_wide(&path("t.csv"), &retrace(&[&"trace", &data("game"), &"still001"]).succeeds());
     retrace(&[&"compare", &data("game"), &"still001", &path("t.csv")]).succeeds();
-
-    let sheet = "FILE \"ö.bin\" BINARY\nTRACK 01 AUDIO\nINDEX 01 00:00:00\n";
-    save_wide(&path("d.cue"), sheet);
-    let parse = retrace::formats::cue::CueSheet::parse;
-    assert_eq!(parse(&fs::read(path("d.cue")).unwrap()).unwrap(), parse(sheet.as_bytes()).unwrap());
 }
 
 #[test]

@@ -1,20 +1,13 @@
 //! Every file of the synthetic corpus gives what its manifest expects.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::{Value, json};
 
 use super::bitmap::Bitmap;
 use super::*;
-
-fn corpus() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/battle-isle")
-}
-
-fn crc(bytes: &[u8]) -> String {
-    format!("{:08x}", crc32fast::hash(bytes))
-}
+use crate::testing::{cases, crc, data, manifest, named};
 
 fn read(path: &Path) -> Result<Vec<u8>, Fault> {
     let stored = fs::read(path).unwrap();
@@ -78,7 +71,7 @@ fn describe_film(film: Film) -> Result<Value, Fault> {
 }
 
 fn describe(case: &Value) -> Result<Value, Fault> {
-    let path = corpus().join(case["path"].as_str().unwrap());
+    let path = data("battle-isle").join(case["path"].as_str().unwrap());
     let bytes = read(&path)?;
     let unpacked = crc(&bytes);
     let mut fields = match case["format"].as_str().unwrap() {
@@ -93,13 +86,20 @@ fn describe(case: &Value) -> Result<Value, Fault> {
     Ok(fields)
 }
 
-#[test]
-fn every_case_gives_its_expected_result() {
-    let manifest: Value =
-        serde_json::from_slice(&fs::read(corpus().join("manifest.json")).unwrap()).unwrap();
-    let cases = manifest["files"].as_array().unwrap();
-    assert!(cases.len() > 40);
-    for case in cases {
-        assert_agrees(describe(case), case);
-    }
+fn assert_as_expected(case: &Value) {
+    assert_agrees(describe(case), case);
+}
+
+cases! {
+    mod file: assert_as_expected for named(&manifest(&data("battle-isle"))["files"], "path");
+    hl_00_pal hl_01_pal hl_steps_pal hl_lib_parts_lib hl_lib_parts_dat hl_lib_unit_lib
+    hl_lib_unit_dat hl_lib_bigunit_lib hl_lib_bigunit_dat hl_lib_font_lib hl_lib_font_dat
+    hl_lib_odd_lib hl_lib_odd_dat hl_lib_sparse_lib bi_00_pal bi_anim_film_pal bi_lib_part_lib
+    bi_lib_part_dat bi_lib_unit_lib bi_lib_unit_dat bi_lib_bigunit_lib bi_lib_bigunit_dat
+    bi_lib_unitb_lib bi_bb_dat bi_anim_film_a00 tpwm_one_byte_tpwm tpwm_literals_tpwm
+    tpwm_overlap_tpwm tpwm_far_tpwm tpwm_overshoot_tpwm tpwm_spare_bits_tpwm tpwm_trailing_tpwm
+    tpwm_big_endian_tpwm tpwm_big_endian_65536_tpwm tpwm_little_endian_65536_tpwm invalid_short_tpw
+    invalid_zero_tpw invalid_toobig_tpw invalid_cut_lib invalid_dist0_tpw invalid_before_tpw
+    invalid_tiny_lib invalid_dirpast_lib invalid_ragged_lib invalid_amiga_lib invalid_short_pal
+    invalid_cut_a00 invalid_mixed_lib example_text_tpw example_two_lib example_two_dat
 }

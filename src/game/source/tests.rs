@@ -6,6 +6,7 @@ use zip::CompressionMethod::{self, Deflated, Stored};
 use zip::write::SimpleFileOptions;
 
 use super::*;
+use crate::testing::{cases, crc, manifest, named};
 
 type Files = Vec<(String, Vec<u8>)>;
 
@@ -62,10 +63,6 @@ fn track(source: &Source, number: u8) -> Vec<u8> {
     track.blob.read_at(track.first_frame * 4, (end - track.first_frame * 4) as usize).unwrap()
 }
 
-fn crc(bytes: &[u8]) -> String {
-    format!("{:08x}", crc32fast::hash(bytes))
-}
-
 #[track_caller]
 fn assert_is_the_whole_disc(source: &Source) {
     assert_eq!(crc(&read(source, "did.dat")), "e897a975");
@@ -79,28 +76,30 @@ fn assert_refused(result: Result<Source>, words: &[&str]) {
     assert!(words.iter().all(|word| message.contains(word)), "{words:?} in {message}");
 }
 
-#[test]
-fn the_synthetic_discs_give_their_expected_files_and_tracks() {
-    let manifest: serde_json::Value =
-        serde_json::from_slice(&fs::read(data("manifest.json")).unwrap()).unwrap();
-    let cases = manifest["files"].as_array().unwrap().iter();
-    let discs: Vec<_> =
-        cases.filter(|case| case["kind"] == "iso" || case["kind"] == "cue").collect();
-    assert_eq!(discs.len(), 3);
-    for case in discs {
-        let source = Source::open(&data(case["path"].as_str().unwrap()), None).unwrap();
-        for expected in case["expect"]["files"].as_array().unwrap() {
-            assert_eq!(crc(&read(&source, expected["name"].as_str().unwrap())), expected["crc32"]);
-        }
-        for expected in case["expect"]["audio"].as_array().into_iter().flatten() {
-            assert_eq!(
-                crc(&track(&source, expected["number"].as_u64().unwrap() as u8)),
-                expected["crc32"]
-            );
-        }
-        // Inferno's two files are not the game's.
-        assert_eq!(source.file_names().len() + 2, case["expect"]["file_count"]);
+fn discs() -> Vec<(String, serde_json::Value)> {
+    let mut files = named(&manifest(&data(""))["files"], "path");
+    files.retain(|(_, case)| case["kind"] == "iso" || case["kind"] == "cue");
+    files
+}
+
+fn assert_gives_its_files_and_tracks(case: &serde_json::Value) {
+    let source = Source::open(&data(case["path"].as_str().unwrap()), None).unwrap();
+    for expected in case["expect"]["files"].as_array().unwrap() {
+        assert_eq!(crc(&read(&source, expected["name"].as_str().unwrap())), expected["crc32"]);
     }
+    for expected in case["expect"]["audio"].as_array().into_iter().flatten() {
+        assert_eq!(
+            crc(&track(&source, expected["number"].as_u64().unwrap() as u8)),
+            expected["crc32"]
+        );
+    }
+    // Inferno's two files are not the game's.
+    assert_eq!(source.file_names().len() + 2, case["expect"]["file_count"]);
+}
+
+cases! {
+    mod synthetic: assert_gives_its_files_and_tracks for discs();
+    disc_data_iso disc_single_cue disc_split_cue
 }
 
 #[test]

@@ -18,6 +18,8 @@ mod report;
 mod signature;
 mod summary;
 mod table;
+#[cfg(test)]
+mod tests;
 mod trace;
 
 use std::ops::Range;

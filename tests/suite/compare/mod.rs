@@ -1,6 +1,4 @@
-//! `retrace compare`: real captures, made ones, and the files that it reads and writes.
+//! `retrace compare`: real captures, and the files that it reads and writes.
 
 mod files;
-mod made;
 mod real;
-mod recovery;

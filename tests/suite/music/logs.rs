@@ -9,7 +9,7 @@ use retrace::sound::{DriverLog, Pass, Sequencer, Signal, Start, first_pass};
 use serde_json::Value;
 
 use super::music_file;
-use crate::support::{data, manifest};
+use crate::support::{cases, data, manifest, named};
 
 const DEVICES: [(&str, Device); 3] =
     [("fm", Device::Fm), ("lapc", Device::Lapc), ("scc", Device::Scc)];
@@ -54,24 +54,31 @@ fn log_of(case: &Value, launcher: Launcher) -> String {
     String::from_utf8(text).unwrap()
 }
 
-#[test]
-fn every_log_is_reproduced_with_its_launcher_and_the_standard_ones_without() {
-    let manifest = manifest(&data("music"));
-    let cases = manifest["cases"].as_array().unwrap();
-    assert!(cases.len() > 60);
-    for case in cases {
-        let expected = String::from_utf8(music_file(case["log"].as_str().unwrap())).unwrap();
-        let mut launchers =
-            vec![Launcher::parse(&music_file(case["launcher"].as_str().unwrap())).unwrap()];
-        if case["launcher"] == "launcher-standard.bin" {
-            launchers.push(Launcher::default());
-        }
-        for log in launchers.into_iter().map(|launcher| log_of(case, launcher)) {
-            let difference =
-                log.lines().zip(expected.lines()).find(|(ours, theirs)| ours != theirs);
-            assert!(log == expected, "{}: (ours, theirs) = {difference:?}", case["name"]);
-        }
+/// With its launcher, and also without if that is the standard one.
+fn assert_reproduced(case: &Value) {
+    let expected = String::from_utf8(music_file(case["log"].as_str().unwrap())).unwrap();
+    let mut launchers =
+        vec![Launcher::parse(&music_file(case["launcher"].as_str().unwrap())).unwrap()];
+    if case["launcher"] == "launcher-standard.bin" {
+        launchers.push(Launcher::default());
     }
+    for log in launchers.into_iter().map(|launcher| log_of(case, launcher)) {
+        let difference = log.lines().zip(expected.lines()).find(|(ours, theirs)| ours != theirs);
+        assert!(log == expected, "(ours, theirs) = {difference:?}");
+    }
+}
+
+cases! {
+    mod log: assert_reproduced for named(&manifest(&data("music"))["cases"], "name");
+    melody_fm packing_fm effects_fm effects_loud_fm bends_fm flow_fm flow_order_fm flow_jumps_fm
+    flow_stop_fm flow_speed0_fm flow_slow_fm instruments_fm instruments_varied_fm alias_fm
+    random1_fm random2_fm random3_fm wild_fm changes_fm melody_lapc packing_lapc effects_lapc
+    effects_loud_lapc bends_lapc flow_lapc flow_order_lapc flow_jumps_lapc flow_stop_lapc
+    flow_speed0_lapc flow_slow_lapc instruments_lapc instruments_varied_lapc alias_lapc random1_lapc
+    random2_lapc random3_lapc wild_lapc changes_lapc melody_scc packing_scc effects_scc
+    effects_loud_scc bends_scc flow_scc flow_order_scc flow_jumps_scc flow_stop_scc flow_speed0_scc
+    flow_slow_scc instruments_scc instruments_varied_scc alias_scc random1_scc random2_scc
+    random3_scc wild_scc changes_scc notes_fm notes_varied_fm voices_fm extensions_scc
 }
 
 fn play(bytes: &[u8], launcher: &Arc<Launcher>, ticks: u32) -> Result<(), FormatError> {
@@ -82,11 +89,16 @@ fn play(bytes: &[u8], launcher: &Arc<Launcher>, ticks: u32) -> Result<(), Format
     (0..ticks).try_for_each(|_| sequencer.tick(&mut |_| {}))
 }
 
-#[test]
-fn every_invalid_tune_is_an_error_within_20_ticks() {
-    for name in manifest(&data("music"))["invalid"].as_array().unwrap() {
-        assert!(play(&music_file(name.as_str().unwrap()), &Arc::default(), 20).is_err(), "{name}");
-    }
+fn assert_is_an_error_within_20_ticks(name: &Value) {
+    assert!(play(&music_file(name.as_str().unwrap()), &Arc::default(), 20).is_err());
+}
+
+cases! {
+    mod refused: assert_is_an_error_within_20_ticks for named(&manifest(&data("music"))["invalid"], "name");
+    invalid_signature_adl invalid_device_adl invalid_short_header_adl invalid_no_song_adl
+    invalid_song_offset_adl invalid_instrument_offset_adl invalid_channels_adl
+    invalid_pattern_number_adl invalid_empty_pattern_slot_adl invalid_no_rows_adl
+    invalid_columns_adl invalid_short_pattern_adl
 }
 
 #[test]

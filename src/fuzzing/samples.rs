@@ -1,15 +1,12 @@
 //! Sound and damaged inputs for each fuzz target, made from the test data. The fuzzer starts from these too.
 
 use std::fs;
-use std::io::{Cursor, Write};
-use std::path::Path;
 
-use retrace::formats::{Archive, Graph, kind::Kind, ra, zmbv};
-use retrace::{fuzzing, script};
+use crate::formats::{Archive, Graph, kind::Kind, ra, script, zmbv};
+use crate::testing::{damage, data};
 
-/// `data` is the folder `tests/data`.
-pub fn of(target: &str, data: &Path) -> Vec<Vec<u8>> {
-    let files = |folder: &str, endings: &[&str]| files(&data.join(folder), endings);
+pub fn of(target: &str) -> Vec<Vec<u8>> {
+    let files = |folder: &str, endings: &[&str]| damage::files(&data(folder), endings);
     let text = |text: &str| vec![text.as_bytes().to_vec()];
     let mut samples = match target {
         "animation" => files("formats", &[".256"]),
@@ -18,8 +15,8 @@ pub fn of(target: &str, data: &Path) -> Vec<Vec<u8>> {
         "battle_isle" => files("battle-isle", &[".LIB", ".DAT", ".PAL", ".A00"]),
         "config" => text("LANG=3\r\nMUSIC=1\r\n@start DID=D: tfx\r\n"),
         "cue" => files("formats", &[".cue"]),
-        "executable" => vec![files("game", &["TFX.DAT"])[0][fuzzing::FONT_TABLES..].to_vec()],
-        "graph" => resources(data, Kind::Graph),
+        "executable" => vec![files("game", &["TFX.DAT"])[0][super::FONT_TABLES..].to_vec()],
+        "graph" => resources(Kind::Graph),
         "ilbm" => files("formats", &[".iff"]),
         "input" => [files("game", &[".input"]), text(RECORDING)].concat(),
         "iso" => files("formats", &[".iso", "01).bin"]),
@@ -29,28 +26,16 @@ pub fn of(target: &str, data: &Path) -> Vec<Vec<u8>> {
             tunes.iter().map(|tune| [&launcher[..], tune].concat()).collect()
         }
         "lz" => files("formats", &[".lz"]),
-        "menu" => resources(data, Kind::Menu),
+        "menu" => resources(Kind::Menu),
         "picture" => files("formats", &[".lbm", ".col", ".tm", ".spr"]),
         "pilot" => vec![[&[7; 120][..], &[1, 0, 0, 0, 1, 0, 0, 0, 0, 0]].concat()],
         "png" => files("game", &[".png"]),
         "ra" => files("formats", &[".ra"]),
         "script" => {
             let dump = |file: &Vec<u8>| script::print(&Graph::parse(file).unwrap()).into_bytes();
-            resources(data, Kind::Graph).iter().map(dump).collect()
+            resources(Kind::Graph).iter().map(dump).collect()
         }
-        "source" => {
-            let plain = files("formats", &["example.dat", ".iso", "single.bin", "single.cue"]);
-            let [archive, bin, cue] = ["example.dat", "single.bin", "single.cue"]
-                .map(|it| files("formats", &[it]).remove(0));
-            [
-                plain,
-                vec![
-                    zip(&[("DID.DAT", archive)]),
-                    zip(&[("single.bin", bin), ("single.cue", cue)]),
-                ],
-            ]
-            .concat()
-        }
+        "source" => return damage::games(),
         "timing" => text(TIMING),
         "tpwm" => files("battle-isle", &[".tpwm", ".TPW"]),
         "trace" => text(
@@ -68,36 +53,13 @@ const RECORDING: &str = "language german\nrefresh 60\nlast 0:2\nloading 9 \"main
                          3.1 jump 0:1\n5 set-quoted \"miss_val=2\"\n6.2 answer\n";
 const TIMING: &str = r#"{"version": 1, "pauses": [{"node": "main:0:1", "retraces": 9}]}"#;
 
-fn files(folder: &Path, endings: &[&str]) -> Vec<Vec<u8>> {
-    let mut paths: Vec<_> =
-        fs::read_dir(folder).into_iter().flatten().map(|it| it.unwrap().path()).collect();
-    paths.sort();
-    let contents = paths.iter().flat_map(|path| match path.to_str().unwrap() {
-        _ if path.is_dir() => files(path, endings),
-        name if endings.iter().any(|ending| name.ends_with(ending)) => {
-            vec![fs::read(path).unwrap()]
-        }
-        _ => Vec::new(),
-    });
-    contents.collect()
-}
-
 /// The small resources of one kind in the test game.
-fn resources(data: &Path, kind: Kind) -> Vec<Vec<u8>> {
-    let file = fs::read(data.join("game/DID.DAT")).unwrap();
+fn resources(kind: Kind) -> Vec<Vec<u8>> {
+    let file = fs::read(data("game/DID.DAT")).unwrap();
     let archive = Archive::parse(&file).unwrap();
     let small = archive.entries().iter().filter(|entry| entry.size < 8000);
     let unpacked = small.map(|entry| ra::unpack_if_packed(file[entry.range()].to_vec()).unwrap());
     unpacked.filter(|bytes| Kind::of(bytes) == kind).collect()
-}
-
-fn zip(files: &[(&str, Vec<u8>)]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in files {
-        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(bytes).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
 }
 
 /// Two frames of 16 × 16, deflated and not: a fuzzer gets little through a compressor.

@@ -1,20 +1,23 @@
 //! Captures made from our own playback, with known things done to them.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use retrace::Game;
-use retrace::formats::avi::{FrameRate, Video, Writer};
-use retrace::formats::zmbv::{self, Encoder, PixelFormat};
-use retrace::formats::{HEIGHT, PIXELS, Palette, WIDTH};
-use retrace::machine::{Phase, Settings};
-use retrace::timeline::{InputScript, Playback};
+use crate::engine::machine::{Phase, Settings};
+use crate::engine::timeline::{InputScript, Playback};
+use crate::formats::avi::{FrameRate, Video, Writer};
+use crate::formats::zmbv::{self, Encoder, PixelFormat};
+use crate::formats::{HEIGHT, PIXELS, Palette, WIDTH};
+use crate::{Game, Result};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::support::{Run, command, data, retrace};
+use crate::testing::data;
+use crate::tools::build::build;
+use crate::tools::compare::{Comparison, Options};
 
 /// One frame of a capture.
 #[derive(Clone)]
@@ -42,26 +45,23 @@ impl Shot {
 /// The number of scenes in `tests/data/trial`.
 pub const SCENES: usize = 9;
 
-/// The folder of the synthetic game with the trial's graph added.
-pub fn game() -> &'static Path {
-    static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("trial");
-        if folder.exists() {
-            std::fs::remove_dir_all(&folder).unwrap();
-        }
-        retrace(&[&"build", &data("trial"), &"-o", &folder, &"--base", &data("game")]).succeeds();
-        folder
+/// The files of the synthetic game with the trial's graph added.
+pub fn files() -> &'static BTreeMap<String, Vec<u8>> {
+    static FILES: LazyLock<BTreeMap<String, Vec<u8>>> = LazyLock::new(|| {
+        build(&data("trial"), Some(&Game::open(&data("game"), None).unwrap())).unwrap().files
     });
-    &FOLDER
+    &FILES
+}
+
+fn game() -> Game {
+    Game::from_files("trial", files().clone()).unwrap()
 }
 
 /// The trial's frames under some change to its settings.
 pub fn play(configure: impl FnOnce(&mut Settings)) -> Vec<Shot> {
     let mut settings = Settings::new("trial");
     configure(&mut settings);
-    let mut playback =
-        Playback::new(&Game::open(game(), None).unwrap(), &settings, InputScript::default())
-            .unwrap();
+    let mut playback = Playback::new(&game(), &settings, InputScript::default()).unwrap();
     let mut shots: Vec<Shot> = Vec::new();
     while playback.step().unwrap() {
         let machine = playback.machine();
@@ -142,12 +142,13 @@ impl Storage {
 /// Our frames of the trial, and a folder for captures of it.
 pub struct Bench {
     pub ours: Vec<Shot>,
+    pub game: Game,
     folder: TempDir,
 }
 
 impl Bench {
     pub fn new() -> Self {
-        Self { ours: play(|_| ()), folder: tempfile::tempdir().unwrap() }
+        Self { ours: play(|_| ()), game: game(), folder: tempfile::tempdir().unwrap() }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -160,16 +161,19 @@ impl Bench {
         path
     }
 
-    pub fn run(&self, capture: &Path, options: &[&str]) -> Run {
-        Run::of(command().arg("compare").arg(game()).arg("trial").arg(capture).args(options))
+    pub fn run(&self, capture: &Path) -> Result<Comparison> {
+        let playback = Playback::new(&self.game, &Settings::new("trial"), InputScript::default())?;
+        Comparison::run(
+            &playback,
+            &[capture.into()],
+            &Options::default(),
+            &indicatif::ProgressBar::hidden(),
+        )
     }
 
-    /// The findings, whose verdict the exit status must agree with.
+    /// The findings, as `--json` prints them.
     pub fn compare(&self, capture: &Path) -> Value {
-        let run = self.run(capture, &["--json"]);
-        let findings: Value = serde_json::from_str(&run.stdout).expect(&run.stderr);
-        assert_eq!(run.status, Some(i32::from(findings["agrees"] == false)));
-        findings
+        serde_json::to_value(self.run(capture).unwrap().findings).unwrap()
     }
 
     /// Asserts that just the scenes in `shots` were found, each at its offset, and that just the `wrong` ones differ.

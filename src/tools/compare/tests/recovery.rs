@@ -2,14 +2,14 @@
 
 use std::process::Command;
 
+use crate::engine::machine::Timing;
+use crate::formats::Palette;
+use crate::formats::zmbv::PixelFormat;
 use fastrand::Rng;
-use retrace::formats::Palette;
-use retrace::formats::zmbv::PixelFormat;
-use retrace::machine::Timing;
 use serde_json::{Value, json};
 
 use super::made::{Bench, SCENES, Shot, Storage, alter, blot, play, tear};
-use crate::support::installed;
+use crate::testing::installed;
 
 /// Playback with a lead-in and random loading pauses, which also shift the phase of the clocks.
 fn with_pauses(random: &mut Rng, longest: u32) -> Vec<Shot> {

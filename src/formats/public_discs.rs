@@ -1,14 +1,14 @@
-//! Cue sheets and disc images that other people's programs wrote.
+//! Cue sheets and disc images that other people's programs wrote, and a sheet as PowerShell saves it.
 
 use std::fs;
 use std::io::Cursor;
 use std::path::PathBuf;
 
-use retrace::formats::cue::CueSheet;
-use retrace::formats::iso::{BLOCK_SIZE, SectorLayout, Volume};
+use crate::formats::cue::CueSheet;
+use crate::formats::iso::{BLOCK_SIZE, SectorLayout, Volume};
 use serde_json::{Value, json};
 
-use crate::support::{manifest, public};
+use crate::testing::{manifest, public};
 
 /// The public samples of some kinds, each with its expected result.
 fn samples(kinds: &[&str]) -> Option<Vec<(PathBuf, Value)>> {
@@ -63,4 +63,11 @@ fn public_images_give_their_files() {
         assert_eq!(Value::from_iter(files), case["files"], "{path:?}");
         assert_eq!(volume.label, case["volume_id"]);
     }
+}
+
+#[test]
+fn a_cue_sheet_may_be_utf_16() {
+    let sheet = "FILE \"ö.bin\" BINARY\r\nTRACK 01 AUDIO\r\nINDEX 01 00:00:00\r\n";
+    let wide = Vec::from_iter(format!("\u{feff}{sheet}").encode_utf16().flat_map(u16::to_le_bytes));
+    assert_eq!(CueSheet::parse(&wide).unwrap(), CueSheet::parse(sheet.as_bytes()).unwrap());
 }
