@@ -25,6 +25,12 @@ impl<T> Job<T> {
     pub(crate) fn join(self) -> T {
         self.0.join().unwrap_or_else(|panic| resume_unwind(panic))
     }
+
+    /// Whether joining it would not wait.
+    #[cfg(feature = "player")]
+    pub(crate) fn is_finished(&self) -> bool {
+        self.0.is_finished()
+    }
 }
 
 /// The results of two jobs that run side by side.

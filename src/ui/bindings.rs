@@ -1,4 +1,5 @@
-//! The one table of what each key and button does. The help comes from it.
+//! The one table of what each key and button does. Every help, footer and tooltip comes from
+//! it, and so does the table in the manual.
 
 use std::sync::LazyLock;
 
@@ -13,6 +14,7 @@ use crate::engine::machine::{Key as GameKey, Retrace};
 use crate::engine::session::{Heading, Order};
 use crate::engine::timeline::Direction::{Back, Forward};
 use crate::engine::timeline::Goal;
+use Focus::*;
 
 /// What has the keys, and so decides their meaning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,14 +24,49 @@ pub(crate) enum Focus {
     Menu,
     /// A card takes the keys that would reach the script, and the arrows.
     Card,
-    /// The library, the browser or a text field.
-    Interface,
+    /// A text field in a card or the debugger.
+    Field,
+    // The library's.
+    Tabs,
+    Presentations,
+    Groups,
+    Games,
+    Settings,
+    /// A name or a path that is being typed.
+    Spelling,
+    // The browser's.
+    Items,
+    ItemSettings,
 }
 
-const SCRIPT: &[Focus] = &[Focus::Scene, Focus::Menu];
-const VIEWER: &[Focus] = &[Focus::Scene, Focus::Menu, Focus::Card];
-const LISTS: &[Focus] = &[Focus::Card, Focus::Interface];
-const ANYWHERE: &[Focus] = &[Focus::Scene, Focus::Menu, Focus::Card, Focus::Interface];
+impl Focus {
+    pub(super) fn reaches_script(self) -> bool {
+        SCRIPT.contains(&self)
+    }
+
+    pub(super) fn takes_text(self) -> bool {
+        !VIEWER.contains(&self)
+    }
+}
+
+const SCRIPT: &[Focus] = &[Scene, Menu];
+const VIEWER: &[Focus] = &[Scene, Menu, Card];
+const PAGES: &[Focus] = &[Presentations, Groups, Games, Settings];
+const LISTS: &[Focus] = &[Presentations, Groups, Games, Settings, Items];
+const ANYWHERE: &[Focus] = &[
+    Scene,
+    Menu,
+    Card,
+    Field,
+    Tabs,
+    Presentations,
+    Groups,
+    Games,
+    Settings,
+    Spelling,
+    Items,
+    ItemSettings,
+];
 
 const ARROWS: [(Heading, Key); 4] = [
     (Heading::Left, Key::ArrowLeft),
@@ -38,15 +75,24 @@ const ARROWS: [(Heading, Key); 4] = [
     (Heading::Down, Key::ArrowDown),
 ];
 
+const ACROSS: [Key; 2] = [Key::ArrowLeft, Key::ArrowRight];
+const ALONG: [Key; 2] = [Key::ArrowUp, Key::ArrowDown];
+
 /// One line of the help.
-pub(super) struct Binding {
-    pub(super) label: &'static str,
-    pub(super) focuses: &'static [Focus],
-    pub(super) triggers: Vec<(Trigger, Action)>,
+struct Binding {
+    label: &'static str,
+    focuses: &'static [Focus],
+    triggers: Vec<(Trigger, Action)>,
+    is_in_footer: bool,
 }
 
 fn line(label: &'static str, focuses: &'static [Focus]) -> Binding {
-    Binding { label, focuses, triggers: Vec::new() }
+    Binding { label, focuses, triggers: Vec::new(), is_in_footer: false }
+}
+
+/// A line that the footer shows too.
+fn hint(label: &'static str, focuses: &'static [Focus]) -> Binding {
+    Binding { is_in_footer: true, ..line(label, focuses) }
 }
 
 impl Binding {
@@ -56,10 +102,22 @@ impl Binding {
         self
     }
 
-    fn on_arrows(self, action: fn(Heading, Key) -> Action) -> Self {
-        ARROWS.into_iter().fold(self, |line, (way, key)| {
-            line.on(&[Plain(key), Pad(DPad(way)), Pad(Stick(way))], action(way, key))
-        })
+    /// Gives keys to the screen, each with the gamepad's buttons that stand for it.
+    fn passing(self, keys: &[Key]) -> Self {
+        keys.iter().fold(self, |line, &key| line.on(&with_buttons(key), Action::Navigate(key)))
+    }
+
+    /// The names of its keys and of its buttons, but for those that an earlier line has in `focus`.
+    fn names(&self, focus: Focus) -> [Vec<String>; 2] {
+        let mut names = [Vec::new(), Vec::new()];
+        for (trigger, action) in &self.triggers {
+            if !matches!(trigger, Pad(Stick(_)))
+                && action_of(*trigger, focus).as_ref() == Some(action)
+            {
+                names[usize::from(matches!(trigger, Pad(_)))].push(trigger.to_string());
+            }
+        }
+        names
     }
 
     fn on_step(self, key: Key, goal: Goal) -> Self {
@@ -68,25 +126,36 @@ impl Binding {
     }
 }
 
+fn with_buttons(key: Key) -> Vec<Trigger> {
+    let buttons = match (key, ARROWS.iter().find(|(_, arrow)| *arrow == key)) {
+        (_, Some(&(way, _))) => vec![DPad(way), Stick(way)],
+        (Key::Enter, _) => vec![South, Start],
+        (Key::Escape, _) => vec![East],
+        (Key::PageUp, _) => vec![LeftShoulder],
+        (Key::PageDown, _) => vec![RightShoulder],
+        _ => Vec::new(),
+    };
+    [Plain(key)].into_iter().chain(buttons.into_iter().map(Pad)).collect()
+}
+
 /// Where two lines have one trigger, the earlier holds. A stick only ever points, so one that drifts
 /// does nothing to a scene.
-pub(super) static BINDINGS: LazyLock<Vec<Binding>> = LazyLock::new(|| {
+static BINDINGS: LazyLock<Vec<Binding>> = LazyLock::new(|| {
     vec![
         line("Finish the caption, next scene, or choose", SCRIPT)
             .on(&[Plain(Key::Space), Plain(Key::Enter), Pad(South)], Order::Confirm),
         line("Skip the sequence", SCRIPT)
             .on(&[Plain(Key::Escape), Pad(East)], Order::Key(GameKey::Escape)),
         line("Leave with a fade", VIEWER).on(&[Shift(Key::Q)], Order::Key(GameKey::ShiftQ)),
-        line("Move in a menu", &[Focus::Menu]).on_arrows(|way, _| Order::Point(way).into()),
-        line("Move", LISTS).on_arrows(|_, key| Action::Navigate(key)),
-        line("Choose", LISTS)
-            .on(&[Plain(Key::Enter), Pad(South), Pad(Start)], Action::Navigate(Key::Enter)),
-        line("Back", LISTS).on(&[Plain(Key::Escape), Pad(East)], Action::Navigate(Key::Escape)),
-        line("Previous and next page", &[Focus::Interface])
-            .on(&[Plain(Key::PageUp), Pad(LeftShoulder)], Action::Navigate(Key::PageUp))
-            .on(&[Plain(Key::PageDown), Pad(RightShoulder)], Action::Navigate(Key::PageDown)),
+        ARROWS.into_iter().fold(line("Move in a menu", &[Menu]), |line, (way, key)| {
+            line.on(&with_buttons(key), Order::Point(way))
+        }),
+        hint("Select", &[Card]).passing(&ALONG),
+        hint("Change", &[Card]).passing(&ACROSS),
+        hint("Choose", &[Card]).passing(&[Key::Enter]),
+        line("Take the usual choice", &[Card]).passing(&[Key::Escape]),
         line("Pause", VIEWER).on(&[Plain(Key::P), MediaPlay, Pad(Start)], Order::TogglePause),
-        line("Back and forward 5 s", &[Focus::Scene])
+        line("Back and forward 5 s", &[Scene])
             .on(&[Plain(Key::ArrowLeft), Pad(DPad(Heading::Left))], Order::SeekSeconds(Back))
             .on(&[Plain(Key::ArrowRight), Pad(DPad(Heading::Right))], Order::SeekSeconds(Forward)),
         line("Previous and next scene", VIEWER)
@@ -131,14 +200,66 @@ pub(super) static BINDINGS: LazyLock<Vec<Binding>> = LazyLock::new(|| {
         line("Help", VIEWER).on(&[Plain(Key::Questionmark)], Action::Help),
         line("Help", ANYWHERE).on(&[Plain(Key::F1)], Action::Help),
         line("Quit", ANYWHERE).on(&[Command(Key::Q)], Action::Quit),
+        hint("Choose a page", &[Tabs]).passing(&ACROSS),
+        hint("Open it", &[Tabs]).passing(&[Key::Enter, Key::ArrowDown]),
+        hint("Select", &[Presentations]).passing(&ACROSS).passing(&ALONG),
+        hint("Select", &[Groups, Games, Settings, Items, ItemSettings]).passing(&ALONG),
+        line("A page up, down", LISTS).passing(&[Key::PageUp, Key::PageDown]),
+        line("To the first, last", LISTS).passing(&[Key::Home, Key::End]),
+        hint("Another program", &[Groups]).passing(&ACROSS),
+        hint("Play", &[Presentations, Groups]).passing(&[Key::Enter]),
+        hint("Open", &[Games]).passing(&[Key::Enter]),
+        hint("Change", &[Settings, ItemSettings]).passing(&ACROSS).passing(&[Key::Enter]),
+        hint("To the tabs", PAGES).passing(&[Key::Escape]),
+        hint("Remove, add a letter", &[Spelling]).passing(&ACROSS),
+        hint("Change the letter", &[Spelling]).passing(&ALONG),
+        line("Move", &[Field]).passing(&ACROSS).passing(&ALONG),
+        hint("Done", &[Spelling, Field]).passing(&[Key::Enter]),
+        hint("Cancel", &[Spelling, Field]).passing(&[Key::Escape]),
+        hint("Kind", &[Items]).passing(&ACROSS),
+        hint("Settings", &[Items]).passing(&[Key::Enter]),
+        line("Change by ten", &[ItemSettings]).passing(&[Key::PageUp, Key::PageDown]),
+        hint("Back", &[Items, ItemSettings]).passing(&[Key::Escape]),
     ]
 });
 
+fn lines(focus: Focus) -> impl Iterator<Item = &'static Binding> {
+    BINDINGS.iter().filter(move |line| line.focuses.contains(&focus))
+}
+
 /// What a key or a button does. Most keys do nothing, and so never reach the script.
 pub(super) fn action_of(trigger: Trigger, focus: Focus) -> Option<Action> {
-    let lines = BINDINGS.iter().filter(|line| line.focuses.contains(&focus));
-    let found = lines.flat_map(|line| &line.triggers).find(|(bound, _)| *bound == trigger);
+    let found = lines(focus).flat_map(|line| &line.triggers).find(|(bound, _)| *bound == trigger);
     found.map(|(_, action)| action.clone())
+}
+
+/// The first key that does something, for a tooltip.
+pub(super) fn key_for(action: impl Into<Action>) -> String {
+    let (action, mut all) = (action.into(), BINDINGS.iter().flat_map(|line| &line.triggers));
+    all.find(|(_, bound)| *bound == action).map(|(key, _)| key.to_string()).unwrap_or_default()
+}
+
+/// What a footer says, less the line of any key that has nothing to work on.
+pub(super) fn hints(focus: Focus, idle: Option<Key>) -> Vec<String> {
+    let is_idle = |line: &Binding| line.triggers.iter().any(|(it, _)| Some(*it) == idle.map(Plain));
+    let shown = lines(focus).filter(|line| line.is_in_footer && !is_idle(line));
+    shown
+        .map(|it| format!("{}: {}", it.names(focus)[0].join(", "), it.label.to_lowercase()))
+        .collect()
+}
+
+/// The help's rows: each action with its keys and its gamepad buttons, the screen's own first.
+pub(super) fn help(focus: Focus) -> Vec<(&'static str, [Vec<String>; 2])> {
+    let mut lines: Vec<_> = lines(focus).collect();
+    if focus.takes_text() {
+        lines.retain(|line| !line.label.starts_with("Debugger"));
+        lines.sort_by_key(|line| line.focuses == ANYWHERE);
+    }
+    let row = |same: &[&Binding]| {
+        let column = |at: usize| same.iter().flat_map(|it| it.names(focus)[at].clone()).collect();
+        (same[0].label, [column(0), column(1)])
+    };
+    lines.chunk_by(|a, b| a.label == b.label).map(row).collect()
 }
 
 #[cfg(test)]
@@ -149,6 +270,44 @@ mod tests {
 
     fn action(key: Key, modifiers: Modifiers, focus: Focus) -> Option<Action> {
         Trigger::of(key, modifiers).into_iter().find_map(|trigger| action_of(trigger, focus))
+    }
+
+    fn place(focuses: &[Focus]) -> String {
+        let name = |focus: &Focus| match focus {
+            Groups => "Scenes".into(),
+            Spelling => "Typing".into(),
+            Field => "Text field".into(),
+            Items => "Media list".into(),
+            ItemSettings => "Media settings".into(),
+            focus => format!("{focus:?}"),
+        };
+        match focuses {
+            ANYWHERE => "Anywhere".into(),
+            VIEWER => "Playback".into(),
+            PAGES => "Library".into(),
+            LISTS => "Library, Media list".into(),
+            _ => focuses.iter().map(name).collect::<Vec<_>>().join(", "),
+        }
+    }
+
+    #[test]
+    fn the_manual_has_this_table() {
+        let mut table = "| Where | Action | Keyboard | Gamepad |\n|---|---|---|---|\n".to_owned();
+        for line in BINDINGS.iter() {
+            let [keys, buttons] = line.names(line.focuses[0]);
+            let keys: Vec<_> = keys.iter().map(|key| format!("`{key}`")).collect();
+            let cells =
+                [place(line.focuses), line.label.into(), keys.join(" "), buttons.join(", ")];
+            table += &format!("| {} |\n", cells.join(" | "));
+        }
+        let manual = include_str!("../../docs/playing.md").replace('\r', "");
+        assert!(manual.contains(&format!("\n{table}\n")), "docs/playing.md should have:\n{table}");
+    }
+
+    #[test]
+    fn footers_and_tooltips_name_the_keys() {
+        assert_eq!(hints(Card, Some(Key::ArrowLeft)), ["Up, Down: select", "Enter: choose"]);
+        assert_eq!(key_for(Order::Step(Goal::Out, Back)), "Shift+F9");
     }
 
     #[test]
@@ -180,7 +339,7 @@ mod tests {
 
     #[test]
     fn quitting_works_while_typing_and_brackets_with_option_or_alt_gr() {
-        assert_eq!(action(Key::Q, Modifiers::CTRL, Focus::Interface), Some(Action::Quit));
+        assert_eq!(action(Key::Q, Modifiers::CTRL, Spelling), Some(Action::Quit));
         for modifiers in [Modifiers::ALT, Modifiers::ALT | Modifiers::CTRL] {
             assert_eq!(
                 action(Key::OpenBracket, modifiers, Focus::Scene),

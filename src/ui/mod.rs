@@ -9,12 +9,13 @@ mod clicks;
 mod comparison;
 mod debugger;
 mod framing;
+mod kit;
 mod library;
 mod overlay;
 pub(crate) mod picture;
 pub(crate) mod platform;
 pub(crate) mod preferences;
-mod task;
+pub(crate) mod task;
 #[cfg(test)]
 mod tests;
 pub(crate) mod trigger;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Serialize, Serializer};
 
+use super::task::Task;
 use crate::engine::flow;
 use crate::engine::machine::{Settings, Tick};
 use crate::engine::session::{Order, Pacing, View};
@@ -15,8 +16,31 @@ pub(crate) trait Platform {
     /// Opens the sound, and starts a session.
     fn play(&self, request: PlayRequest, audio: AudioOptions) -> Box<dyn Player>;
 
+    /// Plays a tune's bytes up to where it repeats, with the game's driver tables.
+    fn play_tune(
+        &self,
+        name: &str,
+        bytes: Vec<u8>,
+        game: Option<&Game>,
+        audio: &AudioOptions,
+    ) -> Result<Box<dyn PlayingTune>>;
+
+    /// Asks the user for a path, who may give none.
+    fn pick(&self, kind: PathKind, title: &'static str) -> Task<Option<PathBuf>>;
+
     /// Repeats a warning outside the window.
     fn warn(&self, text: &str);
+}
+
+pub(crate) enum PathKind {
+    File,
+    Folder,
+}
+
+/// A tune that sounds until it ends or this is dropped.
+pub(crate) trait PlayingTune {
+    /// How it ended, once it has. An error says why it could not be heard.
+    fn outcome(&mut self) -> Option<Result<()>>;
 }
 
 /// A [`Session`] that its host keeps ticking.

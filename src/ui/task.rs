@@ -1,16 +1,17 @@
-//! What the library and the browser share: slow work off the window's thread, and counted key presses.
+//! Slow work that a screen starts, and looks in on at each frame.
 
-use std::thread::{self, JoinHandle};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use egui::{Context, Key, Modifiers};
+use egui::Context;
 
+use crate::tools::parallel::{self, Job};
 use crate::{Error, Result};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(15);
 
 /// At most one piece of work in progress.
-pub(crate) struct Task<T>(Option<JoinHandle<Result<T>>>);
+pub(crate) struct Task<T>(Option<Job<Result<T>>>);
 
 impl<T> Default for Task<T> {
     fn default() -> Self {
@@ -20,7 +21,10 @@ impl<T> Default for Task<T> {
 
 impl<T: Send + 'static> Task<T> {
     pub(crate) fn start(work: impl FnOnce() -> Result<T> + Send + 'static) -> Self {
-        Self(Some(thread::spawn(work)))
+        let bug = |_| Err(Error::refused("a bug in retrace stopped this work"));
+        Self(Some(parallel::spawn(move || {
+            catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(bug)
+        })))
     }
 
     pub(crate) fn is_running(&self) -> bool {
@@ -32,21 +36,14 @@ impl<T: Send + 'static> Task<T> {
         if self.is_running() {
             ctx.request_repaint_after(POLL_INTERVAL);
         }
-        let finished = self.0.take_if(|thread| thread.is_finished())?;
-        Some(
-            finished
-                .join()
-                .unwrap_or_else(|_| Err(Error::refused("a bug in retrace stopped this work"))),
-        )
+        self.0.take_if(|job| job.is_finished()).map(Job::join)
     }
-}
 
-/// Takes this frame's presses of a key, so that no widget sees them.
-pub(crate) fn pressed(ctx: &Context, key: Key) -> isize {
-    ctx.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)).cast_signed()
-}
-
-/// The net movement along one axis.
-pub(crate) fn steps(ctx: &Context, back: Key, forward: Key) -> isize {
-    pressed(ctx, forward) - pressed(ctx, back)
+    /// Waits until the next poll is sure to have the result.
+    #[cfg(test)]
+    pub(crate) fn wait(&self) {
+        while self.0.as_ref().is_some_and(|job| !job.is_finished()) {
+            std::hint::spin_loop();
+        }
+    }
 }

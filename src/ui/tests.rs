@@ -1,23 +1,27 @@
 //! The whole interface, driven by made-up events and time.
 
 use std::cell::RefCell;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, pos2};
 
-use super::platform::{AudioOptions, Platform, PlayRequest, Player, Purpose, Stats};
+use super::platform::{
+    AudioOptions, PathKind, Platform, PlayRequest, Player, PlayingTune, Purpose, Stats,
+};
+use super::task::Task;
 use super::trigger::{PadButton, Trigger};
 use super::{App, Launch, Opening};
 use crate::engine::machine::{Retrace, Settings};
 use crate::engine::session::tests::game;
 use crate::engine::session::{Activity, Budget, Heading, Order, Silence, View};
 use crate::engine::sound::MusicDevice;
-use crate::{Result, Session};
+use crate::{Game, Result, Session};
 
-/// A platform whose one session the test ticks itself.
+/// A platform whose one session the test ticks itself. Its tunes never end, and its user picks the test game.
 #[derive(Clone, Default)]
-struct Workbench(Rc<RefCell<Option<Session>>>);
+pub(super) struct Workbench(Rc<RefCell<Option<Session>>>);
 
 impl Platform for Workbench {
     fn play(&self, request: PlayRequest, _: AudioOptions) -> Box<dyn Player> {
@@ -25,7 +29,27 @@ impl Platform for Workbench {
         Box::new(self.clone())
     }
 
+    fn play_tune(
+        &self,
+        _: &str,
+        _: Vec<u8>,
+        _: Option<&Game>,
+        _: &AudioOptions,
+    ) -> Result<Box<dyn PlayingTune>> {
+        Ok(Box::new(self.clone()))
+    }
+
+    fn pick(&self, _: PathKind, _: &str) -> Task<Option<PathBuf>> {
+        Task::start(|| Ok(Some(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/game"))))
+    }
+
     fn warn(&self, _: &str) {}
+}
+
+impl PlayingTune for Workbench {
+    fn outcome(&mut self) -> Option<Result<()>> {
+        None
+    }
 }
 
 impl Player for Workbench {

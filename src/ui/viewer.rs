@@ -8,9 +8,9 @@ use egui::{Context, Pos2, Rect};
 use super::action::Action;
 use super::bindings::Focus;
 use super::comparison::Comparison;
-use super::debugger::{Debugger, Scope};
+use super::debugger::{DebugScope, Debugger};
 use super::framing;
-use super::overlay::card::Card;
+use super::overlay::card::QuestionCard;
 use super::overlay::clock_time;
 use super::overlay::seek_bar::SeekBar;
 use super::picture::{Motion, PictureOptions};
@@ -52,7 +52,7 @@ pub(super) struct Viewer {
     /// What the debugger's panels leave free, in points.
     space: Rect,
     seek_bar: SeekBar,
-    card: Option<Card>,
+    card: Option<QuestionCard>,
     debugger: Debugger,
     is_debugging: bool,
 }
@@ -181,7 +181,7 @@ impl Viewer {
         if self.is_debugging {
             let pointer = ctx.pointer_hover_pos().map(|at| self.pixel_at(at * scale));
             let differences = self.comparison.as_ref().map(Comparison::differences);
-            self.debugger.ui(ctx, &mut Scope { view, pointer, differences, actions });
+            self.debugger.ui(ctx, &mut DebugScope { view, pointer, differences, actions });
             self.space = ctx.available_rect();
         }
         let in_pixels =
@@ -192,7 +192,7 @@ impl Viewer {
         let is_asking = view.activity == Activity::AtCard;
         self.card.take_if(|card| !is_asking || !card.is_for(&view.machine));
         if is_asking {
-            self.card = self.card.take().or_else(|| Card::new(&view.machine));
+            self.card = self.card.take().or_else(|| QuestionCard::new(&view.machine));
             let answer =
                 self.card.as_mut().and_then(|card| card.ui(ctx, self.space, &view.machine));
             actions.extend(answer.map(Action::Order));

@@ -16,7 +16,7 @@ const PERIODS: [u32; 2] = [512, 2048];
 const STEREO: ChannelCount = NonZero::new(2).unwrap();
 
 /// An open card. Dropping this closes it.
-pub(super) struct Card {
+pub(super) struct SoundCard {
     pub rate: u32,
     /// The seconds of sound that it takes at a time.
     pub period: f64,
@@ -32,9 +32,9 @@ struct Errors {
 }
 
 /// The card and the ring that leads to it, or why there is none.
-pub(super) type Opened = Result<(Card, Inlet), String>;
+pub(super) type Opened = Result<(SoundCard, Inlet), String>;
 
-impl Card {
+impl SoundCard {
     /// Starts opening the system's default card.
     pub fn open() -> Receiver<Opened> {
         let (sender, receiver) = mpsc::channel();
@@ -64,13 +64,16 @@ fn hold_open(result: &Sender<Opened>) {
     sink.log_on_drop(false);
     let rate = sink.config().sample_rate();
     let (inlet, outlet) = ring(2 * rate.get() as usize);
-    sink.mixer().add(Stream { outlet, rate, right: None });
+    sink.mixer().add(RingSource { outlet, rate, right: None });
     wait_until_steady(&inlet, period);
 
     let (keep_open, closed) = mpsc::channel();
     let period = f64::from(period) / f64::from(rate.get());
     drop(
-        result.send(Ok((Card { rate: rate.get(), period, errors, _keep_open: keep_open }, inlet))),
+        result.send(Ok((
+            SoundCard { rate: rate.get(), period, errors, _keep_open: keep_open },
+            inlet,
+        ))),
     );
     let _ = closed.recv();
 }
@@ -113,13 +116,13 @@ fn describe(error: &DeviceSinkError) -> String {
 }
 
 /// The ring as one endless source at the card's rate, so that rodio has nothing to resample.
-struct Stream {
+struct RingSource {
     outlet: Outlet,
     rate: SampleRate,
     right: Option<f32>,
 }
 
-impl Iterator for Stream {
+impl Iterator for RingSource {
     type Item = f32;
 
     fn next(&mut self) -> Option<f32> {
@@ -131,7 +134,7 @@ impl Iterator for Stream {
     }
 }
 
-impl rodio::Source for Stream {
+impl rodio::Source for RingSource {
     fn current_span_len(&self) -> Option<usize> {
         None
     }
@@ -155,7 +158,7 @@ mod tests {
 
     #[test]
     fn errors_alone_do_not_lose_a_card_but_shorten_the_wait_for_it() {
-        let card = Card {
+        let card = SoundCard {
             rate: 48_000,
             period: 0.01,
             errors: Arc::default(),

@@ -3,7 +3,7 @@
 use std::sync::mpsc::{Receiver, TryRecvError};
 use std::time::Duration;
 
-use super::card::{Card, Opened};
+use super::card::{Opened, SoundCard};
 use super::feed::{FIRST_MARGIN, Feed};
 use crate::ErrorKind;
 use crate::engine::session::Delivery;
@@ -29,13 +29,13 @@ pub(super) struct Speakers {
 
 enum Link {
     Opening(Receiver<Opened>),
-    Open(Card, Box<Feed>),
+    Open(SoundCard, Box<Feed>),
     Gone,
 }
 
 impl Speakers {
     pub fn open(mixer: Mixer) -> Self {
-        Self::new(mixer, Card::open())
+        Self::new(mixer, SoundCard::open())
     }
 
     fn new(mixer: Mixer, card: Receiver<Opened>) -> Self {

@@ -10,6 +10,7 @@ use crate::engine::session::SoundSink;
 use crate::engine::sound::TuneLists;
 use crate::engine::sound::recital::{RELEASE_TICKS, Recital};
 use crate::game::Game;
+use crate::ui::platform::PlayingTune;
 use crate::{ErrorKind, Result};
 
 /// A longer delay, such as a suspend, counts as a pause.
@@ -42,15 +43,16 @@ impl TunePlayer {
         Self { stop, thread: Some(thread::spawn(move || play(recital, &options, &stopped))) }
     }
 
-    /// Whether the tune has ended or could not be played. [`wait`](Self::wait) then says which.
-    pub(crate) fn is_finished(&self) -> bool {
-        self.thread.as_ref().is_none_or(JoinHandle::is_finished)
-    }
-
     /// Waits for the end. An error says why the tune could not be heard.
-    pub(crate) fn wait(mut self) -> Result<()> {
+    pub(crate) fn wait(&mut self) -> Result<()> {
         let Some(thread) = self.thread.take() else { return Ok(()) };
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+}
+
+impl PlayingTune for TunePlayer {
+    fn outcome(&mut self) -> Option<Result<()>> {
+        self.thread.as_ref().is_none_or(JoinHandle::is_finished).then(|| self.wait())
     }
 }
 

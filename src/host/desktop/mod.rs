@@ -4,19 +4,22 @@ mod journal;
 mod session_thread;
 
 use std::cell::Cell;
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use winit::event_loop::{EventLoop, EventLoopProxy};
 
+use super::audio::TunePlayer;
 use super::gamepad;
 pub(crate) use super::midi::{close_ports, port_names};
 pub(crate) use super::window::WindowPlan;
 use super::window::{Startup, WindowHost, WindowSignal};
-use crate::ui::platform::{AudioOptions, Platform, PlayRequest, Player};
+use crate::ui::platform::{AudioOptions, PathKind, Platform, PlayRequest, Player, PlayingTune};
+use crate::ui::task::Task;
 use crate::ui::{App, Launch};
-use crate::{Error, Result};
+use crate::{Error, Game, Result};
 pub(crate) use journal::Journal;
 use session_thread::{SessionThread, WindowLink};
 
@@ -83,6 +86,27 @@ impl Platform for Desktop {
         let redraw = || _ = signal(WindowSignal::Redraw(Default::default()));
         let window = WindowLink { epoch: self.epoch, startup: self.startup.clone(), redraw };
         Box::new(SessionThread::start(request, audio, window, self.journal.take()))
+    }
+
+    fn play_tune(
+        &self,
+        name: &str,
+        bytes: Vec<u8>,
+        game: Option<&Game>,
+        audio: &AudioOptions,
+    ) -> Result<Box<dyn PlayingTune>> {
+        Ok(Box::new(TunePlayer::start(name, bytes, game, audio)?))
+    }
+
+    /// A dialog blocks its thread until it closes.
+    fn pick(&self, kind: PathKind, title: &'static str) -> Task<Option<PathBuf>> {
+        Task::start(move || {
+            let dialog = rfd::FileDialog::new().set_title(title);
+            Ok(match kind {
+                PathKind::File => dialog.pick_file(),
+                PathKind::Folder => dialog.pick_folder(),
+            })
+        })
     }
 
     fn warn(&self, text: &str) {

@@ -2,7 +2,7 @@
 
 use egui::{Event, Key, Modifiers, ViewportCommand};
 
-use super::{App, DEBUGGER_SIZE, Screen};
+use super::{App, AppScreen, DEBUGGER_SIZE};
 use crate::engine::machine;
 use crate::engine::session::Order;
 use crate::ui::action::Action;
@@ -10,7 +10,7 @@ use crate::ui::viewer::Viewer;
 
 impl App {
     pub(crate) fn quit(&mut self) {
-        self.show(Screen::Closed);
+        self.show(AppScreen::Closed);
     }
 
     pub(super) fn act(&mut self, action: Action) {
@@ -63,7 +63,7 @@ impl App {
                 Some(Err(error)) => self.complain(error.to_string()),
                 None => {}
             },
-            Action::Library => self.show(Screen::Library),
+            Action::Library => self.show(AppScreen::Library),
             Action::Debugger => self.toggle_debugger(),
             Action::Statistics => self.shows_statistics ^= true,
             Action::Help => self.shows_help ^= true,
@@ -84,7 +84,7 @@ impl App {
     }
 
     fn toggle_debugger(&mut self) {
-        let Screen::Viewer(viewer) = &mut self.screen else { return };
+        let AppScreen::Viewer(viewer) = &mut self.screen else { return };
         viewer.toggle_debugger();
         let size = self.ctx.content_rect().size();
         let screen = self.ctx.input(|input| input.viewport().monitor_size).unwrap_or(size);
@@ -101,7 +101,7 @@ impl App {
     }
 
     fn send_volume(&mut self) {
-        if let Screen::Viewer(viewer) = &mut self.screen {
+        if let AppScreen::Viewer(viewer) = &mut self.screen {
             viewer.player.set_volume(self.choices.gain());
         }
     }

@@ -8,7 +8,7 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use super::App;
 use crate::engine::machine::Button;
 use crate::ui::action::Action;
-use crate::ui::bindings::{Focus, action_of};
+use crate::ui::bindings::action_of;
 use crate::ui::clicks::Clicks;
 use crate::ui::trigger::Trigger;
 
@@ -29,7 +29,7 @@ impl App {
                 self.devices.held_keys.remove(&key);
                 true
             }
-            Event::Text(_) => self.focus() == Focus::Interface,
+            Event::Text(_) => self.focus().takes_text(),
             Event::WindowFocused(has_focus) => {
                 self.devices.held_keys.clear();
                 let releases = self.devices.clicks.focus(has_focus, now);
@@ -70,7 +70,7 @@ impl App {
                 false
             }
             // Otherwise Tab could put the focus on a button, which Space would then press.
-            None => matches!(focus, Focus::Interface | Focus::Card),
+            None => !focus.reaches_script(),
         }
     }
 
@@ -81,8 +81,7 @@ impl App {
             _ => return,
         };
         // A click that only leaves a text field, or misses a card, is the overlay's too.
-        let is_for_script =
-            matches!(self.focus(), Focus::Scene | Focus::Menu) && self.is_on_picture(point);
+        let is_for_script = self.focus().reaches_script() && self.is_on_picture(point);
         let order = match is_pressed {
             true if is_for_script => self.devices.clicks.press(button, now),
             true => None,

@@ -11,12 +11,13 @@ use egui::{Context, FullOutput, RawInput, Vec2, vec2};
 
 use super::action::Action;
 use super::bindings::Focus;
-use super::browser::{self, Browser};
+use super::browser::Browser;
 use super::choices::Choices;
 use super::comparison::Comparison;
-use super::library::{self, Library};
+use super::kit;
+use super::library::{LibraryRequest, LibraryScreen};
 use super::overlay::toasts::Toasts;
-use super::overlay::{self, help, statistics};
+use super::overlay::{help, statistics};
 use super::picture::PictureOptions;
 use super::platform::{AudioOptions, Platform, PlayRequest, Purpose};
 use super::preferences::{GameLocation, PreferencesFile};
@@ -54,7 +55,7 @@ pub(crate) struct Launch {
     pub(crate) audio: AudioOptions,
 }
 
-enum Screen {
+enum AppScreen {
     Library,
     Browser(Box<Browser>),
     Viewer(Box<Viewer>),
@@ -65,9 +66,9 @@ enum Screen {
 pub(crate) struct App {
     ctx: Context,
     platform: Rc<dyn Platform>,
-    screen: Screen,
+    screen: AppScreen,
     /// It keeps its place while another screen shows.
-    library: Library,
+    library: LibraryScreen,
     choices: Choices,
     devices: Devices,
     toasts: Toasts,
@@ -79,13 +80,13 @@ pub(crate) struct App {
 
 impl App {
     pub(crate) fn new(ctx: &Context, platform: Rc<dyn Platform>, launch: Launch) -> Self {
-        overlay::set_style(ctx);
+        kit::set_style(ctx);
         let Launch { opening, preferences, picture, audio } = launch;
         let mut app = Self {
             ctx: ctx.clone(),
             platform,
-            screen: Screen::Library,
-            library: Library::new(None),
+            screen: AppScreen::Library,
+            library: LibraryScreen::new(None),
             choices: Choices { preferences, picture, given_audio: audio, is_muted: false },
             devices: Devices::default(),
             toasts: Toasts::default(),
@@ -101,12 +102,12 @@ impl App {
                 if debug {
                     viewer.toggle_debugger();
                 }
-                app.show(Screen::Viewer(viewer));
+                app.show(AppScreen::Viewer(viewer));
             }
             Opening::Welcome(request) => app.play(request),
             Opening::Library(game) => app.library.offer(game),
             Opening::Recent(game) => app.library.open(game.path, game.disc),
-            Opening::Browse(path) => app.browse(Browser::open(&path, None, app.choices.audio())),
+            Opening::Browse(path) => app.browse(Browser::open(path)),
         }
         app
     }
@@ -131,7 +132,7 @@ impl App {
     }
 
     pub(crate) fn is_closed(&self) -> bool {
-        matches!(self.screen, Screen::Closed)
+        matches!(self.screen, AppScreen::Closed)
     }
 
     /// Lays out one frame. `now` is on the clock that the host ticks its sessions by.
@@ -154,29 +155,37 @@ impl App {
     pub(crate) fn finish(mut self) -> Result<()> {
         self.choices.preferences.flush();
         self.attend();
-        self.show(Screen::Closed);
+        self.show(AppScreen::Closed);
         self.outcome
     }
 
     fn viewer(&self) -> Option<&Viewer> {
-        if let Screen::Viewer(viewer) = &self.screen { Some(viewer) } else { None }
+        if let AppScreen::Viewer(viewer) = &self.screen { Some(viewer) } else { None }
     }
 
     fn viewer_mut(&mut self) -> Option<&mut Viewer> {
-        if let Screen::Viewer(viewer) = &mut self.screen { Some(viewer) } else { None }
+        if let AppScreen::Viewer(viewer) = &mut self.screen { Some(viewer) } else { None }
     }
 
     fn focus(&self) -> Focus {
-        let viewer = self.viewer().filter(|_| !self.ctx.wants_keyboard_input());
-        viewer.map_or(Focus::Interface, Viewer::focus)
+        let is_typing = self.viewer().is_some() && self.ctx.wants_keyboard_input();
+        if is_typing { Focus::Field } else { self.screen_focus() }
+    }
+
+    fn screen_focus(&self) -> Focus {
+        match &self.screen {
+            AppScreen::Viewer(viewer) => viewer.focus(),
+            AppScreen::Browser(browser) => browser.focus(),
+            AppScreen::Library | AppScreen::Closed => self.library.focus(),
+        }
     }
 
     fn ui(&mut self, ctx: &Context, now: Duration) {
-        overlay::scale_to_window(ctx);
+        kit::scale_to_window(ctx);
         let (mut actions, mut space) = (Vec::new(), ctx.content_rect());
         let dropped = ctx.input(|input| input.raw.dropped_files.first()?.path.clone());
         match &mut self.screen {
-            Screen::Viewer(viewer) => {
+            AppScreen::Viewer(viewer) => {
                 viewer.ui(ctx, now, self.choices.picture, &mut actions);
                 space = viewer.space();
                 if let Some(view) = viewer.view().filter(|_| self.shows_statistics) {
@@ -189,24 +198,24 @@ impl App {
                     );
                 }
                 if let Some(path) = dropped {
-                    self.show(Screen::Library);
+                    self.show(AppScreen::Library);
                     self.library.open(path, None);
                 }
             }
-            Screen::Browser(browser) => {
-                if browser.ui(ctx) == Some(browser::Request::Back) {
+            AppScreen::Browser(browser) => {
+                if browser.ui(ctx, &*self.platform, &self.choices.audio()) {
                     actions.push(Action::Library);
                 }
             }
-            Screen::Library => self.library_ui(ctx),
-            Screen::Closed => {}
+            AppScreen::Library => self.library_ui(ctx),
+            AppScreen::Closed => {}
         }
         if self.shows_help {
-            help::ui(ctx, self.viewer().map_or(Focus::Interface, Viewer::focus));
+            help::ui(ctx, self.screen_focus());
         }
         actions.into_iter().for_each(|action| self.act(action));
         self.toasts.ui(ctx, space);
-        if let Some(wait) = self.choices.preferences.save_if_due() {
+        if let Some(wait) = self.choices.preferences.save_if_due(now) {
             ctx.request_repaint_after(wait);
         }
     }
@@ -214,26 +223,22 @@ impl App {
     fn library_ui(&mut self, ctx: &Context) {
         let Choices { preferences, picture, .. } = &mut self.choices;
         let before = preferences.get().picture;
-        let request = self.library.ui(ctx, preferences);
+        let request = self.library.ui(ctx, &*self.platform, preferences);
         picture.follow(before, preferences.get().picture);
-        let audio = || self.choices.audio();
         match request {
-            Some(library::Request::Play(game, settings)) => {
+            Some(LibraryRequest::Play(game, settings)) => {
                 self.play(PlayRequest::new(game, *settings))
             }
-            Some(library::Request::Browse(game)) => self.browse(Browser::of_game(game, audio())),
-            Some(library::Request::BrowsePath(path)) => {
-                self.browse(Browser::open(&path, None, audio()))
-            }
-            Some(library::Request::Quit) => self.show(Screen::Closed),
-            Some(library::Request::Back) | None => {}
+            Some(LibraryRequest::Browse(game)) => self.browse(Browser::of_game(game)),
+            Some(LibraryRequest::BrowsePath(path)) => self.browse(Browser::open(path)),
+            Some(LibraryRequest::Quit) => self.show(AppScreen::Closed),
+            None => {}
         }
     }
 
     fn poll(&mut self, purpose: Purpose) {
-        self.choices.preferences.save_if_due();
-        if let Some(trouble) = self.choices.preferences.take_notice() {
-            self.warn(trouble);
+        if let Some(trouble) = self.choices.preferences.trouble() {
+            self.warn(trouble.into());
         }
         for notice in self.viewer_mut().map(|viewer| viewer.poll(purpose)).unwrap_or_default() {
             match notice {
@@ -245,8 +250,8 @@ impl App {
             }
         }
         match self.viewer().filter(|viewer| viewer.is_over()).map(|viewer| viewer.at_end) {
-            Some(AtEnd::Close) => self.show(Screen::Closed),
-            Some(AtEnd::Library) => self.show(Screen::Library),
+            Some(AtEnd::Close) => self.show(AppScreen::Closed),
+            Some(AtEnd::Library) => self.show(AppScreen::Library),
             None => {}
         }
     }
@@ -278,17 +283,17 @@ impl App {
     }
 
     fn play(&mut self, request: PlayRequest) {
-        self.show(Screen::Viewer(self.viewer_of(request, AtEnd::Library)));
+        self.show(AppScreen::Viewer(self.viewer_of(request, AtEnd::Library)));
     }
 
     fn browse(&mut self, browser: Browser) {
-        self.show(Screen::Browser(browser.into()));
+        self.show(AppScreen::Browser(browser.into()));
     }
 
-    fn show(&mut self, screen: Screen) {
+    fn show(&mut self, screen: AppScreen) {
         self.ctx.memory_mut(|memory| memory.stop_text_input());
         self.ctx.request_repaint();
-        let Screen::Viewer(viewer) = std::mem::replace(&mut self.screen, screen) else { return };
+        let AppScreen::Viewer(viewer) = std::mem::replace(&mut self.screen, screen) else { return };
         let (game, at_end) = (viewer.game.clone(), viewer.at_end);
         let outcome = viewer.finish();
         if !self.is_closed() {

@@ -64,7 +64,7 @@ impl<'a> Indexed<'a> {
 
 /// The textures of one item, made when first seen and again when their look changes.
 #[derive(Default)]
-pub(super) struct Canvas {
+pub(super) struct TextureCache {
     slots: HashMap<usize, Uploaded>,
     checks: Option<TextureHandle>,
 }
@@ -75,7 +75,7 @@ struct Uploaded {
     pieces: Vec<(Vec2, TextureHandle)>,
 }
 
-impl Canvas {
+impl TextureCache {
     /// Draws a picture at `scale` points a pixel, and tells under the pointer which index is there.
     pub(super) fn draw(
         &mut self,

@@ -2,19 +2,19 @@
 
 use egui::{RichText, Ui};
 
-use super::controls::Controls;
-use super::view::View;
+use super::view::ItemView;
 use crate::error::printable;
 use crate::formats::{HEIGHT, PIXELS, WIDTH};
 use crate::tools::media::{Bank, Content, GapKind, Item};
+use crate::ui::kit::{RowForm, dotted};
 
-pub(super) fn summary(ui: &mut Ui, view: &View) {
+pub(super) fn summary(ui: &mut Ui, view: &ItemView) {
     let item = view.item();
     ui.label(RichText::new(printable(item.file_name())).heading().strong());
     let mut identity = vec![item.format.name().to_owned()];
     identity.extend((item.size > 0).then(|| format!("{} bytes", item.size)));
     identity.extend(item.id.map(|id| format!("#{id}")).filter(|id| *id != item.name));
-    ui.weak(identity.join("  ·  "));
+    ui.weak(dotted(identity));
     let Ok(decoded) = &view.decoded else { return };
     for fact in facts(&decoded.content, view) {
         ui.label(fact);
@@ -25,7 +25,7 @@ pub(super) fn summary(ui: &mut Ui, view: &View) {
     }
 }
 
-fn facts(content: &Content, view: &View) -> Vec<String> {
+fn facts(content: &Content, view: &ItemView) -> Vec<String> {
     match content {
         Content::Picture(ilbm) => {
             let mut facts = vec![format!("{} × {}", ilbm.picture.width, ilbm.picture.height)];
@@ -79,7 +79,7 @@ fn tally(bank: &Bank, pictures: &str) -> Vec<String> {
     vec![format!("{pictures}: {}{}", bank.cels().count(), gaps.collect::<String>())]
 }
 
-pub(super) fn users(ui: &mut Ui, controls: &mut Controls, item: &Item) {
+pub(super) fn users(ui: &mut Ui, controls: &mut RowForm, item: &Item) {
     if item.users.is_empty() {
         return;
     }

@@ -6,12 +6,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use egui::{ProgressBar, Ui};
 
-use super::controls::Controls;
-use super::view::{Preferences, View};
+use super::view::{ItemView, ViewOptions};
 use crate::Result;
 use crate::error::printable;
 use crate::tools::export::extract::{Form, Options, VideoKind, extract, unused_folder};
 use crate::tools::media::Collection;
+use crate::ui::kit::{self, RowForm};
+use crate::ui::platform::{PathKind, Platform};
 use crate::ui::task::Task;
 
 const FORMS: [(&str, Form); 6] = [
@@ -28,7 +29,7 @@ pub(super) struct Saver {
     /// A place in [`FORMS`].
     form: usize,
     choosing: Task<Option<PathBuf>>,
-    saving: Task<String>,
+    pub(super) saving: Task<String>,
     done: Arc<AtomicUsize>,
     total: usize,
     outcome: Option<Result<String>>,
@@ -41,7 +42,7 @@ impl Saver {
         Self { parent, form: 0, choosing, saving, done, total: 0, outcome: None }
     }
 
-    pub(super) fn is_saving(&self) -> bool {
+    fn is_saving(&self) -> bool {
         self.saving.is_running()
     }
 
@@ -49,27 +50,27 @@ impl Saver {
     pub(super) fn controls(
         &mut self,
         ui: &mut Ui,
-        controls: &mut Controls,
-        view: &View,
+        controls: &mut RowForm,
+        view: &ItemView,
         listed: &[usize],
-        preferences: &Preferences,
+        shown_as: &ViewOptions,
+        platform: &dyn Platform,
     ) {
         self.poll(ui.ctx());
         if controls.button(ui, "Save") {
-            self.save(view, view.item().file_name(), vec![view.position], preferences);
+            self.save(view, view.item().file_name(), vec![view.position], shown_as);
         }
         if listed.len() > 1 && controls.button(ui, &format!("Save all {} listed", listed.len())) {
             let name = Path::new(&view.collection.label)
                 .file_stem()
                 .map_or("media".into(), |stem| stem.to_string_lossy());
-            self.save(view, &name, listed.to_vec(), preferences);
+            self.save(view, &name, listed.to_vec(), shown_as);
         }
         controls.choice(ui, "Pictures", &mut self.form, FORMS.len(), |place| FORMS[place].0.into());
         if controls.button(ui, &format!("In {}", self.parent.display()))
             && !self.choosing.is_running()
         {
-            self.choosing =
-                Task::start(|| Ok(rfd::FileDialog::new().set_title("Save media in").pick_folder()));
+            self.choosing = platform.pick(PathKind::Folder, "Save media in");
         }
         if self.is_saving() {
             ui.add(
@@ -79,9 +80,7 @@ impl Saver {
         }
         match &self.outcome {
             Some(Ok(message)) => drop(ui.label(printable(message))),
-            Some(Err(error)) => {
-                drop(ui.colored_label(ui.visuals().error_fg_color, printable(&error.to_string())))
-            }
+            Some(Err(error)) => kit::trouble(ui, &error.to_string()),
             None => {}
         }
     }
@@ -95,14 +94,12 @@ impl Saver {
         }
     }
 
-    fn save(&mut self, view: &View, name: &str, positions: Vec<usize>, preferences: &Preferences) {
+    fn save(&mut self, view: &ItemView, name: &str, positions: Vec<usize>, shown_as: &ViewOptions) {
         if self.is_saving() {
             return;
         }
-        let options = Options {
-            form: FORMS[self.form].1,
-            colouring: preferences.colouring(&view.collection),
-        };
+        let options =
+            Options { form: FORMS[self.form].1, colouring: shown_as.colouring(&view.collection) };
         (self.done, self.total, self.outcome) = (Arc::default(), positions.len(), None);
         let (collection, done) = (view.collection.clone(), self.done.clone());
         let folder = unused_folder(&self.parent, name);

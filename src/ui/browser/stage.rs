@@ -6,9 +6,9 @@ use egui::{
     Align2, Color32, Frame, Rect, RichText, ScrollArea, Sense, TextStyle, Ui, Vec2, Vec2b, vec2,
 };
 
-use super::canvas::{self, Canvas, Indexed};
+use super::canvas::{self, Indexed, TextureCache};
 use super::tiles;
-use super::view::{Preferences, Transport, View};
+use super::view::{ItemView, Transport, ViewOptions};
 use crate::Error;
 use crate::error::printable;
 use crate::formats::ilbm::{Colours, Cycle, Ilbm};
@@ -27,7 +27,7 @@ pub(super) fn fault(ui: &mut Ui, error: &Error) {
         .show(ui, |ui| ui.centered_and_justified(|ui| ui.label(text)));
 }
 
-pub(super) fn show(ui: &mut Ui, view: &mut View, preferences: &Preferences) {
+pub(super) fn show(ui: &mut Ui, view: &mut ItemView, shown_as: &ViewOptions) {
     if let Err(error) = &view.decoded {
         return fault(ui, error);
     }
@@ -37,7 +37,7 @@ pub(super) fn show(ui: &mut Ui, view: &mut View, preferences: &Preferences) {
         if wanted != Vec2::ZERO {
             ui.scroll_with_delta(-wanted * room / 2.0);
         }
-        Frame::new().inner_margin(MARGIN).show(ui, |ui| content(ui, view, preferences, room));
+        Frame::new().inner_margin(MARGIN).show(ui, |ui| content(ui, view, shown_as, room));
     });
     let excess = area.content_size - area.inner_rect.size();
     let overflows = Vec2b::new(excess.x > 1.0, excess.y > 1.0);
@@ -46,30 +46,29 @@ pub(super) fn show(ui: &mut Ui, view: &mut View, preferences: &Preferences) {
     }
 }
 
-fn content(ui: &mut Ui, view: &mut View, preferences: &Preferences, room: Vec2) {
-    let paint = view.painter(preferences);
-    let View { decoded: Ok(Decoded { content, bytes, .. }), canvas, transport, .. } = view else {
+fn content(ui: &mut Ui, view: &mut ItemView, shown_as: &ViewOptions, room: Vec2) {
+    let paint = view.painter(shown_as);
+    let ItemView { decoded: Ok(Decoded { content, bytes, .. }), canvas, transport, .. } = view
+    else {
         return;
     };
     match content {
         Content::Picture(ilbm) => {
-            let picture = still(ui, ilbm, paint(ilbm.colours, Base::default()), preferences);
-            centred(ui, canvas, &picture, preferences.zoom(), room);
+            let picture = still(ui, ilbm, paint(ilbm.colours, Base::default()), shown_as);
+            centred(ui, canvas, &picture, shown_as.zoom(), room);
         }
         Content::Movie(movie) => {
-            let picture =
-                movie_frame(transport, paint(movie.colours(), Base::default()), preferences);
-            centred(ui, canvas, &picture, preferences.zoom(), room);
+            let picture = movie_frame(transport, paint(movie.colours(), Base::default()), shown_as);
+            centred(ui, canvas, &picture, shown_as.zoom(), room);
         }
-        Content::Bank(bank) => tiles::show(ui, canvas, bank, room, preferences, &paint),
+        Content::Bank(bank) => tiles::show(ui, canvas, bank, room, shown_as, &paint),
         Content::Font { glyphs, sample } => {
             let picture = Indexed::opaque(
                 sample.width,
                 &sample.pixels,
                 paint(glyphs.colours.as_deref().copied(), Base::default()),
             );
-            let scale =
-                canvas::scale(ui, preferences.zoom(), picture.size(), room * vec2(1.0, 0.25));
+            let scale = canvas::scale(ui, shown_as.zoom(), picture.size(), room * vec2(1.0, 0.25));
             let used = centred(
                 ui,
                 canvas,
@@ -83,7 +82,7 @@ fn content(ui: &mut Ui, view: &mut View, preferences: &Preferences, room: Vec2) 
                 canvas,
                 glyphs,
                 room - vec2(0.0, used.y + 2.0 * MARGIN),
-                preferences,
+                shown_as,
                 &paint,
             );
         }
@@ -99,7 +98,7 @@ fn content(ui: &mut Ui, view: &mut View, preferences: &Preferences, room: Vec2) 
             let text: Vec<_> = text.lines().collect();
             lines(ui, text.len(), |line| text[line].into());
         }
-        Content::Data if preferences.as_text => {
+        Content::Data if shown_as.as_text => {
             let text: Vec<_> =
                 bytes.split(|&byte| byte == b'\n').flat_map(|line| line.chunks(100)).collect();
             lines(ui, text.len(), |line| as_text(text[line]).trim_end().replace('\n', " "));
@@ -110,19 +109,14 @@ fn content(ui: &mut Ui, view: &mut View, preferences: &Preferences, room: Vec2) 
     }
 }
 
-fn still<'a>(
-    ui: &Ui,
-    ilbm: &'a Ilbm,
-    mut colours: Colours,
-    preferences: &Preferences,
-) -> Indexed<'a> {
-    if preferences.cycling && ilbm.cycles.iter().any(Cycle::is_active) {
+fn still<'a>(ui: &Ui, ilbm: &'a Ilbm, mut colours: Colours, shown_as: &ViewOptions) -> Indexed<'a> {
+    if shown_as.cycling && ilbm.cycles.iter().any(Cycle::is_active) {
         let elapsed = Duration::from_secs_f64(ui.input(|input| input.time));
         ilbm.cycles.iter().for_each(|cycle| cycle.apply(&mut colours, elapsed));
         ui.ctx().request_repaint_after(Duration::from_secs(1) / 30);
     }
     let picture = Indexed::opaque(ilbm.picture.width, &ilbm.picture.pixels, colours);
-    if !preferences.transparency {
+    if !shown_as.transparency {
         return picture;
     }
     let mask = ilbm.mask.as_ref().map(|mask| &mask.pixels[..]);
@@ -132,9 +126,9 @@ fn still<'a>(
 fn movie_frame<'a>(
     transport: &'a Transport,
     colours: Colours,
-    preferences: &Preferences,
+    shown_as: &ViewOptions,
 ) -> Indexed<'a> {
-    let mask = preferences.mark_unwritten.then_some(&transport.projector.written()[..]);
+    let mask = shown_as.mark_unwritten.then_some(&transport.projector.written()[..]);
     Indexed {
         mask,
         frame: transport.frame,
@@ -145,7 +139,7 @@ fn movie_frame<'a>(
 /// Returns the space that it took.
 fn centred(
     ui: &mut Ui,
-    canvas: &mut Canvas,
+    canvas: &mut TextureCache,
     picture: &Indexed,
     zoom: Option<usize>,
     room: Vec2,

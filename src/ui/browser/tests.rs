@@ -2,27 +2,35 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::path::Path;
 
-use egui::Event;
 use egui::accesskit::Role;
+use egui::{Event, Key};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
 use super::*;
 use crate::formats::ArchiveWriter;
 use crate::formats::archive::{NameTables, ResourceId};
+use crate::ui::tests::Workbench;
 
 /// The browser, and whether it has asked to go back.
-struct Rig(Harness<'static, (Browser, bool)>);
+struct BrowserRig(Harness<'static, (Browser, bool)>);
 
 fn data(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(path)
 }
 
-impl Rig {
+impl BrowserRig {
     fn new(browser: Browser) -> Self {
         let frame = |ctx: &Context, (browser, left): &mut (Browser, bool)| {
-            *left |= browser.ui(ctx).is_some()
+            // All work takes exactly one frame, however slow the machine is.
+            browser.opening.wait();
+            if let Some(Ok(browsing)) = &browser.browsing {
+                browsing.decoding.wait();
+                browsing.saver.saving.wait();
+            }
+            *left |= browser.ui(ctx, &Workbench::default(), &AudioOptions::default());
         };
         let mut rig = Self(
             Harness::builder()
@@ -35,29 +43,16 @@ impl Rig {
     }
 
     fn open(path: &str) -> Self {
-        Self::new(Browser::open(&data(path), None, AudioOptions::default()))
+        Self::new(Browser::open(data(path)))
     }
 
-    fn session(&mut self) -> &mut Session {
-        self.0.state_mut().0.session.as_mut().unwrap().as_mut().unwrap()
-    }
-
-    fn is_busy(&self) -> bool {
-        match &self.0.state().0.session {
-            None => true,
-            Some(Ok(session)) => session.decoding.is_running() || session.saver.is_saving(),
-            Some(Err(_)) => false,
-        }
+    fn browsing(&mut self) -> &mut Browsing {
+        self.0.state_mut().0.browsing.as_mut().unwrap().as_mut().unwrap()
     }
 
     /// Runs frames until the work in the background is done and shown.
     fn settle(&mut self) {
-        self.0.run_steps(2);
-        while self.is_busy() {
-            std::thread::yield_now();
-            self.0.step();
-        }
-        self.0.run_steps(3);
+        self.0.run_steps(5);
     }
 
     fn press(&mut self, keys: &[Key]) {
@@ -85,17 +80,17 @@ impl Rig {
         self.count(text) > 0
     }
 
-    fn view(&mut self) -> &mut View {
-        self.session().view.as_mut().unwrap()
+    fn view(&mut self) -> &mut ItemView {
+        self.browsing().view.as_mut().unwrap()
     }
 }
 
 #[test]
 fn every_item_of_every_sample_shows() {
     for path in ["battle-isle", "formats/picture", "formats/invalid", "game/TFX.DAT"] {
-        let mut rig = Rig::open(path);
+        let mut rig = BrowserRig::open(path);
         rig.press(&[Key::Home]);
-        for position in 0..rig.session().collection.items.len() {
+        for position in 0..rig.browsing().collection.items.len() {
             assert_eq!(rig.view().position, position, "{path}");
             rig.press(&[Key::ArrowDown]);
         }
@@ -104,7 +99,7 @@ fn every_item_of_every_sample_shows() {
 
 #[test]
 fn a_game_filters_by_name_and_kind_and_tells_who_uses_a_resource() {
-    let mut rig = Rig::open("game");
+    let mut rig = BrowserRig::open("game");
     rig.press(&[Key::ArrowRight]);
     assert_eq!(rig.view().item().format.name(), "animation");
     let user = rig.view().item().users[0].clone();
@@ -115,16 +110,20 @@ fn a_game_filters_by_name_and_kind_and_tells_who_uses_a_resource() {
     rig.press(&[Key::ArrowLeft]);
     assert_eq!(rig.view().item().name, "tunes\\intro.adl");
     assert!(rig.shows("Written for") && rig.shows("Play"));
+    rig.click("Play");
+    assert!(rig.view().is_playing_tune());
+    rig.click("Stop");
+    assert!(!rig.view().is_playing_tune());
 }
 
 #[test]
 fn escape_backs_out_one_level_at_a_time() {
-    let mut rig = Rig::open("battle-isle/hl");
+    let mut rig = BrowserRig::open("battle-isle/hl");
     rig.0.input_mut().events.push(Event::Text("unit".into()));
     rig.press(&[Key::Enter]);
-    assert!(rig.session().controls.is_entered());
+    assert!(rig.browsing().controls.is_entered());
     rig.press(&[Key::Escape]);
-    assert!(!rig.session().controls.is_entered() && !rig.shows("PARTS.LIB"));
+    assert!(!rig.browsing().controls.is_entered() && !rig.shows("PARTS.LIB"));
     rig.press(&[Key::Escape]);
     assert!(rig.shows("PARTS.LIB") && !rig.0.state().1);
     rig.press(&[Key::Escape]);
@@ -133,7 +132,7 @@ fn escape_backs_out_one_level_at_a_time() {
 
 #[test]
 fn an_animation_plays_and_steps_through_every_stored_frame() {
-    let mut rig = Rig::open("formats/anim/surplus-2.256");
+    let mut rig = BrowserRig::open("formats/anim/surplus-2.256");
     assert!(rig.shows("Stored frames: 5") && rig.shows("Declared frames: 3"));
     let before = rig.view().transport.frame;
     rig.0.run_steps(25);
@@ -149,7 +148,7 @@ fn an_animation_plays_and_steps_through_every_stored_frame() {
 
 #[test]
 fn the_palette_selector_is_hidden_where_a_picture_has_its_own() {
-    let mut rig = Rig::open("formats/picture");
+    let mut rig = BrowserRig::open("formats/picture");
     for (name, has_selector) in
         [("bank.spr", true), ("page.tm", true), ("screen.lbm", false), ("plain.iff", false)]
     {
@@ -160,15 +159,15 @@ fn the_palette_selector_is_hidden_where_a_picture_has_its_own() {
 
 #[test]
 fn gaps_in_a_bank_are_marked_and_credit_is_given() {
-    assert!(Rig::open("game/TFX.DAT").shows("missing: the font's pointer"));
-    let library = Rig::open("battle-isle/invalid/MIXED.LIB");
+    assert!(BrowserRig::open("game/TFX.DAT").shows("missing: the font's pointer"));
+    let library = BrowserRig::open("battle-isle/invalid/MIXED.LIB");
     assert!(library.shows("damaged: ") && library.shows("DragonSphere"));
-    assert!(!Rig::open("formats/picture/bank.spr").shows("DragonSphere"));
+    assert!(!BrowserRig::open("formats/picture/bank.spr").shows("DragonSphere"));
 }
 
 #[test]
 fn a_file_that_cannot_be_opened_says_why() {
-    let mut rig = Rig::open("battle-isle/invalid/ZERO.TPW");
+    let mut rig = BrowserRig::open("battle-isle/invalid/ZERO.TPW");
     assert!(rig.shows("ZERO.TPW: the TPWM header"));
     rig.press(&[Key::Escape]);
     assert!(rig.0.state().1);
@@ -177,15 +176,15 @@ fn a_file_that_cannot_be_opened_says_why() {
 #[test]
 fn keys_alone_choose_colours_and_save_what_extract_would() {
     let parent = tempfile::tempdir().unwrap();
-    let mut rig = Rig::open("battle-isle/hl/LIB/UNIT.LIB");
-    rig.session().saver.parent = parent.path().into();
+    let mut rig = BrowserRig::open("battle-isle/hl/LIB/UNIT.LIB");
+    rig.browsing().saver.parent = parent.path().into();
     rig.press(&[Key::ArrowDown]);
     rig.press(&[Key::ArrowRight; 4]);
     rig.press(&[Key::ArrowUp; 4]);
     rig.press(&[Key::Enter, Key::Enter]);
     assert!(rig.shows("Saved 4 files"));
 
-    let collection = rig.session().collection.clone();
+    let collection = rig.browsing().collection.clone();
     let colouring = crate::tools::media::Colouring { palette: None, base: "french".parse().ok() };
     let options = crate::tools::export::extract::Options { colouring, ..Default::default() };
     let direct = parent.path().join("direct");
@@ -212,7 +211,7 @@ fn only_the_rows_in_sight_of_3500_are_laid_out() {
     let game =
         Game::from_files("large", BTreeMap::from([("DID.DAT".into(), archive.finish().unwrap())]))
             .unwrap();
-    let mut rig = Rig::new(Browser::of_game(game, AudioOptions::default()));
+    let mut rig = BrowserRig::new(Browser::of_game(game));
     rig.press(&[Key::End]);
     assert_eq!(rig.view().position, 3499);
     let last = rig.view().item().name.clone();

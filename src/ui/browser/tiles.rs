@@ -4,8 +4,8 @@ use egui::{
     Align2, Rect, Sense, Stroke, StrokeKind, TextStyle, Ui, Vec2, WidgetInfo, WidgetType, vec2,
 };
 
-use super::canvas::{Canvas, Indexed};
-use super::view::Preferences;
+use super::canvas::{Indexed, TextureCache};
+use super::view::ViewOptions;
 use crate::error::printable;
 use crate::formats::ilbm::Colours;
 use crate::tools::media::{Bank, BankEntry, Base, Cel, Gap, GapKind};
@@ -20,14 +20,14 @@ const LARGEST_FITTED_ZOOM: usize = 6;
 /// The zoom is the largest at which all the tiles fit in `room`, unless the user has chosen one.
 pub(super) fn show(
     ui: &mut Ui,
-    canvas: &mut Canvas,
+    canvas: &mut TextureCache,
     bank: &Bank,
     room: Vec2,
-    preferences: &Preferences,
+    shown_as: &ViewOptions,
     paint: &impl Fn(Option<Colours>, Base) -> Colours,
 ) {
     let mut entries: Vec<_> = bank.entries.iter().collect();
-    if !preferences.game_order {
+    if !shown_as.game_order {
         entries.sort_by_key(|entry| entry.position.unwrap_or(usize::MAX));
     }
     let scale_of = |zoom: usize| zoom as f32 / ui.pixels_per_point();
@@ -41,7 +41,7 @@ pub(super) fn show(
             .rfind(|zoom| fits(zoom, room.y))
             .or(Some(2).filter(|zoom| fits(zoom, f32::INFINITY)))
     };
-    let scale = scale_of(preferences.zoom().or_else(fitted).unwrap_or(1));
+    let scale = scale_of(shown_as.zoom().or_else(fitted).unwrap_or(1));
     let (tiles, size) = lay_out(&entries, scale, room.x);
     let origin = ui.allocate_space(size).1.min.to_vec2();
     for (entry, tile) in entries.into_iter().zip(tiles) {
@@ -54,8 +54,8 @@ pub(super) fn show(
             (Ok(Cel { picture, transparent, base, .. }), Some(slot)) => {
                 let colours = paint(bank.colours.as_deref().copied(), *base);
                 // Glyphs, which alone have colours of their own, read better on plain black.
-                let transparent = Some(*transparent)
-                    .filter(|_| preferences.transparency && bank.colours.is_none());
+                let transparent =
+                    Some(*transparent).filter(|_| shown_as.transparency && bank.colours.is_none());
                 let picture = Indexed {
                     transparent,
                     ..Indexed::opaque(picture.width, &picture.pixels, colours)
@@ -67,7 +67,7 @@ pub(super) fn show(
             (Err(gap), _) => mark(ui, area, gap),
             (Ok(_), None) => {}
         }
-        caption(ui, strip, entry, preferences.game_order);
+        caption(ui, strip, entry, shown_as.game_order);
     }
 }
 

@@ -5,15 +5,14 @@ use std::time::Duration;
 
 use egui::{Context, Ui, Vec2, Vec2b};
 
-use super::canvas::Canvas;
-use super::controls::Controls;
+use super::canvas::TextureCache;
 use crate::Result;
 use crate::formats::ilbm::{Colours, Cycle};
-use crate::host::audio::TunePlayer;
 use crate::tools::media::{
     Base, Collection, Colouring, Content, Decoded, Item, Movie, NamedPalette, Projector,
 };
-use crate::ui::platform::AudioOptions;
+use crate::ui::kit::RowForm;
+use crate::ui::platform::{AudioOptions, Platform, PlayingTune};
 
 /// 0 stands for the largest that fits.
 const ZOOMS: [usize; 9] = [0, 1, 2, 3, 4, 6, 8, 12, 16];
@@ -21,7 +20,7 @@ const ZOOMS: [usize; 9] = [0, 1, 2, 3, 4, 6, 8, 12, 16];
 const BASE_STEP: usize = 16;
 
 /// The settings that stay from one item to the next. Those that are numbers are places in their menus.
-pub(super) struct Preferences {
+pub(super) struct ViewOptions {
     zoom: usize,
     palette: usize,
     base: usize,
@@ -32,7 +31,7 @@ pub(super) struct Preferences {
     pub(super) as_text: bool,
 }
 
-impl Default for Preferences {
+impl Default for ViewOptions {
     fn default() -> Self {
         Self {
             zoom: 0,
@@ -47,7 +46,7 @@ impl Default for Preferences {
     }
 }
 
-impl Preferences {
+impl ViewOptions {
     /// Screen pixels to a pixel, or `None` for as many as fit.
     pub(super) fn zoom(&self) -> Option<usize> {
         Some(ZOOMS[self.zoom]).filter(|&zoom| zoom > 0)
@@ -71,15 +70,15 @@ fn base_at(place: usize) -> Option<Base> {
     place.checked_sub(1).map(|steps| Base((steps * BASE_STEP) as u8))
 }
 
-pub(super) struct View {
+pub(super) struct ItemView {
     pub(super) collection: Arc<Collection>,
     /// Of the item, in the collection.
     pub(super) position: usize,
     pub(super) decoded: Result<Decoded>,
     pub(super) transport: Transport,
     /// `Err` says why the tune would not play.
-    pub(super) tune: Option<Result<TunePlayer>>,
-    pub(super) canvas: Canvas,
+    pub(super) tune: Option<Result<Box<dyn PlayingTune>>>,
+    pub(super) canvas: TextureCache,
     pub(super) scrolling: Scrolling,
 }
 
@@ -117,14 +116,14 @@ impl Transport {
         self.projector.seek(movie, self.frame);
     }
 
-    fn controls(&mut self, ui: &mut Ui, controls: &mut Controls, movie: &Movie) {
+    fn controls(&mut self, ui: &mut Ui, controls: &mut RowForm, movie: &Movie) {
         self.playing ^= controls.button(ui, if self.playing { "Pause" } else { "Play" });
         self.playing &= !controls.slider(ui, "Frame", &mut self.frame, movie.stored());
         self.advance(ui.ctx(), movie);
     }
 }
 
-impl View {
+impl ItemView {
     pub(super) fn new(
         collection: Arc<Collection>,
         position: usize,
@@ -151,9 +150,9 @@ impl View {
     /// Gives the colours of a picture from its own, if it has any, and its usual base.
     pub(super) fn painter(
         &self,
-        preferences: &Preferences,
+        shown_as: &ViewOptions,
     ) -> impl Fn(Option<Colours>, Base) -> Colours + use<> {
-        let colouring = preferences.colouring(&self.collection);
+        let colouring = shown_as.colouring(&self.collection);
         let palette = self.palette(&colouring);
         move |own, usual| own.unwrap_or_else(|| palette.seen_from(colouring.base.unwrap_or(usual)))
     }
@@ -161,8 +160,9 @@ impl View {
     pub(super) fn controls(
         &mut self,
         ui: &mut Ui,
-        controls: &mut Controls,
-        preferences: &mut Preferences,
+        controls: &mut RowForm,
+        shown_as: &mut ViewOptions,
+        platform: &dyn Platform,
         audio: &AudioOptions,
     ) {
         if let Ok(Decoded { content, .. }) = &self.decoded {
@@ -174,11 +174,11 @@ impl View {
                 _ => {}
             }
             if self.item().format.is_pictorial() {
-                self.picture_controls(ui, controls, preferences, content);
+                self.picture_controls(ui, controls, shown_as, content);
             }
-            toggles(ui, controls, preferences, content);
+            toggles(ui, controls, shown_as, content);
             if matches!(content, Content::Tune { .. }) {
-                self.tune_controls(ui, controls, audio);
+                self.tune_controls(ui, controls, platform, audio);
             }
         }
         if self.scrolling.overflows.y {
@@ -192,8 +192,8 @@ impl View {
     fn picture_controls(
         &self,
         ui: &mut Ui,
-        controls: &mut Controls,
-        preferences: &mut Preferences,
+        controls: &mut RowForm,
+        shown_as: &mut ViewOptions,
         content: &Content,
     ) {
         if content.palettes().is_empty() {
@@ -201,7 +201,7 @@ impl View {
             controls.choice(
                 ui,
                 "Palette",
-                &mut preferences.palette,
+                &mut shown_as.palette,
                 self.collection.palettes.len() + 2,
                 |place| {
                     palette_at(place, &self.collection)
@@ -215,28 +215,30 @@ impl View {
                 .and_then(|bank| bank.cels().next())
                 .map(|cel| cel.base)
                 .unwrap_or_default();
-            controls.choice(ui, "Base", &mut preferences.base, 256 / BASE_STEP + 1, |place| {
+            controls.choice(ui, "Base", &mut shown_as.base, 256 / BASE_STEP + 1, |place| {
                 base_at(place).map_or_else(|| format!("Default: {usual}"), |base| base.to_string())
             });
         }
-        controls.choice(ui, "Zoom", &mut preferences.zoom, ZOOMS.len(), |place| {
-            match ZOOMS[place] {
-                0 => "Fit".into(),
-                zoom => format!("{zoom}×"),
-            }
+        controls.choice(ui, "Zoom", &mut shown_as.zoom, ZOOMS.len(), |place| match ZOOMS[place] {
+            0 => "Fit".into(),
+            zoom => format!("{zoom}×"),
         });
     }
 
-    fn tune_controls(&mut self, ui: &mut Ui, controls: &mut Controls, audio: &AudioOptions) {
-        if let Some(Ok(ended)) =
-            self.tune.take_if(|tune| tune.as_ref().is_ok_and(TunePlayer::is_finished))
-        {
-            self.tune = ended.wait().err().map(Err);
+    fn tune_controls(
+        &mut self,
+        ui: &mut Ui,
+        controls: &mut RowForm,
+        platform: &dyn Platform,
+        audio: &AudioOptions,
+    ) {
+        if let Some(outcome) = self.tune.iter_mut().flatten().find_map(|tune| tune.outcome()) {
+            self.tune = outcome.err().map(Err);
         }
         let playing = self.is_playing_tune();
         if controls.button(ui, if playing { "Stop" } else { "Play" }) {
             let start = |decoded: &Decoded| {
-                TunePlayer::start(
+                platform.play_tune(
                     &self.item().name,
                     decoded.bytes.clone(),
                     self.collection.game(),
@@ -255,26 +257,26 @@ impl View {
     }
 }
 
-fn toggles(ui: &mut Ui, controls: &mut Controls, preferences: &mut Preferences, content: &Content) {
+fn toggles(ui: &mut Ui, controls: &mut RowForm, shown_as: &mut ViewOptions, content: &Content) {
     match content {
         Content::Picture(ilbm) => {
             if ilbm.transparent.is_some() || ilbm.mask.is_some() {
-                controls.toggle(ui, "Transparency", &mut preferences.transparency);
+                controls.toggle(ui, "Transparency", &mut shown_as.transparency);
             }
             if ilbm.cycles.iter().any(Cycle::is_active) {
-                controls.toggle(ui, "Cycle colours", &mut preferences.cycling);
+                controls.toggle(ui, "Cycle colours", &mut shown_as.cycling);
             }
         }
         Content::Bank(bank) => {
-            controls.toggle(ui, "Transparency", &mut preferences.transparency);
+            controls.toggle(ui, "Transparency", &mut shown_as.transparency);
             if bank.entries.iter().any(|entry| !entry.numbers.is_empty()) {
-                controls.toggle(ui, "In the game's order", &mut preferences.game_order);
+                controls.toggle(ui, "In the game's order", &mut shown_as.game_order);
             }
         }
         Content::Movie(_) => {
-            controls.toggle(ui, "Mark unwritten pixels", &mut preferences.mark_unwritten)
+            controls.toggle(ui, "Mark unwritten pixels", &mut shown_as.mark_unwritten)
         }
-        Content::Data => controls.toggle(ui, "Show as text", &mut preferences.as_text),
+        Content::Data => controls.toggle(ui, "Show as text", &mut shown_as.as_text),
         _ => {}
     }
 }

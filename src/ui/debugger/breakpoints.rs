@@ -2,7 +2,7 @@
 
 use egui::{Key, TextEdit, Ui};
 
-use super::Scope;
+use super::DebugScope;
 use crate::engine::machine::{Machine, Node, Retrace, Value};
 use crate::engine::session::Order;
 use crate::engine::timeline::{Breakpoint, Relation};
@@ -19,7 +19,7 @@ pub(super) struct BreakpointsPanel {
 }
 
 impl BreakpointsPanel {
-    pub(super) fn ui(&mut self, ui: &mut Ui, scope: &mut Scope) {
+    pub(super) fn ui(&mut self, ui: &mut Ui, scope: &mut DebugScope) {
         for breakpoint in scope.view.breakpoints.iter() {
             ui.horizontal(|ui| {
                 if ui.small_button("×").on_hover_text("Remove").clicked() {

@@ -2,13 +2,13 @@
 
 use egui::{Color32, Rect, Sense, StrokeKind, Ui, Vec2, vec2};
 
-use super::Scope;
+use super::DebugScope;
 use crate::formats::{Level, Palette};
 use crate::ui::framing;
 
 const SWATCH: f32 = 8.0;
 
-pub(super) fn ui(ui: &mut Ui, scope: &Scope) {
+pub(super) fn ui(ui: &mut Ui, scope: &DebugScope) {
     let frame = scope.machine().frame();
     let pixel = scope.pointer.and_then(|at| Some((at, frame.pixels()[framing::offset_of(at)?])));
     let mut hovered = None;

@@ -7,14 +7,14 @@ use egui::{
     Shape, Stroke, TextEdit, Ui, WidgetInfo, WidgetType, pos2, vec2,
 };
 
-use super::Scope;
-use super::rows::{Row, RowKind, Rows, TRACKS};
+use super::DebugScope;
+use super::rows::{GraphRow, RowKind, Rows, TRACKS};
 use crate::engine::machine::Node;
 use crate::engine::session::Order;
 use crate::engine::timeline::{Breakpoint, Direction, Goal, Input};
 use crate::formats::graph::{Graph, Op, Place};
 use crate::game::program_name;
-use crate::ui::overlay::ACCENT;
+use crate::ui::kit::{self, ACCENT};
 
 const ROW_HEIGHT: f32 = 16.0;
 const FONT: FontId = FontId::monospace(12.0);
@@ -56,7 +56,7 @@ impl GraphPanel {
         self.wanted = Some(node);
     }
 
-    pub(super) fn ui(&mut self, ui: &mut Ui, scope: &mut Scope) {
+    pub(super) fn ui(&mut self, ui: &mut Ui, scope: &mut DebugScope) {
         let current = scope.machine().innermost().node();
         if self.followed.as_ref() != Some(&current) {
             self.followed = Some(current.clone());
@@ -76,7 +76,7 @@ impl GraphPanel {
     }
 
     /// Lays the rows out again if another graph is wanted, or the panel's width has changed.
-    fn load(&mut self, wanted: Option<&Node>, columns: usize, scope: &Scope) {
+    fn load(&mut self, wanted: Option<&Node>, columns: usize, scope: &DebugScope) {
         let shown = self.shown.as_ref().map(|shown| (&shown.program, shown.columns));
         if let Some(program) =
             wanted.map(|node| &node.program).or(shown.map(|(program, _)| program))
@@ -89,7 +89,7 @@ impl GraphPanel {
         }
     }
 
-    fn header(&mut self, ui: &mut Ui, shown: &Shown, scope: &Scope) {
+    fn header(&mut self, ui: &mut Ui, shown: &Shown, scope: &DebugScope) {
         ComboBox::from_id_salt("program").selected_text(&*shown.program).show_ui(ui, |ui| {
             let running = scope.machine().graphs().iter().map(|it| it.program.to_string());
             let nested =
@@ -124,11 +124,17 @@ impl GraphPanel {
         }
     }
 
-    fn matches(&self, row: &Row) -> bool {
+    fn matches(&self, row: &GraphRow) -> bool {
         !self.search.is_empty() && row.text.to_lowercase().contains(&self.search.to_lowercase())
     }
 
-    fn listing(&mut self, ui: &mut Ui, shown: &Shown, wanted: Option<usize>, scope: &mut Scope) {
+    fn listing(
+        &mut self,
+        ui: &mut Ui,
+        shown: &Shown,
+        wanted: Option<usize>,
+        scope: &mut DebugScope,
+    ) {
         ui.spacing_mut().item_spacing.y = 0.0;
         let mut area = ScrollArea::vertical().auto_shrink(false).animated(false);
         let in_view = self.visible_rows.start + 2..self.visible_rows.end.saturating_sub(4);
@@ -153,7 +159,13 @@ impl GraphPanel {
         });
     }
 
-    fn react(&mut self, response: &Response, row: &Row, shown: &Shown, scope: &mut Scope) {
+    fn react(
+        &mut self,
+        response: &Response,
+        row: &GraphRow,
+        shown: &Shown,
+        scope: &mut DebugScope,
+    ) {
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &row.text));
         let node = shown.node(row.place);
         let is_in_margin =
@@ -176,7 +188,7 @@ impl GraphPanel {
         }
     }
 
-    fn paint_row(&self, ui: &Ui, rect: Rect, row: &Row, node: &Node, scope: &Scope) {
+    fn paint_row(&self, ui: &Ui, rect: Rect, row: &GraphRow, node: &Node, scope: &DebugScope) {
         let (painter, view) = (ui.painter(), scope.view);
         let is_statement = !matches!(row.kind, RowKind::Function | RowKind::Label);
         if is_statement && scope.machine().node().as_ref() == Some(node) {
@@ -188,11 +200,11 @@ impl GraphPanel {
             painter.text(rect.left_center() + vec2(x, 0.0), Align2::LEFT_CENTER, text, FONT, colour)
         };
         let has_run = view.lanes.has_run(node, view.machine.position());
-        let code = Color32::from_gray(if has_run { 245 } else { 180 });
+        let code = if has_run { kit::TEXT } else { kit::DIM };
         let written = match row.kind {
             RowKind::Continuation => write(TEXT, &row.text, code),
             RowKind::Function => {
-                painter.hline(rect.x_range(), rect.top(), (1.0, Color32::from_gray(70)));
+                painter.hline(rect.x_range(), rect.top(), (1.0, kit::RULE));
                 write(0.0, &format!("{:>2} {}", row.place.function, row.text), Color32::LIGHT_BLUE)
             }
             RowKind::Label => write(TEXT - 6.0, &row.text, Color32::LIGHT_BLUE),
@@ -202,10 +214,10 @@ impl GraphPanel {
                     painter.circle_filled(
                         rect.left_center() + vec2(7.0, 0.0),
                         5.0,
-                        Color32::from_rgb(235, 80, 70),
+                        kit::BREAKPOINT,
                     );
                 }
-                let colour = if has_run { HAS_RUN } else { Color32::from_gray(125) };
+                let colour = if has_run { HAS_RUN } else { kit::DIM };
                 write(NUMBERS, &format!("{:>3} {offset:#06x}", row.place.statement), colour);
                 if has_run {
                     painter.vline(rect.left() + NUMBERS - 1.0, rect.y_range(), (2.0, HAS_RUN));
@@ -227,11 +239,8 @@ impl GraphPanel {
             rows.arrows.iter().filter(|it| *it.rows().start() < end && *it.rows().end() >= start)
         {
             let is_marked = marked.contains(&Some(arrow.from));
-            let stroke = if is_marked {
-                Stroke::new(1.5, ACCENT)
-            } else {
-                Stroke::new(1.0, Color32::from_gray(115))
-            };
+            let stroke =
+                if is_marked { Stroke::new(1.5, ACCENT) } else { Stroke::new(1.0, kit::DIM) };
             let x = tip - TRACK_WIDTH * (arrow.track.unwrap_or(TRACKS) as f32 + 1.6);
             let (from, to) = (y_of(arrow.from), y_of(arrow.to) - 2.0);
             let (course, head, way) = if is_marked || arrow.track.is_some() {
@@ -251,7 +260,7 @@ impl GraphPanel {
 }
 
 /// What can be done with the selected statement.
-fn statement_buttons(ui: &mut Ui, selected: Option<Node>, scope: &mut Scope) {
+fn statement_buttons(ui: &mut Ui, selected: Option<Node>, scope: &mut DebugScope) {
     let mut button = |label: &str, hint: &str, order: Option<Order>| {
         let response = ui.add_enabled(order.is_some(), Button::new(label));
         let hint = format!("{hint} the selected statement");

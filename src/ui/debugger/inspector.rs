@@ -1,12 +1,13 @@
 //! The read-only panels: stacks, scene, caption and music.
 
-use egui::{Color32, Grid, Rect, Sense, Ui, vec2};
+use egui::{Grid, Rect, Sense, Ui, vec2};
 
-use super::Scope;
+use super::DebugScope;
 use crate::engine::machine::Node;
 use crate::formats::graph::{Alignment, Op, Scene};
+use crate::ui::kit::{ACCENT, LIT_TILE};
 use crate::ui::overlay::clock_time;
-use crate::ui::overlay::{ACCENT, tick_text};
+use crate::ui::overlay::tick_text;
 
 fn table(ui: &mut Ui, name: &str, rows: impl IntoIterator<Item = (&'static str, String)>) {
     Grid::new(name).num_columns(2).min_row_height(14.0).min_col_width(70.0).show(ui, |ui| {
@@ -19,7 +20,7 @@ fn table(ui: &mut Ui, name: &str, rows: impl IntoIterator<Item = (&'static str, 
 }
 
 /// The calls and nested graphs, innermost first. Gives the one that was clicked.
-pub(super) fn stack(ui: &mut Ui, scope: &Scope) -> Option<Node> {
+pub(super) fn stack(ui: &mut Ui, scope: &DebugScope) -> Option<Node> {
     let machine = scope.machine();
     let mut clicked = None;
     for activation in machine.graphs().iter().rev() {
@@ -47,7 +48,7 @@ pub(super) fn stack(ui: &mut Ui, scope: &Scope) -> Option<Node> {
     clicked
 }
 
-pub(super) fn scene(ui: &mut Ui, scope: &Scope) {
+pub(super) fn scene(ui: &mut Ui, scope: &DebugScope) {
     let (machine, scene) = (scope.machine(), scope.machine().scene());
     let (clocks, retrace) = (machine.clocks(), machine.retrace());
     let moves = match machine.position().moves {
@@ -84,7 +85,7 @@ pub(super) fn scene(ui: &mut Ui, scope: &Scope) {
     table(ui, "scene", rows);
 }
 
-pub(super) fn caption(ui: &mut Ui, scope: &Scope) {
+pub(super) fn caption(ui: &mut Ui, scope: &DebugScope) {
     let current = scope.machine().innermost();
     let layout = scope.machine().scene().and_then(|scene| scene.caption());
     let op = current.graph.statement(current.place).map(|statement| &statement.op);
@@ -108,7 +109,7 @@ pub(super) fn caption(ui: &mut Ui, scope: &Scope) {
     );
 }
 
-pub(super) fn music(ui: &mut Ui, scope: &Scope) {
+pub(super) fn music(ui: &mut Ui, scope: &DebugScope) {
     let music = scope.view.music.status();
     let tune = music.tune.as_ref();
     let rows = [
@@ -126,7 +127,7 @@ pub(super) fn music(ui: &mut Ui, scope: &Scope) {
         for (number, voice) in music.voices.iter().enumerate() {
             let (rect, response) = ui.allocate_exact_size(vec2(10.0, 44.0), Sense::hover());
             let top = rect.bottom() - rect.height() * f32::from(voice.level.min(127)) / 127.0;
-            ui.painter().rect_filled(rect, 1, Color32::from_gray(45));
+            ui.painter().rect_filled(rect, 1, LIT_TILE);
             ui.painter().rect_filled(Rect::with_min_y(rect, top), 1, ACCENT);
             let note = voice.note.map_or("no note".into(), |note| format!("note {note}"));
             response.on_hover_text(format!("Voice {number}: {note}, level {}", voice.level));

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use egui::{Align2, Color32, FontId, Painter, Rect, Response, Sense, Ui, WidgetInfo, pos2, vec2};
 
-use super::Scope;
+use super::DebugScope;
 use crate::engine::machine::{Event, Phase, Retrace};
 use crate::engine::session::Order;
-use crate::ui::overlay::ACCENT;
+use crate::ui::kit::{self, ACCENT};
 use crate::ui::overlay::clock_time;
 
 const NAMES: [&str; 8] = ["", "Scenes", "Fades", "Frames", "Reveal", "Audio", "Input", "Differs"];
@@ -18,7 +18,6 @@ const FONT: FontId = FontId::proportional(11.0);
 const NARROWEST_VIEW: f64 = 20.0;
 const SCENE_COLOURS: [Color32; 2] =
     [Color32::from_rgb(50, 85, 130), Color32::from_rgb(65, 110, 160)];
-const MARK: Color32 = Color32::from_gray(170);
 
 #[derive(Default)]
 pub(super) struct LanesPanel {
@@ -29,7 +28,7 @@ pub(super) struct LanesPanel {
 }
 
 impl LanesPanel {
-    pub(super) fn ui(&mut self, ui: &mut Ui, scope: &mut Scope) {
+    pub(super) fn ui(&mut self, ui: &mut Ui, scope: &mut DebugScope) {
         let count = NAMES.len() - usize::from(scope.differences.is_none());
         let size = vec2(ui.available_width(), count as f32 * LANE_HEIGHT);
         let (whole, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
@@ -37,14 +36,14 @@ impl LanesPanel {
         response.widget_info(|| WidgetInfo::slider(true, now.0 as f64, "Timeline"));
         for (number, name) in NAMES[..count].iter().enumerate() {
             let at = whole.min + vec2(0.0, (number as f32 + 0.5) * LANE_HEIGHT);
-            ui.painter().text(at, Align2::LEFT_CENTER, name, FONT, MARK);
+            ui.painter().text(at, Align2::LEFT_CENTER, name, FONT, kit::DIM);
         }
 
         let area = whole.with_min_x(whole.left() + NAME_WIDTH);
         let length = (scope.view.last.0 as f64 + 1.0).max(NARROWEST_VIEW);
         let view = self.adjust_view(ui, &response, area, length, now);
         let plot = Plot { painter: ui.painter_at(area), area, view, last: scope.view.last };
-        plot.painter.rect_filled(area, 0, Color32::from_gray(16));
+        plot.painter.rect_filled(area, 0, kit::BAR);
         plot.ruler(scope);
         plot.lanes(scope);
         plot.painter.vline(plot.x_of(now.0 as f64 + 0.5), area.y_range(), (1.5, ACCENT));
@@ -127,12 +126,12 @@ impl Plot {
                 Align2::LEFT_CENTER,
                 text,
                 FONT,
-                Color32::WHITE,
+                kit::TEXT,
             );
         }
     }
 
-    fn ruler(&self, scope: &Scope) {
+    fn ruler(&self, scope: &DebugScope) {
         let wanted =
             (self.view.end - self.view.start) * 110.0 / f64::from(self.area.width().max(1.0));
         let round_steps = (0..12).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
@@ -141,7 +140,7 @@ impl Plot {
             .map(|it| Retrace(it * step))
         {
             let room = self.bar(0, &(tick..tick + step));
-            self.painter.vline(room.left(), self.area.y_range(), (1.0, Color32::from_gray(45)));
+            self.painter.vline(room.left(), self.area.y_range(), (1.0, kit::LIT_TILE));
             self.write(
                 room,
                 &format!("{tick} ({})", clock_time(scope.view.machine.refresh(), tick)),
@@ -149,7 +148,7 @@ impl Plot {
         }
     }
 
-    fn lanes(&self, scope: &Scope) {
+    fn lanes(&self, scope: &DebugScope) {
         let lanes = &scope.view.lanes;
         let range =
             Retrace(self.view.start as u64)..Retrace(self.view.end as u64).min(self.last) + 1;
@@ -165,7 +164,7 @@ impl Plot {
                 Phase::FadeOut => vec![bar.left_bottom(), bar.left_top(), bar.right_bottom()],
                 _ => continue,
             };
-            self.painter.add(egui::Shape::convex_polygon(corners, MARK, egui::Stroke::NONE));
+            self.painter.add(egui::Shape::convex_polygon(corners, kit::DIM, egui::Stroke::NONE));
         }
         let frames = lanes.frames.spans(range.clone());
         self.instants(
@@ -183,7 +182,7 @@ impl Plot {
         self.instants(6, inputs.filter(|(at, _)| range.contains(at)));
         for retraces in scope.differences.unwrap_or_default() {
             let bar = self.bar(7, &(Retrace(retraces.start)..Retrace(retraces.end)));
-            self.painter.rect_filled(bar, 0, Color32::from_rgb(235, 80, 70));
+            self.painter.rect_filled(bar, 0, kit::BREAKPOINT);
         }
     }
 
@@ -194,7 +193,7 @@ impl Plot {
         while let Some((at, label)) = marks.next() {
             let room = self.bar(lane, &(at..marks.peek().map_or(self.last + 1, |&(next, _)| next)));
             if room.left() >= drawn_to {
-                self.painter.vline(room.left(), room.y_range(), (1.0, MARK));
+                self.painter.vline(room.left(), room.y_range(), (1.0, kit::DIM));
                 drawn_to = room.left() + 2.0;
             }
             if room.width() > 20.0 {

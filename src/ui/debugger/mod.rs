@@ -32,7 +32,7 @@ pub(super) struct Debugger {
 }
 
 /// What the panels show, and where their buttons' actions go.
-pub(super) struct Scope<'a> {
+pub(super) struct DebugScope<'a> {
     pub(super) view: &'a View,
     /// The framebuffer position under the pointer.
     pub(super) pointer: Option<(i32, i32)>,
@@ -41,7 +41,7 @@ pub(super) struct Scope<'a> {
     pub(super) actions: &'a mut Vec<Action>,
 }
 
-impl<'a> Scope<'a> {
+impl<'a> DebugScope<'a> {
     fn machine(&self) -> &'a Machine {
         &self.view.machine
     }
@@ -53,7 +53,7 @@ impl<'a> Scope<'a> {
 
 impl Debugger {
     /// Adds the panels. What they leave free is for the picture.
-    pub(super) fn ui(&mut self, ctx: &Context, scope: &mut Scope) {
+    pub(super) fn ui(&mut self, ctx: &Context, scope: &mut DebugScope) {
         if scope.view.activity == Activity::Playing {
             ctx.request_repaint_after(REFRESH);
         }
@@ -77,7 +77,7 @@ impl Debugger {
         });
     }
 
-    fn state(&mut self, ui: &mut Ui, scope: &mut Scope) {
+    fn state(&mut self, ui: &mut Ui, scope: &mut DebugScope) {
         fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
             CollapsingHeader::new(title).default_open(true).show_unindented(ui, contents);
         }

@@ -11,7 +11,7 @@ pub(super) const TRACKS: usize = 6;
 
 const INDENT: &str = "  ";
 
-pub(super) struct Row {
+pub(super) struct GraphRow {
     pub(super) kind: RowKind,
     pub(super) text: String,
     /// The statement that it shows, or that follows it.
@@ -43,7 +43,7 @@ impl Arrow {
 }
 
 pub(super) struct Rows {
-    pub(super) rows: Vec<Row>,
+    pub(super) rows: Vec<GraphRow>,
     pub(super) arrows: Vec<Arrow>,
     statements: BTreeMap<Place, usize>,
 }
@@ -56,10 +56,10 @@ impl Rows {
         for (place, statement) in graph.statements() {
             if place.statement == 0 {
                 let text = format!("function {}", listing.function_name(place.function));
-                rows.push(Row { kind: RowKind::Function, text, place });
+                rows.push(GraphRow { kind: RowKind::Function, text, place });
             }
             if let Some(label) = listing.label(place) {
-                rows.push(Row { kind: RowKind::Label, text: format!("{label}:"), place });
+                rows.push(GraphRow { kind: RowKind::Label, text: format!("{label}:"), place });
             }
             statements.insert(place, rows.len());
             for (number, line) in listing.statement(place).lines().enumerate() {
@@ -71,7 +71,7 @@ impl Rows {
                         _ => RowKind::Caption,
                     };
                     let text = [indent, if part == 0 { "" } else { INDENT }, text].concat();
-                    rows.push(Row { kind, text, place });
+                    rows.push(GraphRow { kind, text, place });
                 }
             }
         }

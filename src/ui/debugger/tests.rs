@@ -5,19 +5,19 @@ use egui::accesskit::Role;
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
-use super::{Debugger, Scope};
+use super::{DebugScope, Debugger};
 use crate::Session;
 use crate::engine::machine::{Machine, Retrace};
 use crate::engine::session::tests::session;
 use crate::engine::session::{Activity, Budget, Order, Silence};
 use crate::engine::timeline::Direction;
 use crate::ui::action::Action;
-use crate::ui::overlay::card::Card;
+use crate::ui::overlay::card::QuestionCard;
 
 struct Bench {
     session: Session,
     debugger: Debugger,
-    card: Option<Card>,
+    card: Option<QuestionCard>,
 }
 
 fn bench(program: &str) -> Harness<'static, Bench> {
@@ -31,10 +31,14 @@ fn bench(program: &str) -> Harness<'static, Bench> {
                 bench.session.work(Budget(1000));
             }
             let (view, mut actions) = (&bench.session.view(), Vec::new());
-            let mut scope =
-                Scope { view, pointer: Some((3, 4)), differences: None, actions: &mut actions };
+            let mut scope = DebugScope {
+                view,
+                pointer: Some((3, 4)),
+                differences: None,
+                actions: &mut actions,
+            };
             bench.debugger.ui(ctx, &mut scope);
-            let card = bench.card.take().or_else(|| Card::new(&view.machine));
+            let card = bench.card.take().or_else(|| QuestionCard::new(&view.machine));
             bench.card = card.filter(|_| view.activity == Activity::AtCard);
             let answer = bench
                 .card

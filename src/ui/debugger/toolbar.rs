@@ -2,34 +2,39 @@
 
 use egui::{Button, Ui, WidgetInfo, WidgetType};
 
-use super::Scope;
+use super::DebugScope;
 use crate::engine::session::{Activity, Order};
 use crate::engine::timeline::Direction::{self, Back, Forward};
 use crate::engine::timeline::Goal;
+use crate::ui::bindings::key_for;
 
-/// Each step's name, its goal, and its keys back and forward.
-const STEPS: [(&str, Goal, [&str; 2]); 6] = [
-    ("Retrace", Goal::Retrace, [",", "."]),
-    ("Frame", Goal::Frame, ["Shift+F6", "F6"]),
-    ("Statement", Goal::Statement, ["Shift+F7", "F7"]),
-    ("Over", Goal::Over, ["Shift+F8", "F8"]),
-    ("Out", Goal::Out, ["Shift+F9", "F9"]),
-    ("Scene", Goal::Scene, ["Shift+F10", "F10"]),
+const STEPS: [(&str, Goal); 6] = [
+    ("Retrace", Goal::Retrace),
+    ("Frame", Goal::Frame),
+    ("Statement", Goal::Statement),
+    ("Over", Goal::Over),
+    ("Out", Goal::Out),
+    ("Scene", Goal::Scene),
 ];
 
-pub(super) fn ui(ui: &mut Ui, scope: &mut Scope) {
+pub(super) fn ui(ui: &mut Ui, scope: &mut DebugScope) {
     ui.add_space(2.0);
     ui.horizontal_wrapped(|ui| {
         let label = if scope.view.activity == Activity::Paused { "Play" } else { "Pause" };
-        if ui.add(Button::new(label).min_size([56.0, 0.0].into())).on_hover_text("P").clicked() {
+        let pause = ui.add(Button::new(label).min_size([56.0, 0.0].into()));
+        if pause.on_hover_text(key_for(Order::TogglePause)).clicked() {
             scope.order(Order::TogglePause);
         }
-        for (name, goal, keys) in STEPS {
+        for (name, goal) in STEPS {
+            let keys = [Back, Forward].map(|way| key_for(Order::Step(goal.clone(), way)));
             if let Some(direction) = pair(ui, name, keys) {
                 scope.order(Order::Step(goal, direction));
             }
         }
-        if let Some(direction) = pair(ui, "Breakpoint", ["Shift+F5", "at once; F5 plays there"]) {
+        let [back, on] = [Back, Forward].map(|way| key_for(Order::Continue(way)));
+        if let Some(direction) =
+            pair(ui, "Breakpoint", [back, format!("at once; {on} plays there")])
+        {
             scope.order(Order::Step(Goal::Breakpoints(scope.view.breakpoints.to_vec()), direction));
         }
         ui.separator();
@@ -46,7 +51,7 @@ pub(super) fn ui(ui: &mut Ui, scope: &mut Scope) {
 }
 
 /// A step's name between its two buttons. Gives the direction of one that was clicked.
-fn pair(ui: &mut Ui, name: &str, [back_key, forward_key]: [&str; 2]) -> Option<Direction> {
+fn pair(ui: &mut Ui, name: &str, [back_key, forward_key]: [String; 2]) -> Option<Direction> {
     let arrow = |ui: &mut Ui, symbol, way, key| {
         let response = ui.button(symbol);
         let label = format!("{name} {way}");

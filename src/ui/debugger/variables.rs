@@ -2,7 +2,7 @@
 
 use egui::{Grid, Key, TextEdit, Ui};
 
-use super::Scope;
+use super::DebugScope;
 use crate::engine::session::Order;
 use crate::engine::timeline::{Breakpoint, Input};
 
@@ -13,7 +13,7 @@ pub(super) struct VariablesPanel {
 }
 
 impl VariablesPanel {
-    pub(super) fn ui(&mut self, ui: &mut Ui, scope: &mut Scope) {
+    pub(super) fn ui(&mut self, ui: &mut Ui, scope: &mut DebugScope) {
         Grid::new("variables").num_columns(3).striped(true).show(ui, |ui| {
             for (name, value) in scope.machine().variables().iter() {
                 let label = ui.monospace(name);

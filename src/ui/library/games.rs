@@ -3,13 +3,11 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use egui::{Context, Ui, vec2};
-use rfd::FileDialog;
+use egui::{Context, Ui};
 
-use super::cursor::{Cursor, Grid, Keys};
-use super::editor::Editor;
-use super::look;
 use crate::tools::media::Collection;
+use crate::ui::kit::{self, CellGrid, Editor, Moves, RowFocus};
+use crate::ui::platform::{PathKind, Platform};
 use crate::ui::preferences::{GameLocation, Preferences, PreferencesFile};
 use crate::ui::task::Task;
 use crate::{Error, Game};
@@ -18,23 +16,25 @@ const LONGEST_PATH: usize = 4096;
 
 #[derive(Default)]
 pub(super) struct Games {
-    cursor: Cursor,
+    focus: RowFocus,
     editor: Option<Editor>,
-    dialog: Task<Option<GameLocation>>,
-    opening: Task<Opened>,
+    dialog: Task<Option<PathBuf>>,
+    /// The game whose disc the dialog asks for, if it does not ask for a game.
+    lacks_disc: Option<PathBuf>,
+    opening: Task<OpenedPath>,
     /// The game that is being opened, or that failed to and may only lack its disc.
     asked_for: Option<GameLocation>,
     failure: Option<Error>,
 }
 
 /// What a path turned out to be.
-pub(super) enum Opened {
+pub(super) enum OpenedPath {
     Game(Game),
     /// No game, but something for the media browser.
     Media(PathBuf),
 }
 
-enum Row {
+enum WayToOpen {
     Folder,
     File,
     Typed,
@@ -48,8 +48,8 @@ impl Games {
         (self.failure, self.editor) = (None, None);
         self.asked_for = Some(GameLocation { path: path.clone(), disc: disc.clone() });
         self.opening = Task::start(move || match Game::open(&path, disc.as_deref()) {
-            Err(_) if disc.is_none() && Collection::is_media(&path) => Ok(Opened::Media(path)),
-            game => game.map(Opened::Game),
+            Err(_) if disc.is_none() && Collection::is_media(&path) => Ok(OpenedPath::Media(path)),
+            game => game.map(OpenedPath::Game),
         });
     }
 
@@ -58,14 +58,17 @@ impl Games {
         &mut self,
         ctx: &Context,
         preferences: &mut PreferencesFile,
-    ) -> Option<Opened> {
-        if let Some(Ok(Some(GameLocation { path, disc }))) = self.dialog.poll(ctx) {
-            self.open(path, disc);
+    ) -> Option<OpenedPath> {
+        if let Some(Ok(Some(picked))) = self.dialog.poll(ctx) {
+            match self.lacks_disc.take() {
+                Some(game) => self.open(game, Some(picked)),
+                None => self.open(picked, None),
+            }
         }
         let opened = self.opening.poll(ctx)?;
-        self.cursor.index = 0;
+        self.focus.index = 0;
         let opened = opened.map_err(|failure| self.failure = Some(failure)).ok()?;
-        if let (Opened::Game(_), Some(GameLocation { path, disc })) =
+        if let (OpenedPath::Game(_), Some(GameLocation { path, disc })) =
             (&opened, self.asked_for.take())
         {
             preferences.update(|preferences| preferences.remember(&path, disc.as_deref()));
@@ -82,75 +85,63 @@ impl Games {
     }
 
     pub(super) fn is_at_top(&self) -> bool {
-        self.cursor.is_at_top()
+        self.focus.is_at_top()
     }
 
-    pub(super) fn ui(&mut self, ui: &mut Ui, keys: Keys, preferences: &Preferences) {
+    pub(super) fn ui(
+        &mut self,
+        ui: &mut Ui,
+        moves: Moves,
+        platform: &dyn Platform,
+        preferences: &Preferences,
+    ) {
         self.take_typing(ui.ctx());
         let state = match () {
             () if self.opening.is_running() => "Opening…",
             () if self.dialog.is_running() => "Waiting for the file dialog…",
             () => "Drop a game folder, a disc image or a zip on this window, or choose below.",
         };
-        look::heading(ui, "Open a game", state);
+        kit::heading(ui, "Open a game", state);
         if let Some(failure) = &self.failure {
-            look::trouble(ui, &failure.to_string());
+            kit::trouble(ui, &failure.to_string());
         }
         let mut rows = self.rows(preferences);
-        let grid = Grid::list(ui, rows.len(), 54.0, look::WIDEST_LIST);
-        let chosen = self.cursor.show(ui, "games", grid, keys, |ui, cell| {
+        let grid = CellGrid::list(ui, rows.len(), 54.0, kit::WIDEST_LIST);
+        let chosen = grid.show(ui, "games", &mut self.focus, moves, |ui, cell| {
             let (title, detail) = rows[cell.index].text(self.editor.as_ref());
-            let response = cell.button(ui, &title);
-            look::lines(
-                ui,
-                cell.rect.shrink2(vec2(14.0, 0.0)),
-                &[(&title, look::TITLE), (&detail, look::DETAIL)],
-            );
-            response
+            cell.titled(ui, &title, &detail)
         });
         if let Some(index) = chosen {
-            self.choose(rows.swap_remove(index));
+            self.choose(rows.swap_remove(index), platform);
         }
     }
 
-    fn rows(&self, preferences: &Preferences) -> Vec<Row> {
-        let mut rows = vec![Row::Folder, Row::File, Row::Typed];
+    fn rows(&self, preferences: &Preferences) -> Vec<WayToOpen> {
+        let mut rows = vec![WayToOpen::Folder, WayToOpen::File, WayToOpen::Typed];
         let latest = self.asked_for.as_ref().or(preferences.recent.first());
-        rows.extend(latest.map(|game| Row::Disc(game.path.clone())));
-        rows.extend(preferences.recent.iter().cloned().map(Row::Recent));
-        rows.push(Row::Demo);
+        rows.extend(latest.map(|game| WayToOpen::Disc(game.path.clone())));
+        rows.extend(preferences.recent.iter().cloned().map(WayToOpen::Recent));
+        rows.push(WayToOpen::Demo);
         rows
     }
 
-    fn choose(&mut self, row: Row) {
+    fn choose(&mut self, row: WayToOpen, platform: &dyn Platform) {
         self.editor = None;
-        let alone = |path| GameLocation { path, disc: None };
+        let mut ask = |kind, title, lacks_disc| {
+            if !self.dialog.is_running() {
+                (self.dialog, self.lacks_disc) = (platform.pick(kind, title), lacks_disc);
+            }
+        };
         match row {
-            Row::Folder => self.ask("Open a game folder", move |it| it.pick_folder().map(alone)),
-            Row::File => {
-                self.ask("Open a disc image, zip or DID.DAT", move |it| it.pick_file().map(alone))
-            }
-            Row::Disc(path) => self.ask("Choose the disc image", |dialog| {
-                dialog.pick_file().map(|disc| GameLocation { path, disc: Some(disc) })
-            }),
-            Row::Typed => self.editor = Some(Editor::new("", LONGEST_PATH)),
-
-            Row::Recent(GameLocation { path, disc }) => self.open(path, disc),
-            Row::Demo => {
+            WayToOpen::Folder => ask(PathKind::Folder, "Open a game folder", None),
+            WayToOpen::File => ask(PathKind::File, "Open a disc image, zip or DID.DAT", None),
+            WayToOpen::Disc(game) => ask(PathKind::File, "Choose the disc image", Some(game)),
+            WayToOpen::Typed => self.editor = Some(Editor::new("", LONGEST_PATH)),
+            WayToOpen::Recent(GameLocation { path, disc }) => self.open(path, disc),
+            WayToOpen::Demo => {
                 (self.asked_for, self.failure) = (None, None);
-                self.opening = Task::start(|| Game::demo().map(Opened::Game));
+                self.opening = Task::start(|| Game::demo().map(OpenedPath::Game));
             }
-        }
-    }
-
-    /// A dialog blocks its thread until it closes.
-    fn ask(
-        &mut self,
-        title: &'static str,
-        pick: impl FnOnce(FileDialog) -> Option<GameLocation> + Send + 'static,
-    ) {
-        if !self.dialog.is_running() {
-            self.dialog = Task::start(move || Ok(pick(FileDialog::new().set_title(title))));
         }
     }
 
@@ -168,7 +159,7 @@ impl Games {
     }
 }
 
-impl Row {
+impl WayToOpen {
     fn text(&self, editor: Option<&Editor>) -> (String, String) {
         let fixed = |title: &str, detail: &str| (title.into(), detail.into());
         match (self, editor) {

@@ -2,8 +2,7 @@
 
 use egui::{Align2, Rect, Stroke, Ui, pos2, vec2};
 
-use super::cursor::Keys;
-use super::look::{self, Type};
+use crate::ui::kit::{self, Moves, Type};
 
 /// A page, or something to do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,13 +27,13 @@ const TABS: [(Tab, &str, f32); 6] = [
 ];
 
 #[derive(Default)]
-pub(super) struct Header {
+pub(super) struct TabBar {
     page: Tab,
     /// The tab that the keys are on. Otherwise they are in the page.
     focus: Option<Tab>,
 }
 
-impl Header {
+impl TabBar {
     pub(super) fn page(&self) -> Tab {
         self.page
     }
@@ -53,20 +52,20 @@ impl Header {
     }
 
     /// Gives the tab that was clicked or entered.
-    pub(super) fn ui(&mut self, ui: &mut Ui, keys: Keys) -> Option<Tab> {
-        let entered = self.follow(keys);
+    pub(super) fn ui(&mut self, ui: &mut Ui, moves: Moves) -> Option<Tab> {
+        let entered = self.follow(moves);
         let (_, row) = ui.allocate_space(vec2(ui.available_width(), 32.0));
         let needed: f32 = TABS.iter().map(|&(_, _, width)| width).sum();
         let scale = (row.width() / needed).min(1.0);
         let mut left = row.right() - needed * scale;
         if left - row.left() > 84.0 {
-            look::line(
+            kit::line(
                 ui,
                 row.left_center(),
                 Align2::LEFT_CENTER,
                 120.0,
                 "retrace",
-                Type(24.0, look::ACCENT),
+                Type(24.0, kit::ACCENT),
             );
         }
         let mut chosen = entered;
@@ -82,25 +81,24 @@ impl Header {
         chosen
     }
 
-    fn follow(&mut self, keys: Keys) -> Option<Tab> {
-        let position = (self.focus? as isize + keys.right).rem_euclid(TABS.len().cast_signed());
-        let (tab, ..) = TABS[position.cast_unsigned()];
+    fn follow(&mut self, moves: Moves) -> Option<Tab> {
+        let (tab, ..) = TABS[kit::wrap(self.focus? as usize, moves.right, TABS.len())];
         self.focus = Some(tab);
         if tab.is_page() {
             self.page = tab;
         }
-        if keys.down > 0 { Some(self.page) } else { keys.enter.then_some(tab) }
+        if moves.rows() > 0 { Some(self.page) } else { moves.enter.then_some(tab) }
     }
 
     fn tab(&self, ui: &Ui, rect: Rect, tab: Tab, name: &str, scale: f32) -> bool {
-        let response = look::clickable(ui, rect, name, name);
+        let response = kit::clickable(ui, rect, name, name);
         let is_lit = tab == self.page || self.focus == Some(tab) || response.hovered();
-        let kind = Type(15.0 * scale, if is_lit { look::TEXT } else { look::DIM });
-        let text = look::line(ui, rect.center(), Align2::CENTER_CENTER, rect.width(), name, kind);
+        let kind = Type(15.0 * scale, if is_lit { kit::TEXT } else { kit::DIM });
+        let text = kit::line(ui, rect.center(), Align2::CENTER_CENTER, rect.width(), name, kind);
         if self.focus == Some(tab) {
-            look::outline(ui, rect.shrink(2.0));
+            kit::outline(ui, rect.shrink(2.0));
         } else if tab == self.page {
-            ui.painter().hline(text.x_range(), rect.bottom() - 1.0, Stroke::new(2.0, look::ACCENT));
+            ui.painter().hline(text.x_range(), rect.bottom() - 1.0, Stroke::new(2.0, kit::ACCENT));
         }
         response.clicked()
     }

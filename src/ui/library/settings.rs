@@ -3,13 +3,13 @@
 use std::ops::ControlFlow;
 
 use clap::ValueEnum;
-use egui::{Align2, Rect, Ui, pos2, vec2};
+use egui::Ui;
 
-use super::cursor::{Cell, Cursor, Grid, Keys};
-use super::editor::Editor;
-use super::look::{self, Type};
 use crate::engine::machine::Language;
 use crate::engine::sound::MusicDevice;
+use crate::ui::action::Action;
+use crate::ui::bindings::key_for;
+use crate::ui::kit::{self, CellGrid, Editor, Moves, RowFocus};
 use crate::ui::picture::Choice;
 use crate::ui::preferences::{Preferences, PreferencesFile};
 
@@ -19,12 +19,12 @@ const FROM_GAME: &str = "As the game is set up";
 
 struct Setting {
     name: &'static str,
-    about: &'static str,
+    about: fn() -> String,
     value: fn(&Preferences) -> String,
-    change: Change,
+    change: Adjustment,
 }
 
-enum Change {
+enum Adjustment {
     /// Moves the value by a number of steps.
     Step(fn(&mut Preferences, isize)),
     Text(fn(&mut Preferences) -> &mut String),
@@ -33,68 +33,78 @@ enum Change {
 const SETTINGS: [Setting; 9] = [
     Setting {
         name: "Language",
-        about: "Of the briefings",
+        about: || "Of the briefings".into(),
         value: |it| it.language.map_or(FROM_GAME.into(), |language| format!("{language:?}")),
-        change: Change::Step(|it, steps| turn_optional(&mut it.language, &Language::ALL, steps)),
+        change: Adjustment::Step(|it, steps| {
+            turn_optional(&mut it.language, &Language::ALL, steps)
+        }),
     },
     Setting {
         name: "Pilot name",
-        about: "First name and surname, for captions",
+        about: || "First name and surname, for captions".into(),
         value: |it| it.pilot_name.clone(),
-        change: Change::Text(|it| &mut it.pilot_name),
+        change: Adjustment::Text(|it| &mut it.pilot_name),
     },
     Setting {
         name: "Callsign",
-        about: "For captions that use it",
+        about: || "For captions that use it".into(),
         value: |it| it.callsign.clone(),
-        change: Change::Text(|it| &mut it.callsign),
+        change: Adjustment::Text(|it| &mut it.callsign),
     },
     Setting {
         name: "Music",
-        about: "FM plays if the choice cannot be heard here",
+        about: || "FM plays if the choice cannot be heard here".into(),
         value: |it| it.music.map_or(FROM_GAME.into(), |device| device.to_string()),
-        change: Change::Step(|it, steps| {
+        change: Adjustment::Step(|it, steps| {
             turn_optional(&mut it.music, MusicDevice::value_variants(), steps)
         }),
     },
     Setting {
         name: "Volume",
-        about: "9 and 0 while playing",
+        about: || {
+            format!("{} and {}", key_for(Action::VolumeDown), while_playing(Action::VolumeUp))
+        },
         value: |it| format!("{}%", it.volume),
-        change: Change::Step(|it, steps| {
+        change: Adjustment::Step(|it, steps| {
             let volume = isize::from(it.volume) + VOLUME_STEP * steps;
             it.volume = volume.clamp(0, Preferences::FULL_VOLUME.into()) as u8;
         }),
     },
     Setting {
         name: "Filter",
-        about: "C while playing",
+        about: || while_playing(Action::NextFilter),
         value: |it| it.picture.filter.label().into(),
-        change: Change::Step(|it, steps| turn_choice(&mut it.picture.filter, steps)),
+        change: Adjustment::Step(|it, steps| turn_choice(&mut it.picture.filter, steps)),
     },
     Setting {
         name: "Aspect",
-        about: "A while playing",
+        about: || while_playing(Action::NextAspect),
         value: |it| it.picture.aspect.label().into(),
-        change: Change::Step(|it, steps| turn_choice(&mut it.picture.aspect, steps)),
+        change: Adjustment::Step(|it, steps| turn_choice(&mut it.picture.aspect, steps)),
     },
     Setting {
         name: "Size",
-        about: "Whole pixels leave a border",
+        about: || "Whole pixels leave a border".into(),
         value: |it| if it.picture.whole_pixels { "Whole pixels" } else { "Fill the window" }.into(),
-        change: Change::Step(|it, steps| turn(&mut it.picture.whole_pixels, &[false, true], steps)),
+        change: Adjustment::Step(|it, steps| {
+            turn(&mut it.picture.whole_pixels, &[false, true], steps)
+        }),
     },
     Setting {
         name: "Motion",
-        about: "How 70 pictures a second meet this display",
+        about: || "How 70 pictures a second meet this display".into(),
         value: |it| it.picture.motion.label().into(),
-        change: Change::Step(|it, steps| turn_choice(&mut it.picture.motion, steps)),
+        change: Adjustment::Step(|it, steps| turn_choice(&mut it.picture.motion, steps)),
     },
 ];
 
+fn while_playing(action: Action) -> String {
+    format!("{} while playing", key_for(action))
+}
+
 fn turn<T: Copy + PartialEq>(value: &mut T, all: &[T], steps: isize) {
-    let position = all.iter().position(|other| other == value).unwrap_or(0).cast_signed();
-    *value = all[(position + steps).rem_euclid(all.len().cast_signed()).cast_unsigned()];
+    let position = all.iter().position(|other| other == value).unwrap_or(0);
+    *value = all[kit::wrap(position, steps, all.len())];
 }
 
 fn turn_choice<T: Choice>(value: &mut T, steps: isize) {
@@ -108,7 +118,7 @@ fn turn_optional<T: Copy + PartialEq>(value: &mut Option<T>, all: &[T], steps: i
 
 #[derive(Default)]
 pub(super) struct SettingsPage {
-    cursor: Cursor,
+    focus: RowFocus,
     /// With the position of the setting that it edits.
     editor: Option<(usize, Editor)>,
 }
@@ -121,78 +131,50 @@ impl SettingsPage {
     /// Keeps what has been typed.
     pub(super) fn stop_typing(&mut self, preferences: &mut PreferencesFile) {
         if let Some((index, editor)) = self.editor.take()
-            && let Change::Text(field) = SETTINGS[index].change
+            && let Adjustment::Text(field) = SETTINGS[index].change
         {
             preferences.update(|it| *field(it) = editor.text().into());
         }
     }
 
     pub(super) fn is_at_top(&self) -> bool {
-        self.cursor.is_at_top()
+        self.focus.is_at_top()
     }
 
-    pub(super) fn ui(&mut self, ui: &mut Ui, keys: Keys, preferences: &mut PreferencesFile) {
+    pub(super) fn ui(&mut self, ui: &mut Ui, moves: Moves, preferences: &mut PreferencesFile) {
         match self.editor.as_mut().map(|(_, editor)| editor.take_input(ui.ctx())) {
             Some(ControlFlow::Break(true)) => self.stop_typing(preferences),
             Some(ControlFlow::Break(false)) => self.editor = None,
             _ => {}
         }
         let place = preferences.path().map(|path| format!("Kept in {}", path.display()));
-        look::heading(ui, "Settings", &place.unwrap_or_default());
-        let grid = Grid::list(ui, SETTINGS.len(), 50.0, look::WIDEST_LIST);
+        kit::heading(ui, "Settings", &place.unwrap_or_default());
+        let grid = CellGrid::list(ui, SETTINGS.len(), 50.0, kit::WIDEST_LIST);
         let mut clicked_arrow = None;
-        let chosen = self.cursor.show(ui, "settings", grid, keys, |ui, cell| {
+        let chosen = grid.show(ui, "settings", &mut self.focus, moves, |ui, cell| {
             let editor = self.editor.as_ref().filter(|(index, _)| *index == cell.index);
             let setting = &SETTINGS[cell.index];
             let value =
                 editor.map_or_else(|| (setting.value)(preferences.get()), |(_, it)| it.shown());
-            let response = cell.button(ui, &format!("{}: {value}", setting.name));
-            clicked_arrow =
-                clicked_arrow.or(setting.draw(ui, cell, &value).map(|it| (cell.index, it)));
+            let response = cell.valued(ui, setting.name, &(setting.about)(), &value);
+            if let Adjustment::Step(_) = setting.change {
+                clicked_arrow =
+                    clicked_arrow.or(cell.arrows(ui, setting.name).map(|it| (cell.index, it)));
+            }
             response
         });
-        let by_keys = (keys.right != 0).then_some((self.cursor.index, keys.right));
+        let by_keys = (moves.right != 0).then_some((self.focus.index, moves.right));
         if let Some((index, steps)) = clicked_arrow.or(chosen.map(|index| (index, 1))).or(by_keys) {
             self.stop_typing(preferences);
-            self.cursor.index = index;
+            self.focus.index = index;
             match SETTINGS[index].change {
-                Change::Step(step) => preferences.update(|it| step(it, steps)),
-                Change::Text(_) => {
+                Adjustment::Step(step) => preferences.update(|it| step(it, steps)),
+                Adjustment::Text(_) => {
                     let text = (SETTINGS[index].value)(preferences.get());
                     self.editor = Some((index, Editor::new(&text, LONGEST_NAME)));
                 }
             }
             ui.ctx().request_repaint();
         }
-    }
-}
-
-impl Setting {
-    /// Gives the step of an arrow that was clicked.
-    fn draw(&self, ui: &Ui, cell: &Cell, value: &str) -> Option<isize> {
-        const ARROW: f32 = 36.0;
-        let rect = cell.rect;
-        let (names, field) =
-            rect.split_left_right_at_x(rect.right() - (rect.width() / 2.0).min(300.0));
-        look::lines(
-            ui,
-            names.shrink2(vec2(14.0, 0.0)),
-            &[(self.name, look::TITLE), (self.about, look::DETAIL)],
-        );
-        let (value, colour) =
-            if value.is_empty() { ("Not set", look::DIM) } else { (value, look::ACCENT) };
-        let width = field.width() - 2.0 * ARROW;
-        look::line(ui, field.center(), Align2::CENTER_CENTER, width, value, Type(15.0, colour));
-        let Change::Step(_) = self.change else { return None };
-        let arrows = [(-1, "⏴", "Previous", field.left()), (1, "⏵", "Next", field.right() - ARROW)];
-        let clicks = arrows.map(|(step, sign, name, left)| {
-            let rect = Rect::from_min_size(pos2(left, field.top()), vec2(ARROW, field.height()));
-            let arrow =
-                look::clickable(ui, rect, (cell.index, step), &format!("{name} {}", self.name));
-            let colour = if arrow.hovered() { look::TEXT } else { look::DIM };
-            look::line(ui, rect.center(), Align2::CENTER_CENTER, ARROW, sign, Type(16.0, colour));
-            arrow.clicked().then_some(step)
-        });
-        clicks.into_iter().flatten().next()
     }
 }

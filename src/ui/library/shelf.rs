@@ -5,15 +5,14 @@ use std::path::Path;
 use egui::epaint::RectShape;
 use egui::{Align2, Color32, CornerRadius, Rect, Response, Ui, pos2, vec2};
 
-use super::Request;
-use super::cursor::{Cell, Cursor, Grid, Keys};
+use super::LibraryRequest;
 use super::games::short_name;
 use super::header::Tab;
-use super::look::{self, DETAIL, TITLE, Type};
 use super::previews::{Preview, Previews};
 use crate::engine::machine::Settings;
 use crate::tools::counted;
 use crate::tools::listing::{Presentation, VisualGroup, presentations};
+use crate::ui::kit::{self, CellGrid, DETAIL, GridCell, Moves, RowFocus, TITLE, Type, dotted};
 use crate::ui::preferences::Preferences;
 use crate::ui::task::Task;
 use crate::{Game, Result};
@@ -22,13 +21,13 @@ const NARROWEST_CARD: f32 = 200.0;
 const CARD_TEXT_HEIGHT: f32 = 70.0;
 const ROW_HEIGHT: f32 = 78.0;
 
-pub(super) struct Shelf {
+pub(super) struct GameShelf {
     game: Game,
     reading: Task<Contents>,
     contents: Option<Result<Contents>>,
     previews: Previews,
-    cards: Cursor,
-    rows: Cursor,
+    cards: RowFocus,
+    rows: RowFocus,
 }
 
 struct Contents {
@@ -62,7 +61,7 @@ impl Contents {
     }
 }
 
-impl Shelf {
+impl GameShelf {
     pub(super) fn new(game: Game) -> Self {
         let reader = game.clone();
         let reading = Task::start(move || Ok(Contents::of(&reader)));
@@ -82,9 +81,9 @@ impl Shelf {
         &mut self,
         ui: &mut Ui,
         page: Tab,
-        keys: Keys,
+        moves: Moves,
         preferences: &Preferences,
-    ) -> Option<Request> {
+    ) -> Option<LibraryRequest> {
         self.contents = self.reading.poll(ui.ctx()).or(self.contents.take());
         let Self { game, contents, previews, cards, rows, .. } = self;
         let name = if game.is_demo() {
@@ -95,17 +94,17 @@ impl Shelf {
         let contents = match contents {
             Some(Ok(contents)) => &*contents,
             other => {
-                look::heading(ui, &name, "Looking for its presentations…");
+                kit::heading(ui, &name, "Looking for its presentations…");
                 other
                     .iter()
                     .filter_map(|it| it.as_ref().err())
-                    .for_each(|it| look::trouble(ui, it.message()));
+                    .for_each(|it| kit::trouble(ui, it.message()));
                 return None;
             }
         };
-        look::heading(ui, &name, &contents.summary());
+        kit::heading(ui, &name, &contents.summary());
         if let Some(warning) = game.warnings().first() {
-            look::trouble(ui, warning);
+            kit::trouble(ui, warning);
         }
         let personal = |mut settings| {
             preferences.apply(game, &mut settings);
@@ -113,11 +112,11 @@ impl Shelf {
         };
         let chosen = if page == Tab::Groups {
             let groups = &contents.groups;
-            if keys.right != 0 {
-                rows.index = contents.program_start(rows.index, keys.right);
+            if moves.right != 0 {
+                rows.index = contents.program_start(rows.index, moves.right);
             }
-            let grid = Grid::list(ui, groups.len(), ROW_HEIGHT, f32::INFINITY);
-            let chosen = rows.show(ui, "groups", grid, keys, |ui, cell| {
+            let grid = CellGrid::list(ui, groups.len(), ROW_HEIGHT, f32::INFINITY);
+            let chosen = grid.show(ui, "groups", rows, moves, |ui, cell| {
                 let group = &groups[cell.index];
                 row(ui, cell, group, previews.get(personal(group.settings())))
             });
@@ -125,25 +124,30 @@ impl Shelf {
         } else {
             let all = &contents.presentations;
             let settings = |index: usize| Settings::new(&all[index].program);
-            let chosen = cards.show(ui, "cards", card_grid(ui, all.len()), keys, |ui, cell| {
+            let chosen = card_grid(ui, all.len()).show(ui, "cards", cards, moves, |ui, cell| {
                 card(ui, cell, &all[cell.index], previews.get(personal(settings(cell.index))))
             });
             chosen.map(settings)
         };
         previews.work(ui.ctx(), game);
-        chosen.map(|settings| Request::Play(game.clone(), Box::new(personal(settings))))
+        chosen.map(|settings| LibraryRequest::Play(game.clone(), Box::new(personal(settings))))
     }
 }
 
-fn card_grid(ui: &Ui, count: usize) -> Grid {
-    let (room, gap) = (Grid::width(ui) + look::GAP, look::GAP);
+fn card_grid(ui: &Ui, count: usize) -> CellGrid {
+    let (room, gap) = (CellGrid::width(ui) + kit::GAP, kit::GAP);
     // A wide window shows larger pictures rather than a single long row.
     let columns = ((room / (NARROWEST_CARD + gap)) as usize).clamp(1, count.clamp(3, 5));
     let width = room / columns as f32 - gap;
-    Grid { count, columns, cell: vec2(width, width * 0.75 + CARD_TEXT_HEIGHT), gap }
+    CellGrid { count, columns, cell: vec2(width, width * 0.75 + CARD_TEXT_HEIGHT), gap }
 }
 
-fn card(ui: &Ui, cell: &Cell, presentation: &Presentation, preview: Option<&Preview>) -> Response {
+fn card(
+    ui: &Ui,
+    cell: &GridCell,
+    presentation: &Presentation,
+    preview: Option<&Preview>,
+) -> Response {
     let Presentation { program, subject, scenes, music, .. } = presentation;
     let title = subject.unwrap_or(program);
     let facts =
@@ -152,14 +156,14 @@ fn card(ui: &Ui, cell: &Cell, presentation: &Presentation, preview: Option<&Prev
     let label = dotted([title.into(), facts.clone(), length(preview), music.clone()]);
     let response = cell.button(ui, &label);
     let (picture, text) = cell.rect.split_top_bottom_at_y(cell.rect.bottom() - CARD_TEXT_HEIGHT);
-    thumbnail(ui, picture, CornerRadius { sw: 0, se: 0, ..look::RADIUS.into() }, preview);
+    thumbnail(ui, picture, CornerRadius { sw: 0, se: 0, ..kit::RADIUS.into() }, preview);
     let last =
-        error(preview).map_or((&*music, DETAIL), |error| (error, Type(DETAIL.0, look::TROUBLE)));
-    look::lines(ui, text.shrink2(vec2(10.0, 0.0)), &[(title, TITLE), (&facts, DETAIL), last]);
+        error(preview).map_or((&*music, DETAIL), |error| (error, Type(DETAIL.0, kit::TROUBLE)));
+    kit::lines(ui, text.shrink2(vec2(10.0, 0.0)), &[(title, TITLE), (&facts, DETAIL), last]);
     response.on_hover_text(last.0)
 }
 
-fn row(ui: &Ui, cell: &Cell, group: &VisualGroup, preview: Option<&Preview>) -> Response {
+fn row(ui: &Ui, cell: &GridCell, group: &VisualGroup, preview: Option<&Preview>) -> Response {
     let VisualGroup { start, function, offset, scenes, music, .. } = group;
     let title = format!("{}: {function}", start.program);
     let facts =
@@ -169,10 +173,10 @@ fn row(ui: &Ui, cell: &Cell, group: &VisualGroup, preview: Option<&Preview>) -> 
     let response =
         cell.button(ui, &dotted([title.clone(), facts.clone(), length(preview), captions.clone()]));
     let (picture, text) = cell.rect.split_left_right_at_x(cell.rect.left() + ROW_HEIGHT / 0.75);
-    thumbnail(ui, picture, CornerRadius { ne: 0, se: 0, ..look::RADIUS.into() }, preview);
+    thumbnail(ui, picture, CornerRadius { ne: 0, se: 0, ..kit::RADIUS.into() }, preview);
     let (last, colour) =
-        error(preview).map_or((&*captions, look::TEXT), |error| (error, look::TROUBLE));
-    look::lines(
+        error(preview).map_or((&*captions, kit::TEXT), |error| (error, kit::TROUBLE));
+    kit::lines(
         ui,
         text.shrink2(vec2(14.0, 0.0)),
         &[(&title, TITLE), (&facts, DETAIL), (last, Type(DETAIL.0, colour))],
@@ -187,17 +191,17 @@ fn thumbnail(ui: &Ui, rect: Rect, corners: CornerRadius, preview: Option<&Previe
         Some(texture) => {
             RectShape::filled(rect, corners, Color32::WHITE).with_texture(texture.id(), whole)
         }
-        None => RectShape::filled(rect, corners, look::BAR),
+        None => RectShape::filled(rect, corners, kit::BAR),
     });
     let badge = ui.painter().add(egui::Shape::Noop);
     let corner = rect.right_bottom() - vec2(9.0, 6.0);
-    let text = look::line(
+    let text = kit::line(
         ui,
         corner,
         Align2::RIGHT_BOTTOM,
         rect.width(),
         &length(preview),
-        Type(12.0, look::TEXT),
+        Type(12.0, kit::TEXT),
     );
     ui.painter().set(
         badge,
@@ -215,8 +219,4 @@ fn length(preview: Option<&Preview>) -> String {
 
 fn error(preview: Option<&Preview>) -> Option<&str> {
     Some(preview?.viewing.as_ref().err()?.message())
-}
-
-fn dotted(parts: impl IntoIterator<Item = String>) -> String {
-    parts.into_iter().collect::<Vec<_>>().join("  ·  ")
 }

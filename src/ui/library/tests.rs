@@ -3,31 +3,32 @@
 use std::fs;
 use std::path::Path;
 
-use egui::{DroppedFile, Event};
+use egui::{DroppedFile, Event, Key};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 
 use super::*;
 use crate::engine::machine::Language;
+use crate::ui::tests::Workbench;
 
 use Key::{
     ArrowDown as Down, ArrowLeft as Left, ArrowRight as Right, ArrowUp as Up, Enter, Escape,
 };
 
-struct State {
-    library: Library,
+struct LibraryState {
+    library: LibraryScreen,
     preferences: PreferencesFile,
-    request: Option<Request>,
+    request: Option<LibraryRequest>,
 }
 
 /// The library with no game open, and a folder that holds its settings and a small game.
-struct Rig {
-    harness: Harness<'static, State>,
+struct LibraryRig {
+    harness: Harness<'static, LibraryState>,
     folder: TempDir,
 }
 
-impl Rig {
+impl LibraryRig {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         fs::create_dir(folder.path().join("TFX")).unwrap();
@@ -39,9 +40,12 @@ impl Rig {
             fs::write(folder.path().join("TFX").join(name), graph).unwrap();
         }
         let preferences = PreferencesFile::at(folder.path().join("settings.toml"));
-        let state = State { library: Library::new(None), preferences, request: None };
-        let frame = |ctx: &Context, state: &mut State| {
-            state.request = state.library.ui(ctx, &mut state.preferences).or(state.request.take());
+        let state = LibraryState { library: LibraryScreen::new(None), preferences, request: None };
+        let frame = |ctx: &Context, state: &mut LibraryState| {
+            state.request = state
+                .library
+                .ui(ctx, &Workbench::default(), &mut state.preferences)
+                .or(state.request.take());
         };
         Self {
             harness: Harness::builder().with_size([960.0, 720.0]).build_state(frame, state),
@@ -63,7 +67,7 @@ impl Rig {
 
     /// Runs frames until the work in the background has had its effect.
     #[track_caller]
-    fn wait_until(&mut self, is_done: impl Fn(&Harness<State>) -> bool) {
+    fn wait_until(&mut self, is_done: impl Fn(&Harness<LibraryState>) -> bool) {
         for _ in 0..6_000 {
             self.harness.step();
             if is_done(&self.harness) {
@@ -79,8 +83,8 @@ impl Rig {
         self.wait_until(|harness| harness.query_all_by_label_contains(text).next().is_some());
     }
 
-    fn press(&mut self, keys: &[Key]) {
-        for &key in keys {
+    fn press(&mut self, moves: &[Key]) {
+        for &key in moves {
             self.harness.key_press(key);
             self.harness.run_steps(2);
         }
@@ -96,12 +100,14 @@ impl Rig {
         self.harness.run_steps(3);
     }
 
-    fn request(&mut self) -> Option<Request> {
+    fn request(&mut self) -> Option<LibraryRequest> {
         self.harness.state_mut().request.take()
     }
 
     fn played(&mut self) -> Settings {
-        let Some(Request::Play(_, settings)) = self.request() else { panic!("nothing plays") };
+        let Some(LibraryRequest::Play(_, settings)) = self.request() else {
+            panic!("nothing plays")
+        };
         *settings
     }
 
@@ -112,7 +118,7 @@ impl Rig {
 
 #[test]
 fn a_dropped_game_is_listed_remembered_and_played() {
-    let mut rig = Rig::with_game();
+    let mut rig = LibraryRig::with_game();
     rig.wait_for("Opening sequence  ·  cdintro  ·  1 scene  ·  0:02  ·  ♫ news (inherited)");
     assert!(rig.saved().recent[0].path.ends_with("TFX"));
     rig.press(&[Right, Enter]);
@@ -123,7 +129,7 @@ fn a_dropped_game_is_listed_remembered_and_played() {
 
 #[test]
 fn the_gamepads_keys_alone_set_a_callsign_and_play_a_group_with_it() {
-    let mut rig = Rig::with_game();
+    let mut rig = LibraryRig::with_game();
     rig.press(&[Up, Left, Left, Down, Right, Right, Right, Down, Down]);
     rig.press(&[Enter, Right, Right, Down, Down, Right, Left, Enter]);
     assert_eq!((&*rig.saved().callsign, rig.saved().language), ("AC", Some(Language::German)));
@@ -139,7 +145,7 @@ fn the_gamepads_keys_alone_set_a_callsign_and_play_a_group_with_it() {
 
 #[test]
 fn the_mouse_changes_settings_and_keeps_what_was_typed() {
-    let mut rig = Rig::new();
+    let mut rig = LibraryRig::new();
     rig.click("Settings");
     rig.click("Previous Volume");
     rig.click("Pilot name");
@@ -150,7 +156,7 @@ fn the_mouse_changes_settings_and_keeps_what_was_typed() {
 
 #[test]
 fn a_typed_path_that_is_no_game_is_explained_and_not_remembered() {
-    let mut rig = Rig::new();
+    let mut rig = LibraryRig::new();
     let empty = tempfile::tempdir().unwrap();
     rig.press(&[Down, Down, Enter]);
     rig.type_text(&format!("\"{}\"", empty.path().display()));
@@ -160,25 +166,33 @@ fn a_typed_path_that_is_no_game_is_explained_and_not_remembered() {
 }
 
 #[test]
-fn a_dropped_palette_goes_to_the_media_browser() {
-    let mut rig = Rig::new();
-    fs::write(rig.folder.path().join("DUSK.COL"), [9; 768]).unwrap();
-    rig.drop_file("DUSK.COL");
-    rig.wait_until(|harness| harness.state().request.is_some());
-    assert!(matches!(rig.request(), Some(Request::BrowsePath(path)) if path.ends_with("DUSK.COL")));
+fn a_folder_from_the_hosts_dialog_opens() {
+    let mut rig = LibraryRig::new();
+    rig.click("Open a folder");
+    rig.wait_until(|harness| harness.state().library.shelf.is_some());
+    assert!(rig.saved().recent[0].path.ends_with("tests/data/game"));
 }
 
 #[test]
-fn the_tabs_lead_to_the_browser_back_and_out() {
-    let mut rig = Rig::with_game();
-    rig.press(&[Escape]);
+fn a_dropped_palette_goes_to_the_media_browser() {
+    let mut rig = LibraryRig::new();
+    fs::write(rig.folder.path().join("DUSK.COL"), [9; 768]).unwrap();
+    rig.drop_file("DUSK.COL");
+    rig.wait_until(|harness| harness.state().request.is_some());
+    assert!(
+        matches!(rig.request(), Some(LibraryRequest::BrowsePath(path)) if path.ends_with("DUSK.COL"))
+    );
+}
+
+#[test]
+fn the_tabs_lead_to_the_browser_and_out() {
+    let mut rig = LibraryRig::with_game();
+    rig.press(&[Escape, Escape]);
     assert!(rig.request().is_none());
-    rig.press(&[Escape]);
-    assert!(matches!(rig.request(), Some(Request::Back)));
     rig.press(&[Right, Right, Enter]);
-    assert!(matches!(rig.request(), Some(Request::Browse(_))));
+    assert!(matches!(rig.request(), Some(LibraryRequest::Browse(_))));
     rig.press(&[Right, Right, Right, Enter]);
-    assert!(matches!(rig.request(), Some(Request::Quit)));
+    assert!(matches!(rig.request(), Some(LibraryRequest::Quit)));
 }
 
 #[test]

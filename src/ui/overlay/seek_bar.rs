@@ -3,15 +3,15 @@
 use std::time::Duration;
 
 use egui::{
-    Align2, Area, Button, Color32, Context, CursorIcon, Id, Rect, RichText, Sense, Ui, WidgetInfo,
-    vec2,
+    Align2, Area, Button, Context, CursorIcon, Id, Rect, RichText, Sense, Ui, WidgetInfo, vec2,
 };
 
-use super::{ACCENT, clock_time, plate};
+use super::clock_time;
 use crate::engine::machine::Retrace;
 use crate::engine::session::{Activity, Order, View};
 use crate::engine::timeline::Direction;
 use crate::ui::action::Action;
+use crate::ui::kit::{ACCENT, BAR, RULE, plate};
 
 /// Seconds for which the bar and the pointer outlast the mouse's last move.
 const LINGER: f64 = 2.0;
@@ -67,7 +67,7 @@ impl SeekBar {
             |x: f32| Retrace((((x - rect.left()) / rect.width()).min(1.0) * length) as u64);
 
         let groove = rect.shrink2(vec2(0.0, 4.0));
-        ui.painter().rect_filled(groove, 2, Color32::from_gray(85));
+        ui.painter().rect_filled(groove, 2, RULE);
         ui.painter().rect_filled(
             groove.with_max_x(x_of(view.machine.position().shown())),
             2,
@@ -75,7 +75,7 @@ impl SeekBar {
         );
         for &(start, _) in view.lanes.chapters.marks().iter().skip(1) {
             let gap = Rect::from_center_size((x_of(start), rect.center().y).into(), vec2(1.5, 8.0));
-            ui.painter().rect_filled(gap, 0, Color32::BLACK);
+            ui.painter().rect_filled(gap, 0, BAR);
         }
         ui.painter().circle_filled(
             (x_of(view.machine.position().shown()), rect.center().y).into(),

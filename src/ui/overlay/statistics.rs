@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use egui::{Align2, Area, Context, Grid, Id, Rect, vec2};
 
-use super::{plate, tick_text};
+use super::tick_text;
 use crate::engine::session::{Activity, View};
+use crate::ui::kit::plate;
 use crate::ui::picture::{Choice, Motion};
 use crate::ui::platform::Stats;
 

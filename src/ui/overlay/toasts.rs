@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use egui::{Area, Color32, Context, Id, Rect, RichText, vec2};
+use egui::{Area, Context, Id, Rect, RichText, vec2};
 
-use super::{ACCENT, plate};
+use crate::ui::kit::{ACCENT, TEXT, plate};
 
 const FEEDBACK_SECONDS: f64 = 1.5;
 const WARNING_SECONDS: f64 = 6.0;
@@ -46,8 +46,7 @@ impl Toasts {
         area.fade_in(false).fixed_pos(space.min + vec2(12.0, 12.0)).show(ctx, |ui| {
             ui.set_max_width((space.width() - 24.0).clamp(0.0, 640.0));
             if let Some((text, _)) = &self.feedback {
-                plate()
-                    .show(ui, |ui| ui.label(RichText::new(text).size(18.0).color(Color32::WHITE)));
+                plate().show(ui, |ui| ui.label(RichText::new(text).size(18.0).color(TEXT)));
             }
             for (text, _) in &self.warnings {
                 plate().show(ui, |ui| ui.colored_label(ACCENT, text));

@@ -1,7 +1,7 @@
 //! The file that holds the settings.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use etcetera::BaseStrategy;
 
@@ -22,10 +22,11 @@ pub(crate) struct PreferencesFile {
     current: Preferences,
     /// As last read or written. Where `current` differs, a change has yet to be saved.
     stored: Preferences,
-    saved_at: Option<Instant>,
+    /// Whether it has been written since the last call that told the time.
+    has_just_saved: bool,
+    pause_ends: Option<Duration>,
     is_waiting: bool,
     trouble: Option<String>,
-    is_reported: bool,
 }
 
 impl PreferencesFile {
@@ -60,18 +61,21 @@ impl PreferencesFile {
         change(&mut self.current);
         let volume_alone =
             self.stored == Preferences { volume: self.stored.volume, ..self.current.clone() };
-        self.is_waiting = volume_alone && !self.pause_left().is_zero();
+        self.is_waiting = volume_alone && (self.has_just_saved || self.pause_ends.is_some());
         if !self.is_waiting {
             self.synchronise();
         }
     }
 
     /// Saves a change that has waited long enough, or tells when to call again.
-    pub(crate) fn save_if_due(&mut self) -> Option<Duration> {
-        if self.pause_left().is_zero() {
+    pub(crate) fn save_if_due(&mut self, now: Duration) -> Option<Duration> {
+        if !self.has_just_saved && self.pause_ends.take_if(|end| *end <= now).is_some() {
             self.flush();
         }
-        self.is_waiting.then(|| self.pause_left())
+        if std::mem::take(&mut self.has_just_saved) {
+            self.pause_ends = Some(now + VOLUME_PAUSE);
+        }
+        self.pause_ends.filter(|_| self.is_waiting).map(|end| end - now)
     }
 
     /// Saves any change that is waiting.
@@ -86,21 +90,10 @@ impl PreferencesFile {
         self.trouble.as_deref()
     }
 
-    /// As [`Self::trouble`], but only once for each cause.
-    pub(crate) fn take_notice(&mut self) -> Option<String> {
-        self.trouble.clone().filter(|_| !std::mem::replace(&mut self.is_reported, true))
-    }
-
-    fn pause_left(&self) -> Duration {
-        self.saved_at.map_or(Duration::ZERO, |at| VOLUME_PAUSE.saturating_sub(at.elapsed()))
-    }
-
     fn synchronise(&mut self) {
         self.is_waiting = false;
         let Some(path) = self.path.clone() else { return };
-        let trouble = self.merge_with(&path).err().map(|error| error.to_string());
-        self.is_reported &= trouble == self.trouble;
-        self.trouble = trouble;
+        self.trouble = self.merge_with(&path).err().map(|error| error.to_string());
     }
 
     fn merge_with(&mut self, path: &Path) -> Result<()> {
@@ -114,7 +107,7 @@ impl PreferencesFile {
             let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
             made.map_err(|cause| output::cannot_write(path, cause))?;
             output::write(path, document.to_string().as_bytes())?;
-            self.saved_at = Some(Instant::now());
+            self.has_just_saved = true;
         }
         let (preferences, faults) = document.read();
         (self.stored, self.current) = (preferences.clone(), preferences);
@@ -187,28 +180,29 @@ mod tests {
     #[test]
     fn a_held_volume_key_saves_its_first_and_last_values() {
         let (mut file, path) = holding(b"volume = 50\n");
-        for _ in 0..5 {
+        let stored = || fs::read_to_string(&path).unwrap();
+        for fifth in 0..5 {
             file.update(|it| it.volume += 1);
-            // However slow the machine is, the pause is not over.
-            file.saved_at = Some(Instant::now() + Duration::from_secs(3600));
+            assert_eq!(file.save_if_due(VOLUME_PAUSE * fifth / 5).is_some(), fifth > 0);
         }
-        assert!(file.save_if_due().is_some());
-        assert_eq!(fs::read_to_string(&path).unwrap(), "volume = 51\n");
+        assert_eq!(stored(), "volume = 51\n");
+        assert_eq!((file.save_if_due(VOLUME_PAUSE), &*stored()), (None, "volume = 55\n"));
+        file.update(|it| it.volume += 1);
         drop(file);
-        assert_eq!(fs::read_to_string(&path).unwrap(), "volume = 55\n");
+        assert_eq!(stored(), "volume = 56\n");
     }
 
     #[test]
-    fn a_damaged_or_later_file_is_reported_once_and_kept_until_it_is_corrected() {
+    fn a_damaged_or_later_file_is_reported_and_kept_until_it_is_corrected() {
         for (bytes, cause) in [
             (&b"volume = 50\n[picture"[..], "line 2"),
             (b"# H\xf6he", "not UTF-8"),
             (b"version = 2\nnovelty = true", "later retrace"),
         ] {
             let (mut file, path) = holding(bytes);
-            assert!(file.take_notice().unwrap().contains(cause), "{cause}");
+            assert!(file.trouble().unwrap().contains(cause), "{cause}");
             file.update(|it| it.volume = 10);
-            assert_eq!((file.get().volume, file.take_notice()), (10, None));
+            assert_eq!(file.get().volume, 10);
             assert_eq!(fs::read(&path).unwrap(), bytes);
             fs::write(&path, "callsign = 'A'\n").unwrap();
             file.update(|_| {});

@@ -8,7 +8,7 @@ use toml_edit::Value;
 use super::Preferences;
 use crate::engine::machine::Language;
 
-pub(super) struct Key {
+pub(super) struct SettingKey {
     /// Such as `picture.filter`.
     pub(super) path: &'static str,
     /// Takes a value, or says what it must be.
@@ -19,7 +19,7 @@ pub(super) struct Key {
 
 macro_rules! key {
     ($first:ident $(. $second:ident)?, $read:expr, $write:expr) => {
-        Key {
+        SettingKey {
             path: concat!(stringify!($first) $(, ".", stringify!($second))?),
             read: |it, value| $read(value).map(|value| it.$first$(.$second)? = value),
             write: |it| $write(&it.$first$(.$second)?),
@@ -27,7 +27,7 @@ macro_rules! key {
     };
 }
 
-pub(super) const KEYS: [Key; 11] = [
+pub(super) const KEYS: [SettingKey; 11] = [
     key!(language, optional(language), |it: &Option<Language>| Some((*it)?.name().into())),
     key!(pilot_name, text, plain),
     key!(callsign, text, plain),

@@ -4,34 +4,31 @@ use std::ops::ControlFlow;
 
 use egui::{Context, Event, Key};
 
-use super::cursor::Keys;
-use crate::ui::task::pressed;
+use super::focus::{Moves, escaped, wrap};
 
-pub(super) const HELP: &str = "Type, or: Right adds a letter, Up and Down change it, Left removes \
-    it   ·   Enter: done   ·   Escape: cancel";
 const ALPHABET: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 -.";
 
-pub(super) struct Editor {
+pub(crate) struct Editor {
     text: String,
     longest: usize,
 }
 
 impl Editor {
-    pub(super) fn new(text: &str, longest: usize) -> Self {
+    pub(crate) fn new(text: &str, longest: usize) -> Self {
         Self { text: text.into(), longest }
     }
 
-    pub(super) fn text(&self) -> &str {
+    pub(crate) fn text(&self) -> &str {
         self.text.trim()
     }
 
     /// The text with a caret.
-    pub(super) fn shown(&self) -> String {
+    pub(crate) fn shown(&self) -> String {
         format!("{}_", self.text)
     }
 
     /// Takes a frame's input, and breaks at the end with whether the text is to be kept.
-    pub(super) fn take_input(&mut self, ctx: &Context) -> ControlFlow<bool> {
+    pub(crate) fn take_input(&mut self, ctx: &Context) -> ControlFlow<bool> {
         for event in ctx.input(|input| input.events.clone()) {
             match event {
                 Event::Text(text) | Event::Paste(text) => self.append(&text),
@@ -39,13 +36,13 @@ impl Editor {
                 _ => {}
             }
         }
-        let keys = Keys::take(ctx);
-        (keys.right..0).for_each(|_| _ = self.text.pop());
-        (0..keys.right).for_each(|_| self.append("A"));
-        if keys.down != 0 {
-            self.turn_last_letter(keys.down);
+        let moves = Moves::take(ctx);
+        (moves.right..0).for_each(|_| _ = self.text.pop());
+        (0..moves.right).for_each(|_| self.append("A"));
+        if moves.rows() != 0 {
+            self.turn_last_letter(moves.rows());
         }
-        match (keys.enter, pressed(ctx, Key::Escape) > 0) {
+        match (moves.enter, escaped(ctx)) {
             (false, false) => ControlFlow::Continue(()),
             (_, is_cancelled) => ControlFlow::Break(!is_cancelled),
         }
@@ -59,8 +56,7 @@ impl Editor {
     fn turn_last_letter(&mut self, steps: isize) {
         let last = self.text.pop().map(|letter| letter.to_ascii_uppercase());
         let position = ALPHABET.iter().position(|&letter| Some(letter.into()) == last);
-        let turned = position.map_or(0, |position| position.cast_signed() + steps);
-        self.text
-            .push(ALPHABET[turned.rem_euclid(ALPHABET.len().cast_signed()).cast_unsigned()].into());
+        let turned = position.map_or(0, |position| wrap(position, steps, ALPHABET.len()));
+        self.text.push(ALPHABET[turned].into());
     }
 }
