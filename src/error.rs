@@ -5,8 +5,6 @@ use std::io;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::formats::{Fault, FormatError};
-
 /// A result with this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -78,19 +76,11 @@ impl Error {
         Self::from(cause).within(name)
     }
 
-    /// A fault in the named file's data, of the kind that its cause tells.
-    pub(crate) fn format(name: impl Display, cause: FormatError) -> Self {
-        Self::undecodable(cause).within(name)
-    }
-
-    /// As [`Self::format`], where the data has no name.
-    pub(crate) fn undecodable(cause: FormatError) -> Self {
-        let kind = match cause.fault() {
-            Fault::Invalid => ErrorKind::Damaged,
-            Fault::Unsupported => ErrorKind::Unsupported,
-            Fault::Limit => ErrorKind::Limit,
-        };
-        Self { source: Some(Arc::new(cause.clone())), ..kind.error(cause) }
+    pub(crate) fn with_source(
+        self,
+        source: impl std::error::Error + Send + Sync + 'static,
+    ) -> Self {
+        Self { source: Some(Arc::new(source)), ..self }
     }
 
     pub(crate) fn script(message: impl Display) -> Self {

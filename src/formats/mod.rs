@@ -5,6 +5,7 @@
 
 pub mod animation;
 pub mod archive;
+mod attribution;
 pub(crate) mod avi;
 pub(crate) mod battle_isle;
 mod bits;

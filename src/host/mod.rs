@@ -5,4 +5,5 @@ pub(crate) mod desktop;
 mod gamepad;
 mod mailbox;
 mod midi;
+mod wall_time;
 mod window;

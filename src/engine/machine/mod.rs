@@ -6,6 +6,7 @@
 mod background;
 mod caption;
 mod career;
+mod choice;
 mod clock;
 mod controls;
 mod event;
@@ -24,6 +25,7 @@ mod variables;
 
 pub(crate) use caption::Layout;
 pub(crate) use career::is_mission;
+pub(crate) use choice::one_of;
 pub use clock::{BiosTick, Clocks, FastTick, Position, Refresh, Retrace, Tick};
 pub use controls::{Button, Control, Key};
 pub use event::{Event, Node, Phase, Request};
@@ -32,7 +34,6 @@ pub use outcome::Outcome;
 pub(crate) use outlook::LoopDetector;
 pub(crate) use program::Activation;
 pub(crate) use scene::RunningScene;
-pub(crate) use settings::one_of;
 pub use settings::{Language, Pilot, Settings};
 pub(crate) use snapshot::Snapshot;
 pub use timing::Timing;
@@ -110,7 +111,7 @@ impl Machine {
     /// A machine that is about to take its first step.
     pub fn new(game: &Game, settings: &Settings) -> Result<Self> {
         let mut root = Activation::load(game, &settings.program)?;
-        root.start_at(settings)?;
+        root.start_at(settings.function.as_deref(), settings.start)?;
         let mut world = World {
             game: game.clone(),
             language: settings.language,

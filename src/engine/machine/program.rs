@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{Node, Settings};
+use super::Node;
 use crate::formats::graph::{Graph, Op, Place, Variable};
 use crate::game::program_name;
 use crate::{Error, ErrorKind, Game, Result};
@@ -25,8 +25,8 @@ impl Activation {
         Ok(Self { program, graph, place: Place::default(), calls: Vec::new() })
     }
 
-    pub(super) fn start_at(&mut self, settings: &Settings) -> Result<()> {
-        if let Some(name) = &settings.function {
+    pub(super) fn start_at(&mut self, function: Option<&str>, start: Option<Place>) -> Result<()> {
+        if let Some(name) = function {
             self.place.function = self.graph.function_named(name).ok_or_else(|| {
                 let names: Vec<_> = self.graph.functions.iter().map(|f| f.name.as_str()).collect();
                 ErrorKind::Missing
@@ -34,7 +34,7 @@ impl Activation {
                     .with_hint(format!("its functions are {}", names.join(", ")))
             })?;
         }
-        settings.start.map_or(Ok(()), |place| self.go_to(place))
+        start.map_or(Ok(()), |place| self.go_to(place))
     }
 
     pub(super) fn go_to(&mut self, place: Place) -> Result<()> {

@@ -78,14 +78,6 @@ pub enum Pilot {
     Saved(SavedPilot),
 }
 
-/// The choice that prints as `word`, in any case.
-pub(crate) fn one_of<T: Copy + Display>(word: &str, choices: &[T]) -> Result<T> {
-    let names: Vec<_> = choices.iter().map(T::to_string).collect();
-    let found = names.iter().position(|name| name.eq_ignore_ascii_case(word));
-    let unknown = || Error::refused(format!("\"{word}\" is not one of {}", names.join(", ")));
-    found.map(|number| choices[number]).ok_or_else(unknown)
-}
-
 /// A language of the game's briefings. It prints as the name of its folder.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -177,7 +177,7 @@ impl Playback {
         timeline.seek(Position::start_of(retrace.min(furthest)))?;
         // Coming back from a checkpoint holds the history to the standard of straight play.
         timeline.replay_to(timeline.machine().position())?;
-        let Self { machine, script, cursor, .. } = timeline.into_playback();
+        let (machine, script, cursor) = timeline.into_parts();
         Ok(Self { machine, script, cursor, ..self })
     }
 

@@ -6,7 +6,7 @@ use super::goal::Observation;
 use super::history::{History, State};
 use super::run::Cursor;
 use super::script::Entry;
-use super::{Input, InputScript, Lanes, Playback};
+use super::{Input, InputScript, Lanes};
 use crate::engine::machine::{Button, Control, Machine, Phase, Position, Request, Settings};
 use crate::engine::sound::{Command, Music};
 use crate::formats::graph::Place;
@@ -288,8 +288,8 @@ impl Timeline {
         [self.now.machine.drain_warnings(), self.now.music.drain_warnings()].concat()
     }
 
-    pub(super) fn into_playback(self) -> Playback {
-        Playback::resume(self.now.machine, Arc::unwrap_or_clone(self.script), self.now.cursor)
+    pub(super) fn into_parts(self) -> (Machine, InputScript, Cursor) {
+        (self.now.machine, Arc::unwrap_or_clone(self.script), self.now.cursor)
     }
 }
 

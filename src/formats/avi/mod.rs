@@ -55,7 +55,7 @@ pub struct Video {
 
 /// What the header says of a stream of signed 16-bit samples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Audio {
+pub struct AudioFormat {
     /// Sample frames a second.
     pub rate: u32,
     /// Samples in a sample frame.
@@ -68,14 +68,14 @@ mod tests {
 
     use super::*;
 
-    fn sample() -> (Video, Audio, Vec<u8>) {
+    fn sample() -> (Video, AudioFormat, Vec<u8>) {
         let video = Video {
             codec: *b"ZMBV",
             width: 320,
             height: 200,
             rate: FrameRate::new(125_875, 1796).unwrap(),
         };
-        let audio = Audio { rate: 48_000, channels: 2 };
+        let audio = AudioFormat { rate: 48_000, channels: 2 };
         let mut writer = Writer::new(Cursor::new(Vec::new()), video, Some(audio)).unwrap();
         for frame in [&b"odd"[..], b"", b"even"] {
             writer.frame(frame, false).unwrap();

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Seek, SeekFrom};
 
-use super::{Audio, FrameRate, Video};
+use super::{AudioFormat, FrameRate, Video};
 
 /// DOSBox reserves this many zero bytes for the header, which it writes on closing.
 const HEADER_ROOM: usize = 500;
@@ -42,7 +42,7 @@ pub struct Index {
     /// `None` in the file that a crash leaves, which has no header.
     pub video: Option<Video>,
     /// `None` without a header or without such a stream.
-    pub audio: Option<Audio>,
+    pub audio: Option<AudioFormat>,
     /// One chunk for each frame of video.
     pub frames: Vec<Chunk>,
     /// The sound, in pieces of any size.
@@ -159,8 +159,8 @@ fn video(header: &[u8], format: &[u8]) -> Option<Video> {
     })
 }
 
-fn audio(format: &[u8]) -> Option<Audio> {
+fn audio(format: &[u8]) -> Option<AudioFormat> {
     let word = |offset| field(format, offset).map(u16::from_le_bytes);
-    let audio = Audio { rate: u32::from_le_bytes(field(format, 4)?), channels: word(2)? };
+    let audio = AudioFormat { rate: u32::from_le_bytes(field(format, 4)?), channels: word(2)? };
     (word(0)? == 1 && word(14)? == 16 && audio.rate > 0 && audio.channels > 0).then_some(audio)
 }

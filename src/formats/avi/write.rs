@@ -2,7 +2,7 @@
 
 use std::io::{self, Seek, Write};
 
-use super::{Audio, Video};
+use super::{AudioFormat, Video};
 
 /// Sizes have 32 bits. This leaves room for the header.
 const MAX_BYTES: u64 = u32::MAX as u64 - 1024;
@@ -14,7 +14,7 @@ const FILE_FLAGS: u32 = 0x110;
 pub struct Writer<W> {
     out: W,
     video: Video,
-    audio: Option<Audio>,
+    audio: Option<AudioFormat>,
     frames: u32,
     samples: u32,
     /// The size of the `movi` list so far, its type word included.
@@ -24,7 +24,7 @@ pub struct Writer<W> {
 
 impl<W: Write + Seek> Writer<W> {
     /// Starts a file at the beginning of `out`.
-    pub fn new(out: W, video: Video, audio: Option<Audio>) -> io::Result<Self> {
+    pub fn new(out: W, video: Video, audio: Option<AudioFormat>) -> io::Result<Self> {
         let mut writer =
             Self { out, video, audio, frames: 0, samples: 0, movie_bytes: 4, index: Vec::new() };
         writer.write_header()?;
@@ -148,7 +148,7 @@ impl<W: Write + Seek> Writer<W> {
         )
     }
 
-    fn audio_stream(&self, Audio { rate, channels }: Audio) -> Vec<u8> {
+    fn audio_stream(&self, AudioFormat { rate, channels }: AudioFormat) -> Vec<u8> {
         let channels = u32::from(channels.max(1));
         let (block, length) = (2 * channels, self.samples / channels);
         let header =

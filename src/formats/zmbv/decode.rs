@@ -7,8 +7,6 @@ use super::{
 };
 use crate::formats::FormatError;
 
-type Result<T> = std::result::Result<T, FormatError>;
-
 /// Decodes the video chunks of one stream, in order from a keyframe.
 pub struct Decoder {
     size: [usize; 2],
@@ -24,7 +22,7 @@ pub struct Decoder {
 
 impl Decoder {
     /// A decoder for frames of the size that the container gives.
-    pub fn new(width: usize, height: usize) -> Result<Self> {
+    pub fn new(width: usize, height: usize) -> Result<Self, FormatError> {
         if ![width, height].iter().all(|side| (1..=MAX_SIDE).contains(side)) {
             return Err(FormatError::limit(format!(
                 "a video of {width}x{height} is outside the limit of {MAX_SIDE} a side"
@@ -43,7 +41,7 @@ impl Decoder {
 
     /// Applies the next chunk, and says whether the frame may have changed.
     /// After an error, every chunk up to the next keyframe fails too.
-    pub fn decode(&mut self, chunk: &[u8]) -> Result<bool> {
+    pub fn decode(&mut self, chunk: &[u8]) -> Result<bool, FormatError> {
         let header = self.header.take();
         let (header, changed) = if is_keyframe(chunk) {
             (self.keyframe(chunk)?, true)
@@ -77,7 +75,7 @@ impl Decoder {
         &self.palette
     }
 
-    fn keyframe(&mut self, chunk: &[u8]) -> Result<Header> {
+    fn keyframe(&mut self, chunk: &[u8]) -> Result<Header, FormatError> {
         let (header, data) = Header::parse(chunk)?;
         let palette_bytes = header.format.palette_bytes();
         let length = palette_bytes + header.grid(self.size).frame_bytes();
@@ -90,7 +88,7 @@ impl Decoder {
         Ok(header)
     }
 
-    fn delta(&mut self, header: Header, chunk: &[u8]) -> Result<bool> {
+    fn delta(&mut self, header: Header, chunk: &[u8]) -> Result<bool, FormatError> {
         let Some((flags, data)) = chunk.split_first() else { return Ok(false) };
         let grid = header.grid(self.size);
         let mut data = self.inflater.unpack(
@@ -135,7 +133,7 @@ impl Decoder {
 }
 
 /// Width times height of a keyframe, for a file that has lost its header.
-pub fn keyframe_pixel_count(chunk: &[u8]) -> Result<usize> {
+pub fn keyframe_pixel_count(chunk: &[u8]) -> Result<usize, FormatError> {
     let (header, data) = Header::parse(chunk)?;
     let limit = PALETTE_BYTES + MAX_SIDE * MAX_SIDE * header.format.bytes();
     let length = Inflater::new().unpack(header, data, limit)?.len();
@@ -171,7 +169,7 @@ struct Header {
 }
 
 impl Header {
-    fn parse(chunk: &[u8]) -> Result<(Self, &[u8])> {
+    fn parse(chunk: &[u8]) -> Result<(Self, &[u8]), FormatError> {
         let (&[_, major, minor, compression, code, width, height], data) =
             chunk.split_first_chunk().ok_or_else(cut_short)?;
         if (major, minor) != (0, 1) || compression > 1 || width == 0 || height == 0 {
@@ -207,7 +205,12 @@ impl Inflater {
     }
 
     /// A chunk's contents, of at most `limit` bytes.
-    fn unpack<'a>(&'a mut self, header: Header, data: &'a [u8], limit: usize) -> Result<&'a [u8]> {
+    fn unpack<'a>(
+        &'a mut self,
+        header: Header,
+        data: &'a [u8],
+        limit: usize,
+    ) -> Result<&'a [u8], FormatError> {
         if !header.compressed || data.is_empty() {
             return Ok(data);
         }

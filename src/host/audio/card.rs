@@ -38,7 +38,7 @@ impl SoundCard {
     /// Starts opening the system's default card.
     pub fn open() -> Receiver<Opened> {
         let (sender, receiver) = mpsc::channel();
-        std::thread::spawn(move || hold_open(&sender));
+        crate::tools::parallel::spawn(move || hold_open(&sender));
         receiver
     }
 

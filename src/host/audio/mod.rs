@@ -13,9 +13,7 @@ use std::time::Duration;
 
 use super::midi::Port;
 use crate::engine::session::{Delivery, SoundSink};
-use crate::engine::sound::{
-    Command, Mixer, Music, MusicDevice, PIT_RATE, Setup, TuneLists, read_tune,
-};
+use crate::engine::sound::{Command, Mixer, Music, MusicDevice, Setup, TuneLists, read_tune};
 use crate::formats::osl::Device;
 use crate::game::Game;
 use crate::ui::platform::AudioOptions;
@@ -154,11 +152,6 @@ fn check_tunes(game: &Game, device: MusicDevice) -> Result<()> {
         return Ok(());
     }
     Err(ErrorKind::Missing.error(format!("this game has no {driver} tunes")))
-}
-
-/// The wall time that some timer cycles take at a speed.
-pub(super) fn wall_time(cycles: u64, speed: f64) -> Duration {
-    Duration::from_secs_f64(cycles as f64 / PIT_RATE as f64 / speed)
 }
 
 #[cfg(test)]

@@ -5,11 +5,12 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::{AudioOptions, AudioOut, Output, wall_time};
+use super::{AudioOptions, AudioOut, Output};
 use crate::engine::session::SoundSink;
 use crate::engine::sound::TuneLists;
 use crate::engine::sound::recital::{RELEASE_TICKS, Recital};
 use crate::game::Game;
+use crate::host::wall_time::wall_time;
 use crate::ui::platform::PlayingTune;
 use crate::{ErrorKind, Result};
 

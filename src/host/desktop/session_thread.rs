@@ -26,7 +26,7 @@ pub(super) struct WindowLink {
     pub(super) redraw: fn(),
 }
 
-enum Letter {
+enum SessionMessage {
     Order(Order),
     Volume(f32),
     Explored(Box<Lookahead>),
@@ -46,7 +46,7 @@ fn lock(board: &Mutex<Board>) -> MutexGuard<'_, Board> {
 }
 
 pub(super) struct SessionThread {
-    letters: Sender<Letter>,
+    messages: Sender<SessionMessage>,
     board: Arc<Mutex<Board>>,
     job: Job<Result<()>>,
 }
@@ -58,8 +58,8 @@ impl SessionThread {
         window: WindowLink,
         journal: Option<Journal>,
     ) -> Self {
-        let ((letters, inbox), board) = (channel(), Arc::<Mutex<Board>>::default());
-        let (explored, shared) = (letters.clone(), board.clone());
+        let ((messages, inbox), board) = (channel(), Arc::<Mutex<Board>>::default());
+        let (explored, shared) = (messages.clone(), board.clone());
         let job = parallel::spawn(move || {
             let audio = AudioOut::open(&request.game, &audio);
             match request.into_session(audio.device()) {
@@ -74,22 +74,22 @@ impl SessionThread {
                 }
             }
         });
-        Self { letters, board, job }
+        Self { messages, board, job }
     }
 
-    fn send(&self, letter: Letter) {
+    fn send(&self, message: SessionMessage) {
         // A session that could not start has no use for it.
-        let _ = self.letters.send(letter);
+        let _ = self.messages.send(message);
     }
 }
 
 impl Player for SessionThread {
     fn handle(&mut self, order: Order) {
-        self.send(Letter::Order(order));
+        self.send(SessionMessage::Order(order));
     }
 
     fn set_volume(&mut self, gain: f32) {
-        self.send(Letter::Volume(gain));
+        self.send(SessionMessage::Volume(gain));
     }
 
     fn poll(&mut self, purpose: Purpose) -> Result<Option<View>> {
@@ -102,19 +102,19 @@ impl Player for SessionThread {
     }
 
     fn finish(self: Box<Self>) -> Result<()> {
-        self.send(Letter::Stop);
+        self.send(SessionMessage::Stop);
         self.job.join()
     }
 }
 
 /// Does the look-ahead's slices on a third thread, since loading a scene can outlast a retrace.
-fn explorer(explored: Sender<Letter>) -> Sender<Box<Lookahead>> {
+fn explorer(explored: Sender<SessionMessage>) -> Sender<Box<Lookahead>> {
     let (explorer, lent) = channel::<Box<Lookahead>>();
     parallel::spawn(move || {
         for mut lookahead in lent {
             lookahead.work(LOOKAHEAD_SLICE);
             // A session that has stopped does not want it back.
-            let _ = explored.send(Letter::Explored(lookahead));
+            let _ = explored.send(SessionMessage::Explored(lookahead));
         }
     });
     explorer
@@ -130,7 +130,7 @@ struct SessionLoop {
 }
 
 impl SessionLoop {
-    fn run(mut self, inbox: &Receiver<Letter>) -> Result<()> {
+    fn run(mut self, inbox: &Receiver<SessionMessage>) -> Result<()> {
         self.lend_lookahead();
         let Some(Startup { first_frame, graphics }) = *self.window.startup.wait() else {
             return Ok(());
@@ -141,15 +141,15 @@ impl SessionLoop {
         let (epoch, mut awaited) = (self.window.epoch, None);
         loop {
             let mut has_orders = false;
-            for letter in awaited.take().into_iter().chain(inbox.try_iter()) {
-                match letter {
-                    Letter::Order(order) => {
+            for message in awaited.take().into_iter().chain(inbox.try_iter()) {
+                match message {
+                    SessionMessage::Order(order) => {
                         has_orders |= !matches!(order, Order::Pointer(..));
                         self.session.handle(order);
                     }
-                    Letter::Volume(gain) => self.audio.set_volume(gain),
-                    Letter::Explored(lookahead) => self.session.return_lookahead(lookahead),
-                    Letter::Stop => {
+                    SessionMessage::Volume(gain) => self.audio.set_volume(gain),
+                    SessionMessage::Explored(lookahead) => self.session.return_lookahead(lookahead),
+                    SessionMessage::Stop => {
                         self.publish(&mut stats, false);
                         return self
                             .journal
@@ -166,7 +166,9 @@ impl SessionLoop {
             match (progress, due) {
                 (Progress::Busy, _) => {}
                 (Progress::Idle, Some(due)) => spin_sleep::sleep_until(epoch + due),
-                (Progress::Idle, None) => awaited = Some(inbox.recv().unwrap_or(Letter::Stop)),
+                (Progress::Idle, None) => {
+                    awaited = Some(inbox.recv().unwrap_or(SessionMessage::Stop))
+                }
             }
         }
     }

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use midir::MidiOutput;
 
-use super::audio::wall_time;
+use super::wall_time::wall_time;
 use crate::engine::session::Delivery;
 use crate::engine::sound::signal::{controller, status};
 use crate::engine::sound::{ChannelMessage, Command, Music, Signal};

@@ -46,11 +46,11 @@ impl Connection {
         }
     }
 
-    fn serve(&self, items: &Receiver<Item>) {
+    fn serve(&self, items: &Receiver<Scheduled>) {
         let mut assembler = MessageAssembler::default();
         let mut schedule = Schedule::new(Instant::now());
         for item in items {
-            let Item::Signal(due, signal) = item else { continue };
+            let Scheduled::Signal(due, signal) = item else { continue };
             let Some(message) = assembler.push(signal) else { continue };
             let Some(time) = schedule.book(message, due) else { continue };
             std::thread::sleep(time.saturating_duration_since(Instant::now()));
@@ -60,7 +60,7 @@ impl Connection {
     }
 }
 
-enum Item {
+enum Scheduled {
     Signal(Instant, Signal),
     /// Dropped once all before it has been sent.
     Mark {
@@ -71,7 +71,7 @@ enum Item {
 /// The way to a device. Dropping it releases all notes, and gives up what has not been sent.
 pub(super) struct MidiScheduler {
     connection: Arc<Connection>,
-    items: Sender<Item>,
+    items: Sender<Scheduled>,
 }
 
 impl MidiScheduler {
@@ -81,18 +81,18 @@ impl MidiScheduler {
         lock(&CONNECTIONS).push(Arc::downgrade(&connection));
         let (items, receiver) = mpsc::channel();
         let served = connection.clone();
-        std::thread::spawn(move || served.serve(&receiver));
+        crate::tools::parallel::spawn(move || served.serve(&receiver));
         Self { connection, items }
     }
 
     /// Once the connection is closed, this does nothing.
     pub fn send(&self, due: Instant, signal: Signal) {
-        let _ = self.items.send(Item::Signal(due, signal));
+        let _ = self.items.send(Scheduled::Signal(due, signal));
     }
 
     pub fn wait_until_sent(&self) {
         let (sender, dropped) = mpsc::channel();
-        let _ = self.items.send(Item::Mark { _sender: sender });
+        let _ = self.items.send(Scheduled::Mark { _sender: sender });
         let _ = dropped.recv();
     }
 

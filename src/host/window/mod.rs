@@ -18,7 +18,7 @@ use super::gamepad::PadEvent;
 use crate::ui::App;
 use crate::ui::trigger::Trigger;
 use crate::{Error, Result};
-use surface::{Overlay, Surface};
+use surface::{Surface, UiPaint};
 
 /// A frame or two may fail while the window changes. This many in a row is a driver that has given up.
 const MOST_FAILED_FRAMES: u32 = 100;
@@ -164,7 +164,7 @@ impl OpenWindow {
             || self.window.is_minimized() == Some(true)
     }
 
-    fn lay_out(&mut self, app: &mut App, ctx: &Context, now: Duration, is_first: bool) -> Overlay {
+    fn lay_out(&mut self, app: &mut App, ctx: &Context, now: Duration, is_first: bool) -> UiPaint {
         let Self { surface, egui, viewport, window, .. } = self;
         egui_winit::update_viewport_info(viewport, ctx, window, is_first);
         let mut input = egui.take_egui_input(window);
@@ -177,7 +177,7 @@ impl OpenWindow {
         egui.handle_platform_output(window, output.platform_output);
         let commands = output.viewport_output.into_values().flat_map(|output| output.commands);
         egui_winit::process_viewport_commands(ctx, viewport, commands, window, &mut Vec::new());
-        Overlay {
+        UiPaint {
             shapes: ctx.tessellate(output.shapes, output.pixels_per_point),
             textures: output.textures_delta,
             pixels_per_point: output.pixels_per_point,

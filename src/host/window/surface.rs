@@ -13,7 +13,7 @@ use crate::ui::picture::{Filter, Motion, PictureOptions};
 use crate::{Error, ErrorKind, Result};
 
 /// What egui drew.
-pub(super) struct Overlay {
+pub(super) struct UiPaint {
     pub(super) shapes: Vec<egui::ClippedPrimitive>,
     pub(super) textures: egui::TexturesDelta,
     pub(super) pixels_per_point: f32,
@@ -79,7 +79,7 @@ impl Surface {
     pub(super) fn draw(
         &mut self,
         picture: Option<Layer>,
-        overlay: &Overlay,
+        overlay: &UiPaint,
         options: PictureOptions,
     ) -> Result<()> {
         self.prepare(picture.as_ref().map(|picture| picture.rgba), options)?;

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::film::{Layout, Out, SAMPLE_RATE, Sink};
-use crate::formats::avi::{Audio, Video, Writer};
+use crate::formats::avi::{AudioFormat, Video, Writer};
 use crate::formats::zmbv::{self, Encoder, PixelFormat};
 use crate::formats::{Level, Palette};
 
@@ -16,7 +16,7 @@ impl AviSink {
     pub(super) fn new(out: Out, layout: &Layout) -> io::Result<Self> {
         let &Layout { width, height, rate, .. } = layout;
         let video = Video { codec: *b"ZMBV", width: width.into(), height: height.into(), rate };
-        let audio = layout.sound.then_some(Audio { rate: SAMPLE_RATE, channels: 2 });
+        let audio = layout.sound.then_some(AudioFormat { rate: SAMPLE_RATE, channels: 2 });
         Ok(Self {
             writer: Writer::new(out, video, audio)?,
             encoder: Encoder::new(width.into(), height.into(), PixelFormat::Indexed),

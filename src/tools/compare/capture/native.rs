@@ -6,7 +6,7 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use super::Fetched;
-use crate::formats::avi::{Audio, Chunk, Index};
+use crate::formats::avi::{AudioFormat, Chunk, Index};
 use crate::formats::zmbv::{self, Decoder, PixelFormat};
 use crate::formats::{HEIGHT, PIXELS, WIDTH};
 use crate::tools::compare::image::{Colour, Fidelity, Image};
@@ -191,7 +191,7 @@ impl Part {
 
     /// The strength of the sound, in `values_per_frame` values for each frame.
     pub(super) fn loudness(&mut self, values_per_frame: f64) -> Result<Vec<f32>> {
-        let Audio { rate, channels } = self.index.audio.unwrap_or_else(|| self.guess_audio());
+        let AudioFormat { rate, channels } = self.index.audio.unwrap_or_else(|| self.guess_audio());
         let mut loudness = Loudness::new(rate, self.hertz() * values_per_frame);
         for chunk in self.index.sound.iter().filter(|chunk| chunk.length() <= LARGEST_CHUNK) {
             chunk
@@ -204,12 +204,12 @@ impl Part {
         Ok(values)
     }
 
-    fn guess_audio(&self) -> Audio {
+    fn guess_audio(&self) -> AudioFormat {
         let bytes: f64 = self.index.sound.iter().map(|chunk| f64::from(chunk.length())).sum();
         let measured = (bytes / 4.0 * self.hertz() / self.index.frames.len() as f64) as u32;
         let rate =
             MIXER_RATES.into_iter().min_by_key(|rate| rate.abs_diff(measured)).unwrap_or(measured);
-        Audio { rate, channels: 2 }
+        AudioFormat { rate, channels: 2 }
     }
 }
 
