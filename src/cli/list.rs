@@ -6,7 +6,7 @@ use super::Outcome;
 use super::options::GameArgs;
 use crate::Result;
 use crate::engine::machine::Language;
-use crate::tools::listing::Listing;
+use crate::tools::listing::GameListing;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -29,9 +29,9 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Outcome> {
     let game = args.game.open()?;
     let listing = if args.resources {
-        Listing::of_resources(&game)
+        GameListing::of_resources(&game)
     } else {
-        Listing::of_presentations(&game, args.language, args.groups)
+        GameListing::of_presentations(&game, args.language, args.groups)
     };
     listing.errors().for_each(super::warn);
     let mut out = BufWriter::new(stdout().lock());

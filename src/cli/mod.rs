@@ -22,9 +22,9 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::engine::sound::soundfont;
 use crate::error::printable;
 use crate::tools::guard::Guard;
+use crate::tools::soundfont;
 use crate::{Game, Result};
 
 /// Plays the intros and interludes of the DOS game TFX (1993).

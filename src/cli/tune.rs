@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use super::{Outcome, warn};
 use crate::engine::sound::midi_file::{self, Standard};
-use crate::engine::sound::recital::{RELEASE_TICKS, Recital};
-use crate::engine::sound::{MusicDevice, PIT_RATE, Setup, TICK_CYCLES, soundfont};
+use crate::engine::sound::tune_playback::{RELEASE_TICKS, TunePlayback};
+use crate::engine::sound::{MusicDevice, PIT_RATE, Setup, TICK_CYCLES};
 use crate::formats::launcher::Launcher;
 use crate::game::source::Blob;
 use crate::tools::guard::Guard;
 use crate::tools::output;
+use crate::tools::soundfont;
 use crate::{Error, Result};
 #[cfg(feature = "player")]
 use crate::{host::audio::TunePlayer, host::desktop::port_names, ui::platform::AudioOptions};
@@ -99,16 +100,16 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         .check(&args.output)?;
     let bytes = Blob::open(file)?.read_all()?;
     let launcher = args.launcher.as_deref().map(read_launcher).transpose()?;
-    let mut recital =
-        Recital::new(&file.display().to_string(), bytes, launcher.unwrap_or_default())?;
+    let mut playback =
+        TunePlayback::new(&file.display().to_string(), bytes, launcher.unwrap_or_default())?;
     let length = args.ticks.or(args.seconds);
-    recital.limit(length)?;
+    playback.limit(length)?;
     match &args.output {
         Some(path) => {
-            write(recital, &args, path, if length.is_some() { 0 } else { RELEASE_TICKS })?
+            write(playback, &args, path, if length.is_some() { 0 } else { RELEASE_TICKS })?
         }
-        None if args.log => recital.write_log(std::io::stdout().lock())?,
-        None => play(recital, args)?,
+        None if args.log => playback.write_log(std::io::stdout().lock())?,
+        None => play(playback, args)?,
     }
     Ok(Outcome::Success)
 }
@@ -121,14 +122,14 @@ fn read_launcher(path: &Path) -> Result<Arc<Launcher>> {
     Ok(Arc::new(launcher))
 }
 
-fn write(recital: Recital, args: &Args, path: &Path, release_ticks: u64) -> Result<()> {
+fn write(playback: TunePlayback, args: &Args, path: &Path, release_ticks: u64) -> Result<()> {
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("wav") => {
-            let setup = Setup::new(recital.device().into(), args.soundfont.as_deref())?;
-            recital.write_wav(&setup, args.rate, release_ticks, path)
+            let setup = Setup::new(playback.device().into(), args.soundfont.as_deref())?;
+            playback.write_wav(&setup, args.rate, release_ticks, path)
         }
         Some("mid" | "midi") => {
-            let file = midi_file::record(recital, args.midi)?;
+            let file = midi_file::record(playback, args.midi)?;
             match (file.dropped_channel, args.midi) {
                 (Some(channel), Some(_)) => warn(format_args!(
                     "General MIDI has no room for channel {channel}; try --midi gs"
@@ -146,26 +147,26 @@ fn write(recital: Recital, args: &Args, path: &Path, release_ticks: u64) -> Resu
 }
 
 #[cfg(feature = "player")]
-fn play(recital: Recital, args: Args) -> Result<()> {
-    let device = recital.device();
+fn play(playback: TunePlayback, args: Args) -> Result<()> {
+    let device = playback.device();
     if args.midi_port.is_some() && device == crate::formats::osl::Device::Fm {
-        return Err(Error::unfit(recital.name(), "an FM tune cannot go to a MIDI port")
+        return Err(Error::unfit(playback.name(), "an FM tune cannot go to a MIDI port")
             .with_hint("leave out --midi-port, or use the .SCC or .RLD version of the tune"));
     }
-    let seconds = (recital.last_tick() * TICK_CYCLES + PIT_RATE / 2) / PIT_RATE;
+    let seconds = (playback.last_tick() * TICK_CYCLES + PIT_RATE / 2) / PIT_RATE;
     super::note(format_args!(
         "{}: {device} tune, {}:{:02}",
-        recital.name(),
+        playback.name(),
         seconds / 60,
         seconds % 60
     ));
     let options =
         AudioOptions { device: None, soundfont: args.soundfont, midi_port: args.midi_port };
-    TunePlayer::perform(recital, &options).wait()
+    TunePlayer::perform(playback, &options).wait()
 }
 
 #[cfg(not(feature = "player"))]
-fn play(_: Recital, _: Args) -> Result<()> {
+fn play(_: TunePlayback, _: Args) -> Result<()> {
     Err(no_devices())
 }
 

@@ -36,6 +36,12 @@ pub(crate) fn skim(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
+/// A text without blank lines or control characters, fit for a title or a subtitle.
+pub(crate) fn plain_text(text: &str) -> String {
+    let lines = text.lines().map(|line| line.replace(char::is_control, " ").trim().to_owned());
+    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

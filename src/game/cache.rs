@@ -1,8 +1,9 @@
 //! Decoded resources, kept up to a budget. What is kept changes only the speed, never a result.
 
 use std::any::{Any, TypeId};
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use lru::LruCache;
 
 use crate::Result;
 
@@ -11,22 +12,13 @@ const DEFAULT_BUDGET: usize = 16 << 20;
 /// What an entry costs besides its content.
 const OVERHEAD: usize = 1024;
 
-type Key = (TypeId, String);
+pub(super) struct Cache(Mutex<Kept>);
 
-pub(super) struct Cache(Mutex<Shelf>);
-
-struct Shelf {
-    entries: HashMap<Key, Entry>,
+struct Kept {
+    /// Each `Loaded<T>` and its weight, by its `T` and its name.
+    entries: LruCache<(TypeId, String), (Box<dyn Any + Send>, usize)>,
     weight: usize,
     budget: usize,
-    clock: u64,
-}
-
-struct Entry {
-    /// A `Loaded<T>`.
-    outcome: Box<dyn Any + Send>,
-    weight: usize,
-    last_used: u64,
 }
 
 /// Absences and failures are kept too, since a graph may ask for one resource again and again,
@@ -35,12 +27,7 @@ pub(super) type Loaded<T> = Result<Option<Arc<T>>>;
 
 impl Default for Cache {
     fn default() -> Self {
-        Self(Mutex::new(Shelf {
-            entries: HashMap::new(),
-            weight: 0,
-            budget: DEFAULT_BUDGET,
-            clock: 0,
-        }))
+        Self(Mutex::new(Kept { entries: LruCache::unbounded(), weight: 0, budget: DEFAULT_BUDGET }))
     }
 }
 
@@ -52,53 +39,33 @@ impl Cache {
         load: impl FnOnce() -> Result<Option<(T, usize)>>,
     ) -> Loaded<T> {
         let key = (TypeId::of::<T>(), name.to_ascii_lowercase());
-        if let Some(kept) = self.shelf().find(&key) {
-            return kept;
+        if let Some(outcome) = self.kept().entries.get(&key).and_then(|it| it.0.downcast_ref()) {
+            return Loaded::clone(outcome);
         }
         // Not under the lock, so that one thread's decoding never holds up another's hit.
         let loaded = match load() {
             Err(error) if error.may_pass() => return Err(error),
             loaded => loaded,
         };
-        let weight = if let Ok(Some((_, weight))) = loaded { weight } else { 0 };
+        let weight = OVERHEAD + if let Ok(Some((_, weight))) = loaded { weight } else { 0 };
         let outcome: Loaded<T> = loaded.map(|found| found.map(|(value, _)| Arc::new(value)));
-        self.shelf().keep(key, Box::new(outcome.clone()), weight + OVERHEAD);
+        let mut kept = self.kept();
+        let replaced = kept.entries.put(key, (Box::new(outcome.clone()), weight));
+        kept.weight = kept.weight + weight - replaced.map_or(0, |(_, weight)| weight);
+        // The newest stays, however large.
+        while kept.weight > kept.budget && kept.entries.len() > 1 {
+            kept.weight -= kept.entries.pop_lru().map_or(0, |(_, (_, weight))| weight);
+        }
         outcome
     }
 
     pub(super) fn raise_budget(&self, bytes: usize) {
-        let mut shelf = self.shelf();
-        shelf.budget = shelf.budget.max(bytes);
+        let mut kept = self.kept();
+        kept.budget = kept.budget.max(bytes);
     }
 
-    fn shelf(&self) -> MutexGuard<'_, Shelf> {
+    fn kept(&self) -> MutexGuard<'_, Kept> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Shelf {
-    fn find<T: 'static>(&mut self, key: &Key) -> Option<Loaded<T>> {
-        let entry = self.entries.get_mut(key)?;
-        self.clock += 1;
-        entry.last_used = self.clock;
-        entry.outcome.downcast_ref().cloned()
-    }
-
-    /// Makes room by dropping the least recently used. The newest stays, however large.
-    fn keep(&mut self, key: Key, outcome: Box<dyn Any + Send>, weight: usize) {
-        self.remove(&key);
-        while self.weight + weight > self.budget
-            && let Some((oldest, _)) = self.entries.iter().min_by_key(|(_, entry)| entry.last_used)
-        {
-            self.remove(&oldest.clone());
-        }
-        self.clock += 1;
-        self.weight += weight;
-        self.entries.insert(key, Entry { outcome, weight, last_used: self.clock });
-    }
-
-    fn remove(&mut self, key: &Key) {
-        self.weight -= self.entries.remove(key).map_or(0, |entry| entry.weight);
     }
 }
 

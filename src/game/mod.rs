@@ -3,22 +3,23 @@
 mod cache;
 pub(crate) mod demo;
 pub(crate) mod edition;
+mod installation;
+mod names;
 mod pilots;
 pub(crate) mod programs;
 mod resources;
-mod setup;
 pub(crate) mod source;
 pub(crate) mod substitute;
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use crate::formats::{Archive, Typeface};
-use crate::tools::build as project;
 use crate::{Error, Result};
 use cache::Cache;
-use setup::Setup;
+use installation::Installation;
+pub(crate) use names::{briefing_of, menu_file, program_file, program_name, resource_of};
+pub(crate) use resources::MOST_REDIRECTIONS;
 use source::{Blob, Source};
 
 /// What stands for the built-in demo in place of a path. A folder of that name is `./demo`.
@@ -26,12 +27,12 @@ pub(crate) const DEMO: &str = "demo";
 
 /// A copy of the game, opened for reading. Clones share it, and any thread may use one.
 #[derive(Clone)]
-pub struct Game(Arc<Shared>);
+pub struct Game(Arc<GameData>);
 
-struct Shared {
+struct GameData {
     source: Source,
     archive: Option<(Blob, Archive)>,
-    setup: Setup,
+    installation: Installation,
     cache: Cache,
     /// With the reason, if they are the substitutes.
     fonts: OnceLock<(Typeface, Option<Error>)>,
@@ -40,37 +41,19 @@ struct Shared {
 }
 
 impl Game {
-    /// Opens a folder, a `DID.DAT`, a disc image, a zip, a folder of sources, or the word `demo`.
-    /// `disc` is a second place to look.
-    pub fn open(path: &Path, disc: Option<&Path>) -> Result<Self> {
-        if path.as_os_str().eq_ignore_ascii_case(DEMO) {
-            return Self::demo();
-        }
-        if project::is_project(path) {
-            return Self::compile(path, disc);
-        }
-        Shared::new(Source::open(path, disc)?).map(Self::from)
+    pub(crate) fn new(source: Source) -> Result<Self> {
+        GameData::new(source).map(|data| Self(Arc::new(data)))
     }
 
     /// The built-in demo. Its program `demo` ends in a menu, and `film` ends by itself.
     pub fn demo() -> Result<Self> {
-        Ok(Shared { is_demo: true, ..Shared::new(Source::from_files(DEMO, demo::files()))? }.into())
-    }
-
-    /// Builds a folder of sources in memory, over the game at `base` if there is one.
-    fn compile(folder: &Path, base: Option<&Path>) -> Result<Self> {
-        let base = base.map(|base| Self::open(base, None)).transpose()?;
-        let built = project::compile(folder, base.as_ref(), project::Missing::Warn)?;
-        let source = Source::from_files(&folder.display().to_string(), built.files)
-            .compiled_from(folder, base.as_ref().map(Self::source));
-        let mut shared = Shared::new(source)?;
-        shared.warnings.extend(built.warnings);
-        Ok(shared.into())
+        let data = GameData::new(Source::from_files(DEMO, demo::files()))?;
+        Ok(Self(Arc::new(GameData { is_demo: true, ..data })))
     }
 
     /// A game whose files are in memory, by names such as `DID.DAT`. Messages call it `label`.
     pub fn from_files(label: &str, files: BTreeMap<String, Vec<u8>>) -> Result<Self> {
-        Shared::new(Source::from_files(label, files)).map(Self::from)
+        Self::new(Source::from_files(label, files))
     }
 
     /// Whether this is the built-in demo.
@@ -98,19 +81,14 @@ impl Game {
     }
 }
 
-impl From<Shared> for Game {
-    fn from(shared: Shared) -> Self {
-        Self(Arc::new(shared))
-    }
-}
-
-impl Shared {
+impl GameData {
     fn new(source: Source) -> Result<Self> {
         let archive = source.file("DID.DAT")?.map(read_index).transpose()?;
         let mut warnings = source.warnings().to_vec();
-        let setup = Setup::read(&source, archive.as_ref().map(|(_, index)| index), &mut warnings)?;
+        let installation =
+            Installation::read(&source, archive.as_ref().map(|(_, index)| index), &mut warnings)?;
         let (cache, fonts) = Default::default();
-        Ok(Self { source, archive, setup, cache, fonts, is_demo: false, warnings })
+        Ok(Self { source, archive, installation, cache, fonts, is_demo: false, warnings })
     }
 }
 
@@ -124,10 +102,4 @@ fn read_index(file: Blob) -> Result<(Blob, Archive)> {
     let bytes = file.read_at(index.start, (index.end - index.start) as usize)?;
     let archive = Archive::parse_index(&bytes, index.start).map_err(damaged)?;
     Ok((file, archive))
-}
-
-/// A program's name as a trace gives it: in lower case, without `.par`.
-pub(crate) fn program_name(name: &str) -> String {
-    let name = name.to_ascii_lowercase();
-    name.strip_suffix(".par").unwrap_or(&name).into()
 }

@@ -1,12 +1,14 @@
 //! Finding a game's programs, though its archive lists no names.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
-use super::{Game, program_name};
+use super::{Game, program_file, program_name};
 use crate::formats::Graph;
 use crate::formats::archive::ResourceId;
 use crate::formats::config::Config;
 use crate::formats::graph::Op;
+use crate::formats::launcher::Launcher;
 use crate::tools::parallel;
 use crate::{Error, Result};
 
@@ -38,19 +40,33 @@ pub(crate) fn subject(program: &str) -> Option<&'static str> {
 impl Game {
     /// The settings in `TFX.CFG`.
     pub(crate) fn config(&self) -> Config {
-        self.0.setup.config
+        self.0.installation.config
+    }
+
+    /// The tables of `START.EXE`, or why it is of no use.
+    pub(crate) fn launcher(&self) -> Result<Arc<Launcher>> {
+        self.0.installation.launcher.clone()
     }
 
     /// The program that the game itself starts with.
     pub(crate) fn start_program(&self) -> Option<String> {
-        let in_batch_file = self.0.setup.start.clone();
+        self.likely_starts().find(|name| self.has_program(name))
+    }
+
+    fn likely_starts(&self) -> impl Iterator<Item = String> {
         let usual = [MAIN].into_iter().chain(OTHER_STARTS).map(String::from);
-        in_batch_file.into_iter().chain(usual).find(|name| self.has_program(name))
+        self.0.installation.start.clone().into_iter().chain(usual)
     }
 
     /// The program whose variables all the others share, and whose places saved pilots refer to.
     pub(crate) fn main_program(&self) -> Option<String> {
-        self.has_program(MAIN).then(|| MAIN.into()).or_else(|| self.start_program())
+        self.main_graph().map(|(name, _)| name)
+    }
+
+    /// That program with its graph, or with the very error that made it seem to be there.
+    pub(crate) fn main_graph(&self) -> Option<(String, Result<Arc<Graph>>)> {
+        let mut names = [MAIN.into()].into_iter().chain(self.likely_starts());
+        names.find_map(|name| self.optional_graph(&name).transpose().map(|graph| (name, graph)))
     }
 
     /// The program to play when none is named: the edition's intro, as far as that can be told.
@@ -82,7 +98,7 @@ impl Game {
         let mut names = self.likely_names();
         names.extend(by_id.clone().flat_map(|program| self.runs(&program)));
         let mut programs = self.with_those_they_run(names);
-        let id_of = |name: &String| Some(self.archive()?.tables().id(&format!("{name}.par")));
+        let id_of = |name: &String| Some(self.archive()?.tables().id(&program_file(name)));
         let named: HashSet<_> = programs.iter().filter_map(id_of).collect();
         let unnamed = by_id.zip(graphs).filter(|(_, id)| !named.contains(id));
         programs.extend(unnamed.map(|(program, _)| program));

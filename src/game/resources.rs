@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use super::cache::Loaded;
-use super::{Game, program_name, substitute};
+use super::{Game, menu_file, program_file, program_name, substitute};
 use crate::formats::archive::{Entry, ResourceId};
 use crate::formats::graph::Caption;
 use crate::formats::{
@@ -11,7 +11,8 @@ use crate::formats::{
 };
 use crate::{Error, ErrorKind, Result};
 
-const MOST_REDIRECTIONS: usize = 32;
+/// How many times a caption's text files may refer on.
+pub(crate) const MOST_REDIRECTIONS: usize = 32;
 /// As much as a caption in a graph can hold.
 const LONGEST_TEXT: usize = u16::MAX as usize;
 
@@ -72,16 +73,25 @@ impl Game {
 
     /// A program, by its name with or without `.par`, or by its identifier as `#86b7b578`.
     pub fn graph(&self, name: &str) -> Result<Arc<Graph>> {
-        self.optional_graph(name)?.ok_or_else(|| self.lacks(&format!("{}.par", program_name(name))))
+        self.optional_graph(name)?.ok_or_else(|| self.lacks(&program_file(name)))
     }
 
     pub(crate) fn optional_graph(&self, name: &str) -> Loaded<Graph> {
         let name = program_name(name);
         // Graphs count as weightless: snapshots hold them anyway, so dropping one frees nothing.
         let load = |name: &str| self.decoded(name, Graph::parse, |_, _| 0);
-        match load(&format!("{name}.par"))? {
+        match load(&program_file(&name))? {
             None if ResourceId::from_text(&name).is_some() => load(&name),
             graph => Ok(graph),
+        }
+    }
+
+    /// The bytes that a graph is read from.
+    pub(crate) fn graph_file(&self, program: &str) -> Result<Option<Vec<u8>>> {
+        let name = program_name(program);
+        match (self.read(&program_file(&name))?, ResourceId::from_text(&name)) {
+            (None, Some(id)) => self.read_id(id),
+            (file, _) => Ok(file),
         }
     }
 
@@ -96,9 +106,10 @@ impl Game {
         self.decoded(name, Animation::parse, weigh)?.ok_or_else(|| self.lacks(name))
     }
 
-    /// A menu, by a whole name such as `lev\mastopts.opt`.
+    /// A menu, by the name that a statement gives.
     pub(crate) fn menu(&self, name: &str) -> Result<Arc<Menu>> {
-        self.decoded(name, Menu::parse, stored_size)?.ok_or_else(|| self.lacks(name))
+        let file = menu_file(name);
+        self.decoded(&file, Menu::parse, stored_size)?.ok_or_else(|| self.lacks(&file))
     }
 
     pub(crate) fn palette(&self, name: &str) -> Loaded<Palette> {
@@ -132,6 +143,18 @@ impl Game {
         }
         Err(ErrorKind::Limit
             .error(format!("a caption's text files refer on {MOST_REDIRECTIONS} times")))
+    }
+
+    /// A caption's lines as they are written, with its briefing filled in.
+    pub(crate) fn caption_lines(
+        &self,
+        caption: &Caption,
+        language: &str,
+        warn: impl FnMut(crate::Error),
+    ) -> Vec<Vec<u8>> {
+        let text = self.caption_text(&caption.text, language, warn);
+        let text = text.unwrap_or_else(|_| caption.text.clone());
+        Caption::lines(&text).map(|line| cp437::until_nul(line).to_vec()).collect()
     }
 
     fn text_file(&self, name: &str) -> Result<Arc<Vec<u8>>> {

@@ -10,9 +10,11 @@ pub(crate) mod guard;
 pub(crate) mod ledger;
 pub(crate) mod listing;
 pub(crate) mod media;
+mod open;
 pub(crate) mod output;
 pub(crate) mod parallel;
 pub(crate) mod progress;
+pub(crate) mod soundfont;
 pub(crate) mod text_file;
 
 /// A number with a noun that agrees: `1 scene`, `2 scenes`.

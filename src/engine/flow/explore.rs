@@ -27,13 +27,13 @@ pub(super) struct Site<'a> {
 }
 
 /// What a way carries along.
-pub(super) trait State: Copy + Eq + Hash {}
-impl<S: Copy + Eq + Hash> State for S {}
+pub(super) trait FlowState: Copy + Eq + Hash {}
+impl<S: Copy + Eq + Hash> FlowState for S {}
 
 /// Calls `visit` for each statement and state that can follow from the innermost place of `stack`.
 /// It gives the state after the statement, or `None` to end that way. Returns whether all ways were
 /// followed, which a graph built to defeat this could prevent.
-pub(super) fn explore<S: State>(
+pub(super) fn explore<S: FlowState>(
     game: &Game,
     stack: &[Activation],
     state: S,
@@ -50,17 +50,17 @@ pub(super) fn explore<S: State>(
             flow.leave(way.context, Exit::End, way.state);
             continue;
         };
-        let Way { place, entered, .. } = way;
+        let FlowPath { place, entered, .. } = way;
         let site = Site { program: &program, graph: &graph, place, op: &statement.op, entered };
         if let Some(state) = visit(&site, way.state) {
-            flow.go_on(Way { state, ..way }, &statement.op);
+            flow.go_on(FlowPath { state, ..way }, &statement.op);
         }
     }
     true
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Way<S> {
+struct FlowPath<S> {
     context: usize,
     place: Place,
     state: S,
@@ -95,11 +95,11 @@ struct Flow<'a, S> {
     graphs_by_name: HashMap<String, Option<usize>>,
     contexts: Vec<Context<S>>,
     contexts_by_entry: HashMap<(usize, Place, S), usize>,
-    pending: Vec<Way<S>>,
-    seen: HashSet<Way<S>>,
+    pending: Vec<FlowPath<S>>,
+    seen: HashSet<FlowPath<S>>,
 }
 
-impl<'a, S: State> Flow<'a, S> {
+impl<'a, S: FlowState> Flow<'a, S> {
     fn new(game: &'a Game) -> Self {
         Self {
             game,
@@ -124,13 +124,13 @@ impl<'a, S: State> Flow<'a, S> {
             }
         }
         if let Some(Caller { context, place, .. }) = caller {
-            self.reach(Way { context, place, state, entered: true });
+            self.reach(FlowPath { context, place, state, entered: true });
         }
     }
 
-    fn go_on(&mut self, way: Way<S>, op: &Op) {
-        let Way { context, place, state, .. } = way;
-        let next = Way { place: place.next(), entered: false, ..way };
+    fn go_on(&mut self, way: FlowPath<S>, op: &Op) {
+        let FlowPath { context, place, state, .. } = way;
+        let next = FlowPath { place: place.next(), entered: false, ..way };
         match *op {
             Op::Branch(Branch { test, call, target }) => {
                 if call {
@@ -138,7 +138,7 @@ impl<'a, S: State> Flow<'a, S> {
                     self.enter(self.contexts[context].graph, target, state, caller);
                 } else {
                     let entered = target.function != place.function;
-                    self.reach(Way { place: target, entered, ..way });
+                    self.reach(FlowPath { place: target, entered, ..way });
                 }
                 if test.is_some() {
                     self.reach(next);
@@ -160,7 +160,7 @@ impl<'a, S: State> Flow<'a, S> {
         let known = self.contexts_by_entry.get(&(graph, place, state)).copied();
         let context = known.unwrap_or_else(|| self.new_context(graph));
         self.contexts_by_entry.insert((graph, place, state), context);
-        self.reach(Way { context, place, state, entered: true });
+        self.reach(FlowPath { context, place, state, entered: true });
         if self.contexts[context].callers.insert(caller) {
             let exits = self.contexts[context].exits.iter();
             self.hand_back(exits.map(|&(exit, state)| (caller, exit, state)).collect());
@@ -182,7 +182,7 @@ impl<'a, S: State> Flow<'a, S> {
     fn hand_back(&mut self, mut arrivals: Vec<(Caller, Exit, S)>) {
         while let Some((Caller { context, place, awaits }, exit, state)) = arrivals.pop() {
             if exit == awaits {
-                self.reach(Way { context, place: place.next(), state, entered: false });
+                self.reach(FlowPath { context, place: place.next(), state, entered: false });
             } else if exit == Exit::End {
                 // Running off a function ends its graph, whatever calls are pending.
                 arrivals.extend(self.note_exit(context, exit, state));
@@ -190,7 +190,7 @@ impl<'a, S: State> Flow<'a, S> {
         }
     }
 
-    fn reach(&mut self, way: Way<S>) {
+    fn reach(&mut self, way: FlowPath<S>) {
         if self.seen.insert(way) {
             self.pending.push(way);
         }

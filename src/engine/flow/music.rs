@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use super::explore::{Site, alone, explore};
 use crate::engine::machine::{Node, Settings, is_mission};
-use crate::engine::sound::{FIRST_FLIGHT_TUNE, TuneLists};
-use crate::formats::graph::{Audio, Graph, Op, Place};
+use crate::engine::sound::{AudioEffect, TuneChoice, TuneLists};
+use crate::formats::graph::{Graph, Op, Place};
 use crate::formats::osl::Device;
 use crate::game::{Game, program_name};
 
@@ -98,8 +98,10 @@ impl<'a> MusicMap<'a> {
             match site.op {
                 Op::Scene(_) | Op::Menu(_) if !state.was_changed => hears_caller = true,
                 Op::Scene(_) | Op::Menu(_) => push_new(&mut own, state.playing),
-                Op::Audio(Audio { device: 1, operation: 0, index }) => {
-                    push_new(&mut cd_tracks, (1..99).contains(index).then(|| *index as u8 + 1));
+                &Op::Audio(audio) => {
+                    if let Some(AudioEffect::PlayTrack(track)) = { state.choice }.follow(audio) {
+                        push_new(&mut cd_tracks, Some(track));
+                    }
                 }
                 _ => {}
             }
@@ -129,27 +131,25 @@ fn push_new(list: &mut Vec<u8>, item: Option<u8>) {
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct Synthesiser {
     playing: Option<u8>,
-    pending: Option<u8>,
+    choice: TuneChoice,
     /// Whether anything has started or stopped a tune yet.
     was_changed: bool,
 }
 
 impl Synthesiser {
-    fn after(self, game: &Game, site: &Site) -> Self {
-        let silent = Self { playing: None, pending: None, was_changed: true };
-        match *site.op {
-            Op::Audio(Audio { device: 0, operation: 0, index }) => {
-                match (self.pending, index as u8) {
-                    (None, number @ FIRST_FLIGHT_TUNE..) => Self { pending: Some(number), ..self },
-                    (pending, number) => Self { playing: pending.or(Some(number)), ..silent },
-                }
+    fn after(mut self, game: &Game, site: &Site) -> Self {
+        let playing = match *site.op {
+            Op::Audio(audio) => match self.choice.follow(audio) {
+                Some(AudioEffect::PlayTune(number)) => Some(number),
+                Some(AudioEffect::StopTune) => None,
+                _ => return self,
+            },
+            Op::Launch(ref name) if is_flight(game, site.graph, name) => {
+                return Self { was_changed: true, ..Self::default() };
             }
-            Op::Audio(Audio { device: 0, operation: 1, .. }) => {
-                Self { pending: self.pending, ..silent }
-            }
-            Op::Launch(ref name) if is_flight(game, site.graph, name) => silent,
-            _ => self,
-        }
+            _ => return self,
+        };
+        Self { playing, was_changed: true, ..self }
     }
 }
 
@@ -159,7 +159,7 @@ fn is_flight(game: &Game, graph: &Graph, launch: &str) -> bool {
     let is_number = |graph: &Graph| {
         graph.variables.iter().find(|it| it.name.eq_ignore_ascii_case(name)).map(|it| !it.is_text)
     };
-    let shared = || game.graph(&game.main_program()?).ok();
+    let shared = || game.main_graph()?.1.ok();
     is_number(graph).or_else(|| is_number(&*shared()?)) == Some(true)
 }
 

@@ -90,7 +90,7 @@ fn hands_over(op: &Op) -> bool {
 fn writes(game: &Game, site: &Site, name: &str) -> bool {
     match site.op {
         Op::Assign(assignment) => is_named(site.graph, assignment.variable, name),
-        Op::Menu(menu) => game.menu(&format!("lev\\{menu}.opt")).is_ok_and(|menu| {
+        Op::Menu(menu) => game.menu(menu).is_ok_and(|menu| {
             menu.assignments.iter().any(|assignment| assignment.variable == name)
         }),
         _ => false,

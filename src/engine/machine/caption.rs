@@ -1,9 +1,10 @@
 //! From a caption's text to lines on the screen.
 
-use super::frame::Canvas;
+use super::frame::PixelPlotter;
 use super::{Language, Variables, Warnings};
-use crate::formats::font::{Shape, Style};
+use crate::formats::font::{Glyph, Shape, Style};
 use crate::formats::graph::{Alignment, Caption};
+use crate::formats::text::plain_text;
 use crate::formats::{HEIGHT, Pixels, Typeface, WIDTH, cp437};
 use crate::{ErrorKind, Game, Result};
 
@@ -12,8 +13,8 @@ const REACH: i64 = 256;
 
 /// A caption as it stood when its scene started.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Layout {
-    lines: Vec<Line>,
+pub(crate) struct CaptionLayout {
+    pub(crate) lines: Vec<CaptionLine>,
     as_written: String,
     total: usize,
     style: usize,
@@ -22,14 +23,30 @@ pub(crate) struct Layout {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-struct Line {
-    text: Vec<u8>,
+pub(crate) struct CaptionLine {
+    pub(crate) text: Vec<u8>,
     left: i64,
     top: i64,
+    /// The first variable that it names and that is not declared.
+    pub(crate) unknown: Option<String>,
 }
 
-impl Layout {
-    pub(super) fn new(
+impl CaptionLine {
+    /// An edge of the screen beyond which it has some pixel.
+    pub(crate) fn edge_crossed(&self, font: &Style) -> Option<&'static str> {
+        glyphs(font, &self.text, self.left).find_map(|(left, glyph)| {
+            glyph.pixels().find_map(|(x, y)| match (left + x, self.top + y) {
+                (..0, _) => Some("left"),
+                (_, ..0) => Some("top"),
+                (x, _) if x >= WIDTH as i64 => Some("right"),
+                (_, y) => (y >= HEIGHT as i64).then_some("bottom"),
+            })
+        })
+    }
+}
+
+impl CaptionLayout {
+    pub(crate) fn new(
         game: &Game,
         caption: &Caption,
         language: Language,
@@ -55,14 +72,15 @@ impl Layout {
         let font = &styles[style];
         let mut as_written = Vec::new();
         let lines = (0..).zip(Caption::lines(&text)).map(|(number, line)| {
-            let (text, written) = fill_in(line, variables, warnings);
+            let mut unknown = None;
+            let (text, written) = fill_in(line, variables, &mut unknown, warnings);
             as_written.push(cp437::decode(&written));
             let top = i64::from(caption.y) + number * i64::from(font.line_height);
-            Line { left: caption.left_edge(font.measure(&text)), top, text }
+            CaptionLine { left: caption.left_edge(font.measure(&text)), top, text, unknown }
         });
         let lines: Vec<_> = lines.collect();
         let total = lines.iter().map(|line| line.text.len()).sum();
-        let as_written = as_written.join("\n");
+        let as_written = plain_text(&as_written.join("\n"));
         let layout = Self {
             lines,
             as_written,
@@ -76,8 +94,7 @@ impl Layout {
     }
 
     fn report_faults(&self, font: &Style, warnings: &mut Warnings) {
-        let too_wide = self.lines.iter().any(|line| line.text.len() > Caption::ORIGINAL_COLUMNS);
-        if too_wide || self.lines.len() > Caption::ORIGINAL_LINES {
+        if self.first_wide_line().or(self.first_extra_line()).is_some() {
             warnings.push(
                 ErrorKind::Limit
                     .error("a caption is longer than the original's 20 lines of 79 characters"),
@@ -93,6 +110,16 @@ impl Layout {
         }
     }
 
+    /// The first line, from 0, that has more characters than the original can hold.
+    pub(crate) fn first_wide_line(&self) -> Option<usize> {
+        self.lines.iter().position(|line| line.text.len() > Caption::ORIGINAL_COLUMNS)
+    }
+
+    /// The first line, from 0, past the last that the original can hold.
+    pub(crate) fn first_extra_line(&self) -> Option<usize> {
+        (self.lines.len() > Caption::ORIGINAL_LINES).then_some(Caption::ORIGINAL_LINES)
+    }
+
     /// The number of characters to reveal.
     pub(crate) fn total(&self) -> usize {
         self.total
@@ -104,7 +131,7 @@ impl Layout {
         lines.join("\n")
     }
 
-    /// The same in the case that its author wrote, for reading anywhere but on the screen.
+    /// The same as plain text in the case that its author wrote, for reading anywhere but on the screen.
     pub(crate) fn as_written(&self) -> &str {
         &self.as_written
     }
@@ -112,8 +139,8 @@ impl Layout {
     /// Draws the first `visible` characters.
     pub(crate) fn draw(&self, typeface: &Typeface, mut visible: usize, pixels: &mut Pixels) {
         let font = &typeface.styles[self.style];
-        let mut canvas = Canvas(pixels);
-        for Line { text, left, top } in &self.lines {
+        let mut canvas = PixelPlotter(pixels);
+        for CaptionLine { text, left, top, .. } in &self.lines {
             let text = &text[..visible.min(text.len())];
             visible -= text.len();
             if !(-REACH..HEIGHT as i64 + REACH).contains(top) {
@@ -127,25 +154,48 @@ impl Layout {
     }
 }
 
-fn draw_line(canvas: &mut Canvas, font: &Style, text: &[u8], (left, top): (i64, i64), colour: u8) {
-    for (offset, letter) in font.place(text) {
-        let left = left + offset;
-        if let Shape::Drawn(glyph) = &letter.shape
-            && (-REACH..WIDTH as i64).contains(&left)
-        {
-            glyph.pixels().for_each(|(x, y)| canvas.plot(left + x, top + y, colour));
-        }
+fn draw_line(
+    canvas: &mut PixelPlotter,
+    font: &Style,
+    text: &[u8],
+    (left, top): (i64, i64),
+    colour: u8,
+) {
+    for (left, glyph) in
+        glyphs(font, text, left).filter(|it| (-REACH..WIDTH as i64).contains(&it.0))
+    {
+        glyph.pixels().for_each(|(x, y)| canvas.plot(left + x, top + y, colour));
     }
 }
 
+/// The glyphs of a line that starts at `left`, each with its own left edge.
+fn glyphs<'a>(
+    font: &'a Style,
+    text: &'a [u8],
+    left: i64,
+) -> impl Iterator<Item = (i64, &'a Glyph)> {
+    font.place(text).filter_map(move |(offset, letter)| match &letter.shape {
+        Shape::Drawn(glyph) => Some((left + offset, glyph)),
+        _ => None,
+    })
+}
+
 /// A line with each `%name` replaced by its value: in capitals, and as it was written.
-fn fill_in(line: &[u8], variables: &Variables, warnings: &mut Warnings) -> (Vec<u8>, Vec<u8>) {
+fn fill_in(
+    line: &[u8],
+    variables: &Variables,
+    unknown: &mut Option<String>,
+    warnings: &mut Warnings,
+) -> (Vec<u8>, Vec<u8>) {
     let words = cp437::until_nul(line).split(|&byte| byte == b' ').map(|word| {
         let Some((before, name)) = Caption::variable_in(word) else {
             return (word.to_ascii_uppercase(), word.to_vec());
         };
         let name = cp437::decode(&name.to_ascii_uppercase());
-        let value = cp437::encode_lossy(&variables.show(&name, warnings).unwrap_or(name));
+        let value = cp437::encode_lossy(&variables.show(&name, warnings).unwrap_or_else(|| {
+            unknown.get_or_insert(name.to_ascii_lowercase());
+            name
+        }));
         ([&before.to_ascii_uppercase()[..], &value].concat(), [before, &value].concat())
     });
     let (capitals, written): (Vec<_>, Vec<_>) = words.unzip();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Machine, Outcome, Pilot, Request, Settings, Stage, Value, Variables};
+use super::{Machine, Outcome, Pilot, Request, Runner, Settings, Value, Variables};
 use crate::formats::graph::Place;
 use crate::formats::pilot::SavedPilot;
 use crate::{Error, Result};
@@ -80,7 +80,7 @@ impl Machine {
             if let Some(place) = pilot.place {
                 self.graphs.truncate(1);
                 self.graphs[0].place = place.next();
-                self.stage = Stage::Statements;
+                self.runner = Runner::Statements;
             }
         }
         self.take_values_of(pilot);

@@ -76,11 +76,11 @@ impl Frame {
     }
 
     /// Starts a new picture from `background`.
-    pub(super) fn compose(&mut self, background: &Pixels) -> Canvas<'_> {
+    pub(super) fn compose(&mut self, background: &Pixels) -> PixelPlotter<'_> {
         self.screen_changes += 1;
         let pixels = Arc::make_mut(&mut self.pixels);
         pixels.copy_from_slice(background);
-        Canvas(pixels)
+        PixelPlotter(pixels)
     }
 
     pub(super) fn show(&mut self, palette: &Palette) {
@@ -111,9 +111,9 @@ impl Frame {
 }
 
 /// Pixels being drawn on. Whatever falls outside the screen is dropped.
-pub(super) struct Canvas<'a>(pub(super) &'a mut Pixels);
+pub(super) struct PixelPlotter<'a>(pub(super) &'a mut Pixels);
 
-impl Canvas<'_> {
+impl PixelPlotter<'_> {
     #[inline]
     pub(super) fn plot(&mut self, x: i64, y: i64, colour: u8) {
         if (0..WIDTH as i64).contains(&x) && (0..HEIGHT as i64).contains(&y) {

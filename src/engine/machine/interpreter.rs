@@ -2,7 +2,7 @@
 
 use super::menu::OpenMenu;
 use super::{
-    Activation, Event, Language, Machine, Request, RunningScene, Stage, Value, World, is_mission,
+    Activation, Event, Language, Machine, Request, Runner, RunningScene, Value, World, is_mission,
 };
 use crate::formats::graph::{Branch, Graph, Op, Place};
 use crate::formats::pilot::DEEPEST_CALL;
@@ -85,7 +85,7 @@ impl Machine {
 
     fn end(&mut self) {
         self.events.push(Event::End);
-        self.stage = Stage::Ended;
+        self.runner = Runner::Ended;
     }
 
     fn branch(&mut self, graph: &Graph, branch: &Branch) -> Result<()> {
@@ -140,7 +140,7 @@ impl Machine {
     }
 
     fn open_menu(&mut self, name: &str) -> Result<()> {
-        self.stage = Stage::Menu(OpenMenu::open(name, &mut self.world)?);
+        self.runner = Runner::Menu(OpenMenu::open(name, &mut self.world)?);
         self.scenes_started += 1;
         self.events.push(Event::Menu(name.into()));
         Ok(())
@@ -149,7 +149,7 @@ impl Machine {
     fn load_scene(&mut self) -> Result<()> {
         match self.timing.take_pause(&self.innermost().node()) {
             0 => return self.start_scene(),
-            left => self.stage = Stage::Loading { left },
+            left => self.runner = Runner::Loading { left },
         }
         Ok(())
     }
@@ -164,10 +164,10 @@ impl Machine {
         };
         match started {
             Some(scene) => {
-                self.stage = Stage::Scene(scene);
+                self.runner = Runner::Scene(scene);
                 self.scenes_started += 1;
             }
-            None => self.leave_stage(),
+            None => self.back_to_statements(),
         }
         Ok(())
     }

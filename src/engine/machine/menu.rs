@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use super::background::Background;
 use super::controls::Controls;
-use super::frame::Canvas;
+use super::frame::PixelPlotter;
 use super::{Phase, Value, Variables, World};
 use crate::Result;
 use crate::formats::font::PointerShape;
 use crate::formats::graph::Fade;
 use crate::formats::menu::{ClickBox, MenuBackground};
 use crate::formats::{HEIGHT, Menu, Palette, WIDTH};
+use crate::game::menu_file;
 
 const FADE: u8 = Fade::Short.steps();
 const OUTLINE_COLOUR: u8 = 15;
@@ -35,8 +36,7 @@ struct Overlay {
 
 impl OpenMenu {
     pub(super) fn open(name: &str, world: &mut World) -> Result<Self> {
-        let file = format!("lev\\{name}.opt");
-        let script = world.game.menu(&file)?;
+        let (file, script) = (menu_file(name), world.game.menu(name)?);
         for assignment in &script.assignments {
             let known = world.variables.number(&assignment.variable);
             known.map_err(|error| error.within(format!("{file}: line {}", assignment.line)))?;
@@ -154,7 +154,7 @@ impl OpenMenu {
     }
 }
 
-fn outline(canvas: &mut Canvas, ClickBox { x, y, .. }: &ClickBox, shift: i64, colour: u8) {
+fn outline(canvas: &mut PixelPlotter, ClickBox { x, y, .. }: &ClickBox, shift: i64, colour: u8) {
     let [left, right, top, bottom] =
         [x.start(), x.end(), y.start(), y.end()].map(|&edge| i64::from(edge) + shift);
     for x in left.max(0)..=right.min(WIDTH as i64) {
@@ -167,7 +167,7 @@ fn outline(canvas: &mut Canvas, ClickBox { x, y, .. }: &ClickBox, shift: i64, co
     }
 }
 
-fn draw_pointer(canvas: &mut Canvas, shape: &PointerShape, x: i64, y: i64) {
+fn draw_pointer(canvas: &mut PixelPlotter, shape: &PointerShape, x: i64, y: i64) {
     let (width, height) = (shape.sprite.width as i64, shape.sprite.height as i64);
     let left = x + i64::from(shape.adjustment.0) - width / 2;
     let top = y + i64::from(shape.adjustment.1) - height / 2;

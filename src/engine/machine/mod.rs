@@ -12,9 +12,9 @@ mod controls;
 mod event;
 mod frame;
 mod interpreter;
+mod loop_detection;
 mod menu;
 mod outcome;
-mod outlook;
 mod program;
 mod scene;
 mod settings;
@@ -23,15 +23,15 @@ mod snapshot;
 mod timing;
 mod variables;
 
-pub(crate) use caption::Layout;
+pub(crate) use caption::CaptionLayout;
 pub(crate) use career::is_mission;
 pub(crate) use choice::one_of;
 pub use clock::{BiosTick, Clocks, FastTick, Position, Refresh, Retrace, Tick};
 pub use controls::{Button, Control, Key};
 pub use event::{Event, Node, Phase, Request};
 pub use frame::Frame;
+pub(crate) use loop_detection::LoopDetector;
 pub use outcome::Outcome;
-pub(crate) use outlook::LoopDetector;
 pub(crate) use program::Activation;
 pub(crate) use scene::RunningScene;
 pub use settings::{Language, Pilot, Settings};
@@ -41,7 +41,9 @@ pub use variables::Value;
 pub(crate) use variables::Variables;
 
 use crate::formats::Menu;
-use crate::formats::graph::Place;
+use crate::formats::graph::Backdrop::{Animation, Still};
+use crate::formats::graph::{Op, Place, Scene};
+use crate::formats::text::plain_text;
 use crate::{Error, Game, Result, error};
 use career::Career;
 use controls::Controls;
@@ -53,7 +55,7 @@ pub struct Machine {
     world: World,
     /// The graph that was started, then each one that it runs. Never empty.
     graphs: Vec<Activation>,
-    stage: Stage,
+    runner: Runner,
     position: Position,
     statements_in_step: u32,
     events: Vec<Event>,
@@ -81,7 +83,7 @@ struct World {
 
 /// What takes the next step.
 #[derive(Clone)]
-enum Stage {
+enum Runner {
     Statements,
     /// The picture holds, as it did while a real machine read its disc.
     Loading {
@@ -125,9 +127,10 @@ impl Machine {
             warnings: Warnings::default(),
         };
         // The other graphs' captions use the variables of the game's main one.
-        let main = game.main_program();
-        match main.as_deref().map(|main| game.graph(main)).transpose() {
-            Ok(main) => main.iter().for_each(|main| world.variables.declare(&main.variables)),
+        let (main, graph) = game.main_graph().unzip();
+        match graph.transpose() {
+            Ok(graph) => graph.iter().for_each(|graph| world.variables.declare(&graph.variables)),
+            Err(error) if error.may_pass() => return Err(error),
             Err(error) => world.warnings.push(error),
         }
         let is_in_main = main.as_deref() == Some(&root.program);
@@ -135,7 +138,7 @@ impl Machine {
         let mut machine = Self {
             world,
             graphs: vec![root],
-            stage: Stage::Statements,
+            runner: Runner::Statements,
             position: Position::default(),
             statements_in_step: 0,
             events: Vec::new(),
@@ -162,20 +165,20 @@ impl Machine {
             self.world.clocks.pit = self.world.refresh.clocks(self.position.retrace).pit;
         }
         self.request = None;
-        match &mut self.stage {
-            Stage::Menu(menu) if !menu.is_closed() => menu.step(&mut self.world),
-            Stage::Loading { left: left @ 2.. } => *left -= 1,
-            Stage::Loading { .. } => self.start_scene()?,
-            Stage::Scene(scene) => {
+        match &mut self.runner {
+            Runner::Menu(menu) if !menu.is_closed() => menu.step(&mut self.world),
+            Runner::Loading { left: left @ 2.. } => *left -= 1,
+            Runner::Loading { .. } => self.start_scene()?,
+            Runner::Scene(scene) => {
                 if scene.step(&mut self.world).is_break() {
-                    self.leave_stage();
+                    self.back_to_statements();
                 }
             }
-            Stage::Menu(_) => self.leave_stage(),
-            Stage::Statements | Stage::Ended => self.execute_statement()?,
+            Runner::Menu(_) => self.back_to_statements(),
+            Runner::Statements | Runner::Ended => self.execute_statement()?,
         }
-        self.position = match self.stage {
-            Stage::Statements => Position { moves: self.position.moves + 1, ..self.position },
+        self.position = match self.runner {
+            Runner::Statements => Position { moves: self.position.moves + 1, ..self.position },
             _ => Position::start_of(self.position.retrace + 1),
         };
         Ok(())
@@ -208,7 +211,7 @@ impl Machine {
     /// Abandons the scene or menu, and goes on from a statement of the innermost graph.
     pub(crate) fn jump(&mut self, place: Place) -> Result<()> {
         self.innermost_mut().go_to(place)?;
-        self.stage = Stage::Statements;
+        self.runner = Runner::Statements;
         self.request = None;
         (self.world.skipped, self.world.quit) = (false, false);
         Ok(())
@@ -257,7 +260,7 @@ impl Machine {
 
     /// Whether playback is over.
     pub fn has_ended(&self) -> bool {
-        matches!(self.stage, Stage::Ended)
+        matches!(self.runner, Runner::Ended)
     }
 
     /// The scene or menu that is running, or the statement that is next. None after the end.
@@ -267,12 +270,12 @@ impl Machine {
 
     /// The phase that the next step will run.
     pub fn phase(&self) -> Phase {
-        match &self.stage {
-            Stage::Statements => Phase::Statements,
-            Stage::Loading { .. } => Phase::Loading,
-            Stage::Scene(scene) => scene.phase(),
-            Stage::Menu(menu) => menu.phase(),
-            Stage::Ended => Phase::End,
+        match &self.runner {
+            Runner::Statements => Phase::Statements,
+            Runner::Loading { .. } => Phase::Loading,
+            Runner::Scene(scene) => scene.phase(),
+            Runner::Menu(menu) => menu.phase(),
+            Runner::Ended => Phase::End,
         }
     }
 
@@ -313,18 +316,36 @@ impl Machine {
     }
 
     pub(crate) fn scene(&self) -> Option<&RunningScene> {
-        if let Stage::Scene(scene) = &self.stage { Some(scene) } else { None }
+        if let Runner::Scene(scene) = &self.runner { Some(scene) } else { None }
+    }
+
+    /// What to call the running scene or menu: the first line of its caption, or else the name of
+    /// its picture or menu, or else its node.
+    pub(crate) fn scene_title(&self) -> String {
+        let current = self.innermost();
+        let caption = self.scene().and_then(|scene| scene.caption()?.as_written().lines().next());
+        match (caption, current.graph.statement(current.place).map(|it| &it.op)) {
+            (Some(line), _) => line.into(),
+            (_, Some(Op::Menu(name))) => plain_text(name),
+            (
+                _,
+                Some(Op::Scene(Scene {
+                    backdrop: Animation { name, .. } | Still { name }, ..
+                })),
+            ) => plain_text(name),
+            _ => current.node().to_string(),
+        }
     }
 
     pub(crate) fn menu(&self) -> Option<&Menu> {
-        if let Stage::Menu(menu) = &self.stage { Some(menu.script()) } else { None }
+        if let Runner::Menu(menu) = &self.runner { Some(menu.script()) } else { None }
     }
 
     /// The steps taken, and the steps in all, of the fade that is running.
     pub(crate) fn fade_step(&self) -> Option<(u8, u8)> {
-        match &self.stage {
-            Stage::Scene(scene) => scene.fade(),
-            Stage::Menu(menu) => menu.fade(),
+        match &self.runner {
+            Runner::Scene(scene) => scene.fade(),
+            Runner::Menu(menu) => menu.fade(),
             _ => None,
         }
     }
@@ -338,8 +359,8 @@ impl Machine {
         self.world.skipped
     }
 
-    fn leave_stage(&mut self) {
-        self.stage = Stage::Statements;
+    fn back_to_statements(&mut self) {
+        self.runner = Runner::Statements;
         self.innermost_mut().go_on();
     }
 }

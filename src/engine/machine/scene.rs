@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::background::Background;
-use super::{BiosTick, FastTick, Key, Layout, Phase, World};
+use super::{BiosTick, CaptionLayout, FastTick, Key, Phase, World};
 use crate::Result;
 use crate::formats::graph::{Backdrop, Scene};
 use crate::formats::{Palette, Pixels, Typeface};
@@ -26,7 +26,7 @@ pub(crate) struct RunningScene {
     wait: i32,
     frame_delay: u16,
     last_frame: BiosTick,
-    caption: Option<Arc<Layout>>,
+    caption: Option<Arc<CaptionLayout>>,
     reveal: Option<Reveal>,
 }
 
@@ -67,7 +67,7 @@ impl RunningScene {
         let caption = scene.caption.as_ref().map(|caption| {
             world.note_typeface()?;
             let World { game, language, variables, warnings, .. } = world;
-            Layout::new(game, caption, *language, variables, warnings).map(Arc::new)
+            CaptionLayout::new(game, caption, *language, variables, warnings).map(Arc::new)
         });
         let mut running = Self {
             background,
@@ -248,7 +248,7 @@ impl RunningScene {
         self.background.pixels()
     }
 
-    pub(crate) fn caption(&self) -> Option<&Arc<Layout>> {
+    pub(crate) fn caption(&self) -> Option<&Arc<CaptionLayout>> {
         self.caption.as_ref()
     }
 

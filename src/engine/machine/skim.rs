@@ -1,6 +1,6 @@
 //! Following a graph's flow without showing its scenes, in no time.
 
-use super::{Machine, Stage};
+use super::{Machine, Runner};
 use crate::Result;
 
 impl Machine {
@@ -9,13 +9,13 @@ impl Machine {
     pub(crate) fn skim(&mut self) -> Result<()> {
         self.events.clear();
         (self.request, self.statements_in_step) = (None, 0);
-        match &self.stage {
+        match &self.runner {
             _ if self.has_ended() || self.offers_a_menu() => {}
-            Stage::Statements => {
+            Runner::Statements => {
                 self.world.skipped = true;
                 self.execute_statement()?;
             }
-            _ => self.leave_stage(),
+            _ => self.back_to_statements(),
         }
         Ok(())
     }
@@ -34,13 +34,13 @@ impl Machine {
 
     /// Chooses a box of the open menu, by its number, and closes the menu at once.
     pub(crate) fn choose(&mut self, box_number: usize) {
-        if let Stage::Menu(menu) = &mut self.stage {
+        if let Runner::Menu(menu) = &mut self.runner {
             menu.choose(box_number, &mut self.world.variables);
-            self.leave_stage();
+            self.back_to_statements();
         }
     }
 
     fn offers_a_menu(&self) -> bool {
-        matches!(&self.stage, Stage::Menu(menu) if !menu.has_choice())
+        matches!(&self.runner, Runner::Menu(menu) if !menu.has_choice())
     }
 }

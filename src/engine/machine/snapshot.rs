@@ -10,7 +10,7 @@ use flate2::write::DeflateEncoder;
 
 use super::background::Background;
 use super::frame::BLANK;
-use super::{Machine, Stage};
+use super::{Machine, Runner};
 use crate::Result;
 use crate::formats::Pixels;
 use crate::formats::animation::PlanarPicture;
@@ -91,9 +91,9 @@ impl Snapshot {
 
 impl Machine {
     fn background_mut(&mut self) -> Option<&mut Background> {
-        match &mut self.stage {
-            Stage::Scene(scene) => Some(&mut scene.background),
-            Stage::Menu(menu) => Some(&mut menu.background),
+        match &mut self.runner {
+            Runner::Scene(scene) => Some(&mut scene.background),
+            Runner::Menu(menu) => Some(&mut menu.background),
             _ => None,
         }
     }

@@ -53,7 +53,7 @@ pub(crate) struct Variables {
 
 impl Variables {
     /// Adds those that the table lacks.
-    pub(super) fn declare(&mut self, variables: &[Variable]) {
+    pub(crate) fn declare(&mut self, variables: &[Variable]) {
         for Variable { name, is_text } in variables {
             if self.get(name).is_none() {
                 self.insert(name, Value::initial(name, *is_text));

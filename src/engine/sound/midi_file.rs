@@ -3,8 +3,8 @@
 use midly::live::LiveEvent;
 use midly::{Arena, Format, Header, MetaMessage, Smf, Timing, TrackEvent, TrackEventKind};
 
-use super::recital::{RELEASE_TICKS, Recital};
 use super::signal::{ChannelMessage, MessageAssembler, Signal, controller, status};
+use super::tune_playback::{RELEASE_TICKS, TunePlayback};
 use crate::formats::osl::{CHANNELS, Device};
 use crate::{Error, Result};
 
@@ -38,11 +38,11 @@ pub(crate) struct MidiFile {
 type Timed = (u64, Signal);
 
 /// Plays a tune up to its last tick into a file. The default standard is the widest that fits.
-pub(crate) fn record(mut recital: Recital, wanted: Option<Standard>) -> Result<MidiFile> {
-    let standard = fitting_standard(&recital, wanted)?;
+pub(crate) fn record(mut playback: TunePlayback, wanted: Option<Standard>) -> Result<MidiFile> {
+    let standard = fitting_standard(&playback, wanted)?;
     let mut signals = Vec::new();
-    for tick in 0..=recital.last_tick() + 1 {
-        signals.extend(recital.next_signals()?.iter().map(|&signal| (tick, signal)));
+    for tick in 0..=playback.last_tick() + 1 {
+        signals.extend(playback.next_signals()?.iter().map(|&signal| (tick, signal)));
     }
     let mut dropped_channel = None;
     if standard == Standard::Gm {
@@ -53,11 +53,11 @@ pub(crate) fn record(mut recital: Recital, wanted: Option<Standard>) -> Result<M
             signals = converter.out;
         }
     }
-    Ok(MidiFile { bytes: encode(&recital.tune().title(), &signals)?, dropped_channel })
+    Ok(MidiFile { bytes: encode(&playback.tune().title(), &signals)?, dropped_channel })
 }
 
-fn fitting_standard(recital: &Recital, wanted: Option<Standard>) -> Result<Standard> {
-    let hint = match (recital.device(), wanted) {
+fn fitting_standard(playback: &TunePlayback, wanted: Option<Standard>) -> Result<Standard> {
+    let hint = match (playback.device(), wanted) {
         (Device::Scc, None) => return Ok(Standard::Gm),
         (Device::Scc, Some(standard @ (Standard::Gm | Standard::Gs))) => return Ok(standard),
         (Device::Lapc, None | Some(Standard::Mt32)) => return Ok(Standard::Mt32),
@@ -66,8 +66,8 @@ fn fitting_standard(recital: &Recital, wanted: Option<Standard>) -> Result<Stand
         (Device::Fm, _) => "write a .wav file, or use the .SCC or .RLD version of the tune",
     };
     let cause =
-        format!("it is a tune for {}, which such a MIDI file cannot hold", recital.device());
-    Err(Error::limit(recital.name(), cause).with_hint(hint))
+        format!("it is a tune for {}, which such a MIDI file cannot hold", playback.device());
+    Err(Error::limit(playback.name(), cause).with_hint(hint))
 }
 
 fn encode(title: &str, signals: &[Timed]) -> Result<Vec<u8>> {
@@ -104,13 +104,13 @@ fn encode(title: &str, signals: &[Timed]) -> Result<Vec<u8>> {
 /// Rewrites the Sound Canvas stream for a device that has drums on channel 9 only, and knows
 /// neither banks nor Roland messages.
 struct GeneralMidi {
-    parts: [Part; CHANNELS],
+    parts: [MidiPart; CHANNELS],
     out: Vec<Timed>,
     dropped_channel: Option<u8>,
 }
 
 #[derive(Default)]
-struct Part {
+struct MidiPart {
     /// Where its melodic notes go, if it has any and there is room.
     home: Option<u8>,
     drums: bool,
@@ -137,7 +137,7 @@ impl GeneralMidi {
             (0..CHANNELS as u8).rfind(|&at| at != DRUM_CHANNEL && !melodic[usize::from(at)]);
         let parts = std::array::from_fn(|index| {
             let home = if index as u8 == DRUM_CHANNEL { spare } else { Some(index as u8) };
-            Part { home: home.filter(|_| melodic[index]), volume: 100, ..Part::default() }
+            MidiPart { home: home.filter(|_| melodic[index]), volume: 100, ..MidiPart::default() }
         });
         let full_drums = ChannelMessage::control(DRUM_CHANNEL, controller::VOLUME, 127);
         Self { parts, out: vec![(0, Signal::Midi(full_drums))], dropped_channel: None }
@@ -183,7 +183,7 @@ impl GeneralMidi {
     }
 }
 
-impl Part {
+impl MidiPart {
     /// Notes a change of setting, and says whether General MIDI has a use for it.
     fn follow_setting(&mut self, message: ChannelMessage) -> bool {
         use controller::{BANK, DATA, DATA_FINE, NRPN, NRPN_FINE, RPN, RPN_FINE, VOLUME};

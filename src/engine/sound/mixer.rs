@@ -6,13 +6,10 @@ use super::canvas::SoundCanvas;
 use super::cd::CdDrive;
 use super::opl::{self, Opl};
 use super::resample::Resampler;
-use super::signal::{Command, PIT_RATE, Signal};
+use super::signal::{Command, PIT_RATE, Signal, StereoFrame};
 use super::{Music, Setup};
 use crate::game::Game;
 use crate::{Error, Result, error};
-
-/// A left and a right sample, with full scale at ±1.
-pub type StereoFrame = [f32; 2];
 
 /// A sample as 16 bits. CD audio comes back to the bit.
 pub fn to_pcm(sample: f32) -> i16 {

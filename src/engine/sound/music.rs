@@ -4,18 +4,16 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::choice::{AudioEffect, TuneChoice};
 use super::shadow::Shadow;
-use super::signal::{Command, Out, PIT_RATE, Signal, TICK_CYCLES};
+use super::signal::{Command, Emit, PIT_RATE, Signal, TICK_CYCLES};
 use super::tunes::Repertoire;
 use super::{MusicDevice, Sequencer, Start, Voice};
 use crate::engine::machine::{Event, is_mission};
-use crate::formats::graph::Audio;
 use crate::formats::osl::Tune;
 use crate::game::Game;
 use crate::{Error, error};
 
-/// From this number up, a first request only chooses the music of the coming flight.
-pub(crate) const FIRST_FLIGHT_TUNE: u8 = 10;
 /// Only a graph that loads tunes in an endless loop gets near this; the rest is dropped.
 const MAX_COMMANDS_A_STEP: usize = 1 << 21;
 
@@ -25,13 +23,13 @@ const MAX_COMMANDS_A_STEP: usize = 1 << 21;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Music {
     /// `None` when the music is off.
-    state: Option<State>,
+    state: Option<MusicState>,
     pit: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct State {
-    shared: Shared,
+struct MusicState {
+    shared: SharedMusic,
     sequencer: Sequencer,
     shadow: Shadow,
     plays_cd: bool,
@@ -39,20 +37,20 @@ struct State {
     started: bool,
     /// The tune selected last, or before the start the inherited one.
     selected: Option<u8>,
-    pending: Option<u8>,
+    choice: TuneChoice,
     /// The track, and the timer cycle at which it began.
     cd: Option<(u8, u64)>,
 }
 
 /// What all snapshots of one run share. It cannot change a result, so it takes no part in equality.
 #[derive(Clone)]
-struct Shared {
+struct SharedMusic {
     repertoire: Arc<Repertoire>,
-    warnings: Arc<Mutex<Warnings>>,
+    warnings: Arc<Mutex<MusicWarnings>>,
 }
 
 #[derive(Default)]
-struct Warnings {
+struct MusicWarnings {
     given: BTreeSet<String>,
     waiting: Vec<Error>,
 }
@@ -97,18 +95,23 @@ impl Music {
     pub fn new(game: &Game, device: MusicDevice, inherited: Option<u8>) -> Self {
         let state = device.driver().map(|driver| {
             let repertoire = Repertoire::new(game, driver);
-            State {
+            MusicState {
                 sequencer: Sequencer::new(driver, repertoire.launcher().clone()),
-                shared: Shared { repertoire: Arc::new(repertoire), warnings: Arc::default() },
+                shared: SharedMusic { repertoire: Arc::new(repertoire), warnings: Arc::default() },
                 shadow: Shadow::default(),
                 plays_cd: device == MusicDevice::Fm,
                 started: false,
                 selected: inherited,
-                pending: None,
+                choice: TuneChoice::default(),
                 cd: None,
             }
         });
         Self { state, pit: 0 }
+    }
+
+    /// Reads its tunes ahead. A read error that may pass shows here, and so never as silence.
+    pub(crate) fn load_tunes(&self, game: &Game) -> crate::Result<()> {
+        self.state.as_ref().map_or(Ok(()), |state| state.shared.repertoire.load_all(game))
     }
 
     /// Runs the sequencer up to timer cycle `pit`, then follows that retrace's events.
@@ -137,7 +140,7 @@ impl Music {
     }
 
     pub(crate) fn drain_warnings(&self) -> Vec<Error> {
-        let waiting = |state: &State| std::mem::take(&mut state.shared.warnings().waiting);
+        let waiting = |state: &MusicState| std::mem::take(&mut state.shared.warnings().waiting);
         self.state.as_ref().map(waiting).unwrap_or_default()
     }
 
@@ -157,7 +160,7 @@ impl Music {
     pub fn status(&self) -> MusicStatus {
         let Some(state) = &self.state else { return MusicStatus::default() };
         let tune = state.selected.zip(state.sequencer.place()).map(|(number, (position, row))| {
-            TuneStatus { number, name: state.shared.repertoire().name(number), position, row }
+            TuneStatus { number, name: state.shared.repertoire.name(number), position, row }
         });
         let cd = state.cd.map(|(track, since)| CdStatus {
             track,
@@ -165,7 +168,7 @@ impl Music {
         });
         let voices = state.sequencer.driver.fm_voices();
         let voices = voices.unwrap_or_else(|| state.shadow.midi_voices());
-        MusicStatus { tune, pending: state.pending, voices, cd }
+        MusicStatus { tune, pending: state.choice.pending, voices, cd }
     }
 
     /// The timer cycle of the last step.
@@ -183,14 +186,14 @@ impl Music {
     }
 
     /// Sends what a device needs after power-on, unless the first step has yet to send it.
-    pub(crate) fn send_initialisation(&self, out: Out) {
+    pub(crate) fn send_initialisation(&self, out: Emit) {
         if let Some(state) = self.state.as_ref().filter(|state| state.started) {
             state.sequencer.initialise(out);
         }
     }
 
     /// Sends the instruments of the playing tune again.
-    pub(crate) fn send_instruments(&self, out: Out) {
+    pub(crate) fn send_instruments(&self, out: Emit) {
         if let Some((state, tune)) = self.state.as_ref().zip(self.tune()) {
             // They loaded when the tune started, so they cannot fail now.
             let _ = state.sequencer.clone().load(tune, out);
@@ -198,7 +201,7 @@ impl Music {
     }
 
     /// Sends the registers, or the channels' settings and held notes.
-    pub(crate) fn send_state(&self, out: Out) {
+    pub(crate) fn send_state(&self, out: Emit) {
         if let Some(state) = self.state.as_ref().filter(|state| state.started) {
             state.shadow.replay(&state.sequencer.driver, out);
         }
@@ -214,35 +217,43 @@ fn stamp(pit: u64, commands: &mut Vec<Command>, first_new: usize) -> impl FnMut(
     }
 }
 
-impl State {
-    fn start(&mut self, game: &Game, out: Out) {
+impl MusicState {
+    fn start(&mut self, game: &Game, out: Emit) {
         self.sequencer.initialise(out);
         if let Some(inherited) = self.selected {
             self.play(game, inherited, out);
         }
     }
 
-    fn tick(&mut self, out: Out) {
+    fn tick(&mut self, out: Emit) {
         if let (Err(cause), Some(number)) = (self.sequencer.tick(out), self.selected) {
-            let name = self.shared.repertoire().name(number);
+            let name = self.shared.repertoire.name(number);
             self.shared.warn(Error::damaged(name, cause).with_remedy("the tune stops here"));
         }
     }
 
-    fn follow(&mut self, game: &Game, event: &Event, pit: u64, out: Out) {
+    fn follow(&mut self, game: &Game, event: &Event, pit: u64, out: Emit) {
         match *event {
-            Event::Audio(Audio { device, operation, index }) => match (device, operation) {
-                (0, 0) => self.select(game, index as u8, out),
-                (0, 1) => self.sequencer.stop(out),
-                (1, 0) if self.plays_cd => self.play_cd(index, pit, out),
-                (1, 1) => self.stop_cd(out),
+            Event::Audio(audio) => match self.choice.follow(audio) {
+                Some(AudioEffect::PlayTune(number)) => self.play(game, number, out),
+                Some(AudioEffect::StopTune) => self.sequencer.stop(out),
+                Some(AudioEffect::PlayTrack(track)) if self.plays_cd => {
+                    self.cd = Some((track, pit));
+                    out(Signal::CdPlay(track));
+                }
+                Some(AudioEffect::BadTrack(number)) if self.plays_cd => {
+                    self.stop_cd(out);
+                    self.shared
+                        .warn(Error::script(format!("CD track {number} is not an audio track")));
+                }
+                Some(AudioEffect::StopCd) => self.stop_cd(out),
                 _ => {}
             },
             // The flight that we pass over would have replaced the music, and stopped it on return.
             Event::Launch(ref name) if is_mission(name) => {
                 self.sequencer.stop(out);
                 self.stop_cd(out);
-                self.pending = None;
+                self.choice = TuneChoice::default();
             }
             Event::End => {
                 self.sequencer.stop(out);
@@ -252,17 +263,10 @@ impl State {
         }
     }
 
-    fn select(&mut self, game: &Game, number: u8, out: Out) {
-        match self.pending.take() {
-            None if number >= FIRST_FLIGHT_TUNE => self.pending = Some(number),
-            pending => self.play(game, pending.unwrap_or(number), out),
-        }
-    }
-
-    fn play(&mut self, game: &Game, number: u8, out: Out) {
+    fn play(&mut self, game: &Game, number: u8, out: Emit) {
         self.sequencer.stop(out);
         self.selected = Some(number);
-        let repertoire = self.shared.repertoire();
+        let repertoire = &self.shared.repertoire;
         if let Some(notice) = repertoire.notice().filter(|_| !game.is_demo()) {
             self.shared.warn(crate::ErrorKind::Missing.error(notice));
         }
@@ -275,30 +279,15 @@ impl State {
         }
     }
 
-    fn play_cd(&mut self, index: i16, pit: u64, out: Out) {
-        let number = i32::from(index) + 1;
-        if let Ok(track @ 2..=99) = u8::try_from(number) {
-            self.cd = Some((track, pit));
-            out(Signal::CdPlay(track));
-        } else {
-            self.stop_cd(out);
-            self.shared.warn(Error::script(format!("CD track {number} is not an audio track")));
-        }
-    }
-
-    fn stop_cd(&mut self, out: Out) {
+    fn stop_cd(&mut self, out: Emit) {
         if self.cd.take().is_some() {
             out(Signal::CdStop);
         }
     }
 }
 
-impl Shared {
-    fn repertoire(&self) -> &Repertoire {
-        &self.repertoire
-    }
-
-    fn warnings(&self) -> MutexGuard<'_, Warnings> {
+impl SharedMusic {
+    fn warnings(&self) -> MutexGuard<'_, MusicWarnings> {
         self.warnings.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -310,16 +299,16 @@ impl Shared {
     }
 }
 
-impl PartialEq for Shared {
+impl PartialEq for SharedMusic {
     fn eq(&self, _: &Self) -> bool {
         true
     }
 }
 
-impl Eq for Shared {}
+impl Eq for SharedMusic {}
 
-impl fmt::Debug for Shared {
+impl fmt::Debug for SharedMusic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Shared").finish_non_exhaustive()
+        f.debug_struct("SharedMusic").finish_non_exhaustive()
     }
 }

@@ -1,14 +1,13 @@
 //! Which device plays the music, and what it takes to hear it.
 
 use std::fmt;
-use std::path::Path;
+use std::io::{self, Read, Seek};
 use std::sync::Arc;
 
 use rustysynth::SoundFont;
 
 use super::soundfont;
 use crate::formats::osl::Device;
-use crate::{ErrorKind, Result};
 
 /// The sound card that the game is set up for.
 #[derive(
@@ -86,19 +85,13 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// Prepares to synthesise a device, or says why that cannot be done here.
-    ///
-    /// The Sound Canvas takes the `soundfont` given, or else one in the system's usual place.
-    pub fn new(device: MusicDevice, soundfont: Option<&Path>) -> Result<Self> {
-        match device {
-            MusicDevice::Gm => Ok(Self { device, soundfont: Some(soundfont::load(soundfont)?) }),
-            MusicDevice::Lapc => Err(ErrorKind::Unsupported
-                .error("LAPC-I tunes bring their own sounds, which only an MT-32 can make")
-                .with_hint(
-                    "send them to Munt or real hardware with --midi-port, \
-                         or write a MIDI file with `retrace tune FILE -o X.mid`",
-                )),
-            _ => Ok(Self { device, soundfont: None }),
-        }
+    /// For a device that needs nothing more.
+    pub(crate) fn plain(device: MusicDevice) -> Self {
+        Self { device, soundfont: None }
+    }
+
+    /// A Sound Canvas that sounds like the SoundFont 2 in `bytes`.
+    pub(crate) fn with_soundfont(bytes: impl Read + Seek) -> io::Result<Self> {
+        Ok(Self { device: MusicDevice::Gm, soundfont: Some(soundfont::read(bytes)?) })
     }
 }

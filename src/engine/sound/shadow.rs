@@ -1,7 +1,7 @@
 //! What the device has been told, so that a fresh one can be brought to the same state after a seek.
 
 use super::driver::{BEND_CENTRE, Driver, Voice};
-use super::signal::{ChannelMessage, Out, Signal, controller, status};
+use super::signal::{ChannelMessage, Emit, Signal, controller, status};
 use crate::formats::osl::{CHANNELS, Device};
 
 /// The controllers that tunes change, and their values after a reset.
@@ -57,7 +57,7 @@ impl Shadow {
     }
 
     /// Sends the state to a device that has been initialised. Held notes are struck anew.
-    pub fn replay(&self, driver: &Driver, out: Out) {
+    pub fn replay(&self, driver: &Driver, out: Emit) {
         if driver.device() == Device::Fm {
             // Keys go last, when their voices are ready.
             let keys = 0xB0..=0xB8;

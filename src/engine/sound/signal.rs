@@ -1,5 +1,8 @@
 //! What the drivers send to their devices, and when.
 
+/// A left and a right sample, with full scale at ±1.
+pub type StereoFrame = [f32; 2];
+
 /// Cycles a second of the PC's timer, in which all emulated time is counted.
 pub const PIT_RATE: u64 = 1_193_182;
 /// Timer cycles from one tick of the sequencer to the next: 54.62 ticks a second.
@@ -42,7 +45,7 @@ pub struct Command {
 }
 
 /// Where a driver sends its signals.
-pub(super) type Out<'a> = &'a mut dyn FnMut(Signal);
+pub(super) type Emit<'a> = &'a mut dyn FnMut(Signal);
 
 /// The kinds of channel message that the drivers send.
 pub(crate) mod status {

@@ -22,16 +22,16 @@ pub(crate) struct TuneLists {
 
 impl TuneLists {
     pub(crate) fn of(game: &Game) -> Self {
-        let (launcher, fault) = match read_launcher(game) {
+        let (launcher, fault) = match game.launcher() {
             Ok(launcher) => (launcher, None),
-            Err(fault) => (Launcher::default(), Some(fault)),
+            Err(fault) => (Arc::default(), Some(fault)),
         };
         let lists = Device::ALL.map(|device| {
             let guess = |stem| format!("tunes\\{stem}.{}", device.extension());
             let listed = launcher.tune_list(device).map(Vec::from);
             (device, listed.unwrap_or_else(|| GUESSED_STEMS.map(guess).into()))
         });
-        Self { launcher: Arc::new(launcher), fault, lists }
+        Self { launcher, fault, lists }
     }
 
     /// The paths exactly as listed; some end in a space.
@@ -52,12 +52,6 @@ impl TuneLists {
         };
         Some(format!("{cause}; the music uses built-in tables, and tunes other than 0 are guesses"))
     }
-}
-
-fn read_launcher(game: &Game) -> Result<Launcher> {
-    let file = game.source().file(LAUNCHER)?;
-    let file = file.ok_or_else(|| Error::missing(LAUNCHER, "not found in the game"))?;
-    Launcher::parse(&file.read_all()?).map_err(|cause| Error::format(file.name(), cause))
 }
 
 /// The unpacked bytes of the tune at a listed path: from the archive, or loose, or from the archive
@@ -97,6 +91,15 @@ impl Repertoire {
     pub fn name(&self, number: u8) -> String {
         let path = self.lists.paths(self.device).get(usize::from(number));
         path.map_or_else(|| format!("tune {number}"), |path| path.trim_end().to_owned())
+    }
+
+    /// Reads every tune now, so that none can fail later in a way that may pass.
+    pub fn load_all(&self, game: &Game) -> Result<()> {
+        let numbers = (0..=u8::MAX).take(self.tunes.len());
+        numbers
+            .filter_map(|number| self.tune(game, number).err())
+            .find(Error::may_pass)
+            .map_or(Ok(()), Err)
     }
 
     pub fn tune(&self, game: &Game, number: u8) -> Result<Arc<Tune>> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::engine::machine::{Event, Machine, Node, Phase, Position, Retrace};
-use crate::formats::graph::{Audio, Backdrop, Op};
+use crate::formats::graph::Audio;
 
 /// Values in order of retrace. Each is an instant, or holds until the next.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,7 +56,7 @@ impl<T> Lane<T> {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Chapter {
     pub(crate) node: Node,
-    /// The picture's name, the menu's, or the start of the text.
+    /// The start of the scene's title.
     pub(crate) title: Arc<str>,
     /// Its count among the scenes and menus started.
     pub(crate) number: u64,
@@ -66,24 +66,9 @@ impl Chapter {
     const LONGEST_TITLE: usize = 32;
 
     fn of(machine: &Machine) -> Self {
-        let current = machine.innermost();
-        let title = match current.graph.statement(current.place).map(|statement| &statement.op) {
-            Some(Op::Menu(name)) => format!("menu {name}"),
-            Some(Op::Scene(scene)) => match &scene.backdrop {
-                Backdrop::Animation { name, .. } | Backdrop::Still { name } => name.clone(),
-                Backdrop::Blank { .. } => {
-                    let caption = machine.scene().and_then(|scene| scene.caption());
-                    let text = caption.map(|caption| caption.as_written()).unwrap_or_default();
-                    text.trim()
-                        .chars()
-                        .take_while(|&c| c != '\n')
-                        .take(Self::LONGEST_TITLE)
-                        .collect()
-                }
-            },
-            _ => String::new(),
-        };
-        Self { node: current.node(), title: title.into(), number: machine.scenes_started() }
+        let title: String = machine.scene_title().chars().take(Self::LONGEST_TITLE).collect();
+        let node = machine.innermost().node();
+        Self { node, title: title.into(), number: machine.scenes_started() }
     }
 }
 

@@ -53,6 +53,7 @@ impl Timeline {
     ) -> Result<Self> {
         let machine = Machine::new(game, settings)?;
         script.check(&machine)?;
+        music.load_tunes(game)?;
         game.keep_decoded(DECODED_RESOURCES);
         let now = State { machine, music, cursor: Cursor::default() };
         Ok(Self {

@@ -2,8 +2,8 @@
 
 use super::lex::{Line, Parsed};
 use super::names::{Name, longest};
-use super::outline::{Block, Declarations, Outline};
-use super::{Mistake, Span, closest, scene};
+use super::outline::{Declarations, Outline, StatementLines};
+use super::{Mistake, TextSpan, closest, scene};
 use crate::formats::graph::{Assignment, Audio, Branch, Function, Graph, Op, Place, Test};
 
 const MOST_BYTES: usize = 16 << 20;
@@ -23,18 +23,18 @@ pub(super) const OPERATIONS: &[(&str, u8)] = &[("=", 0), ("+=", 1), ("-=", 2)];
 pub(crate) struct Script {
     pub(crate) graph: Graph,
     /// One for each statement, in file order.
-    pub(crate) origins: Vec<Origin>,
+    pub(crate) origins: Vec<StatementOrigin>,
 }
 
 /// Where the parts of a statement stand in its script.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Origin {
+pub(crate) struct StatementOrigin {
     /// What follows the keyword, which is the name of a resource if it has one.
-    pub(crate) subject: Span,
+    pub(crate) subject: TextSpan,
     /// The word `caption`.
-    pub(crate) caption: Span,
+    pub(crate) caption: TextSpan,
     /// The caption's quoted texts.
-    pub(crate) text: Vec<Span>,
+    pub(crate) text: Vec<TextSpan>,
 }
 
 impl Script {
@@ -42,7 +42,7 @@ impl Script {
     pub(crate) fn compile(text: &str) -> Result<Self, Vec<Mistake>> {
         if text.len() > MOST_BYTES || text.lines().count() > MOST_LINES {
             let limit = format!("this script is past the limit of 16 MiB or {MOST_LINES} lines");
-            return Err(vec![Mistake::new(Span::default(), limit)]);
+            return Err(vec![Mistake::new(TextSpan::default(), limit)]);
         }
         let mut outline = Outline::default();
         let lines = text.lines().enumerate();
@@ -74,7 +74,7 @@ impl Script {
 }
 
 impl Declarations {
-    fn statement(&self, block: &mut Block) -> Parsed<(Op, Origin)> {
+    fn statement(&self, block: &mut StatementLines) -> Parsed<(Op, StatementOrigin)> {
         let keyword = block.head.word().unwrap_or_default();
         let subject = block.head.next_span();
         let caption = block.caption.as_ref().map(|line| line.last).unwrap_or_default();
@@ -86,7 +86,14 @@ impl Declarations {
         if block.caption.is_some() && !matches!(op, Op::Scene(_)) {
             return Err(Mistake::new(caption, "only `still`, `anim` and `text` have a caption"));
         }
-        Ok((op, Origin { subject, caption, text: block.text.iter().map(|text| text.1).collect() }))
+        Ok((
+            op,
+            StatementOrigin {
+                subject,
+                caption,
+                text: block.text.iter().map(|text| text.1).collect(),
+            },
+        ))
     }
 
     fn command(&self, keyword: &str, line: &mut Line, function: usize) -> Parsed<Op> {
@@ -157,7 +164,7 @@ impl Declarations {
         self.check_reach(target, line).map(|()| target)
     }
 
-    fn label(&self, function: usize, (name, span): (Name, Span)) -> Parsed<Place> {
+    fn label(&self, function: usize, (name, span): (Name, TextSpan)) -> Parsed<Place> {
         let labels = &self.functions[function].labels;
         let statement = labels.find(&name).ok_or_else(|| {
             Mistake::new(span, format_args!("unknown label `{name}`"))

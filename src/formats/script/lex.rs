@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use unicode_normalization::char::is_combining_mark;
 
-use super::{Mistake, Span};
+use super::{Mistake, TextSpan};
 use crate::formats::cp437;
 
 pub(super) const COMMENT: [char; 2] = ['#', ';'];
@@ -27,16 +27,16 @@ enum Token {
 /// The tokens of one line that have yet to be read.
 #[derive(Debug)]
 pub(super) struct Line {
-    tokens: VecDeque<(Token, Span)>,
+    tokens: VecDeque<(Token, TextSpan)>,
     /// The place of the token that was read last.
-    pub(super) last: Span,
+    pub(super) last: TextSpan,
 }
 
 impl Line {
     pub(super) fn new(line: usize, text: &str) -> Parsed<Self> {
         let mut scanner = Scanner { rest: text, line, column: 0 };
         let tokens = std::iter::from_fn(|| scanner.token().transpose()).collect::<Parsed<_>>()?;
-        Ok(Self { tokens, last: Span { line, ..Span::default() } })
+        Ok(Self { tokens, last: TextSpan { line, ..TextSpan::default() } })
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -44,8 +44,8 @@ impl Line {
     }
 
     /// The place of the next token, or the place just past the last.
-    pub(super) fn next_span(&self) -> Span {
-        let end = Span { column: self.last.column + self.last.width, width: 1, ..self.last };
+    pub(super) fn next_span(&self) -> TextSpan {
+        let end = TextSpan { column: self.last.column + self.last.width, width: 1, ..self.last };
         self.tokens.front().map_or(end, |token| token.1)
     }
 
@@ -157,7 +157,7 @@ struct Scanner<'a> {
 }
 
 impl Scanner<'_> {
-    fn token(&mut self) -> Parsed<Option<(Token, Span)>> {
+    fn token(&mut self) -> Parsed<Option<(Token, TextSpan)>> {
         while self.rest.starts_with(is_blank) {
             self.character();
         }
@@ -228,8 +228,8 @@ impl Scanner<'_> {
         Some(next)
     }
 
-    fn span_from(&self, column: usize) -> Span {
-        Span { line: self.line, column, width: self.column - column }
+    fn span_from(&self, column: usize) -> TextSpan {
+        TextSpan { line: self.line, column, width: self.column - column }
     }
 }
 

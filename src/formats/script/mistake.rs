@@ -14,7 +14,7 @@ const MOST_CANDIDATES: usize = 500;
 
 /// A stretch of one line, in characters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Span {
+pub(crate) struct TextSpan {
     /// From 0.
     pub(crate) line: usize,
     /// From 0.
@@ -22,7 +22,7 @@ pub(crate) struct Span {
     pub(crate) width: usize,
 }
 
-impl Span {
+impl TextSpan {
     /// The place of the first character of `text` that is `wanted`.
     pub(crate) fn of_character(text: &str, wanted: char) -> Self {
         let found = text.lines().enumerate().find_map(|(line, content)| {
@@ -42,17 +42,17 @@ impl Span {
 /// Something wrong at one place in a text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Mistake {
-    pub(crate) span: Span,
+    pub(crate) span: TextSpan,
     message: String,
     hint: Option<String>,
 }
 
 impl Mistake {
-    pub(crate) fn new(span: Span, message: impl Display) -> Self {
+    pub(crate) fn new(span: TextSpan, message: impl Display) -> Self {
         Self { span, message: message.to_string(), hint: None }
     }
 
-    pub(crate) fn not_in_cp437(span: Span, character: char) -> Self {
+    pub(crate) fn not_in_cp437(span: TextSpan, character: char) -> Self {
         let code = u32::from(character);
         Self::new(span, format_args!("code page 437 (CP437) lacks `{character}` (U+{code:04X})"))
             .with_hint("the game can store only ASCII and DOS's accented letters and symbols")
@@ -84,7 +84,7 @@ impl Mistake {
 
     /// The message with its place, its line of `text` and a caret.
     pub(crate) fn show(&self, file: impl Display, text: &str) -> String {
-        let Span { line, column, width } = self.span;
+        let TextSpan { line, column, width } = self.span;
         let content = text.lines().nth(line).unwrap_or_default();
         let hidden = column.saturating_sub(CONTEXT);
         let excerpt: String = content.chars().skip(hidden).take(2 * CONTEXT).collect();
@@ -111,15 +111,10 @@ pub(crate) fn closest<'a>(
     word: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
-    let likeness = |candidate: &str| {
-        let (old, new) = (word.as_bytes(), candidate.as_bytes());
-        let steps = similar::capture_diff_slices(similar::Algorithm::Myers, old, new);
-        similar::get_diff_ratio(&steps, old.len(), new.len())
-    };
     let near = candidates
         .into_iter()
         .take(MOST_CANDIDATES)
         .filter(|candidate| word.len() <= 24 && candidate.len().abs_diff(word.len()) <= 2);
-    let rated = near.map(|candidate| (likeness(candidate), candidate));
-    rated.filter(|rated| rated.0 >= 0.7).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
+    let rated = near.map(|candidate| (strsim::jaro(word, candidate), candidate));
+    rated.filter(|rated| rated.0 >= 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
 }

@@ -14,11 +14,11 @@ mod scene;
 mod tests;
 mod transcript;
 
-pub(crate) use compile::{Origin, Script};
+pub(crate) use compile::{Script, StatementOrigin};
 pub(crate) use dot::dot;
 pub(crate) use json::json;
 pub(crate) use listing::Listing;
-pub(crate) use mistake::{Mistake, Span, closest, join_mistakes};
+pub(crate) use mistake::{Mistake, TextSpan, closest, join_mistakes};
 pub(crate) use names::longest;
 pub(crate) use print::{Notes, print_with_notes};
 pub(crate) use transcript::transcript;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt::{self, Display};
 
 use super::lex::{Line, Parsed, quote};
-use super::{Mistake, Span, closest};
+use super::{Mistake, TextSpan, closest};
 use crate::formats::cp437;
 
 /// The most characters in each kind of name.
@@ -25,7 +25,7 @@ pub(super) struct Name {
 }
 
 impl Name {
-    pub(super) fn read(line: &mut Line, longest: usize) -> Parsed<(Self, Span)> {
+    pub(super) fn read(line: &mut Line, longest: usize) -> Parsed<(Self, TextSpan)> {
         let (text, span) = (line.name(longest)?, line.last);
         let copy = if line.take("@") { line.u16()? } else { 1 };
         Ok((Self { text, copy }, span))
@@ -66,13 +66,13 @@ pub(super) fn spell_distinctly<'a>(names: impl Iterator<Item = &'a String>) -> V
 
 /// The positions that names of one kind stand for.
 #[derive(Debug, Default)]
-pub(super) struct Scope {
+pub(super) struct NameScope {
     exact: BTreeMap<Name, usize>,
     folded: BTreeMap<Name, usize>,
 }
 
-impl Scope {
-    pub(super) fn declare(&mut self, name: &Name, span: Span, position: usize) -> Parsed<()> {
+impl NameScope {
+    pub(super) fn declare(&mut self, name: &Name, span: TextSpan, position: usize) -> Parsed<()> {
         if self.exact.contains_key(name) {
             return Err(Mistake::new(span, format_args!("`{name}` is declared twice")));
         }

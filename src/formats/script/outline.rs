@@ -1,41 +1,41 @@
 //! The first pass over a script: its declarations, and the lines that make up each statement.
 
 use super::lex::{Line, Parsed};
-use super::names::{Name, Scope, longest};
-use super::{Mistake, SIGNATURE, Span, VERSION};
+use super::names::{Name, NameScope, longest};
+use super::{Mistake, SIGNATURE, TextSpan, VERSION};
 use crate::formats::graph::Variable;
 
 /// Everything that a statement may refer to.
 #[derive(Debug, Default)]
 pub(super) struct Declarations {
     pub(super) variables: Vec<Variable>,
-    pub(super) variable_names: Scope,
+    pub(super) variable_names: NameScope,
     pub(super) functions: Vec<FunctionHead>,
-    pub(super) function_names: Scope,
+    pub(super) function_names: NameScope,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct FunctionHead {
     pub(super) name: String,
-    pub(super) labels: Scope,
+    pub(super) labels: NameScope,
     pub(super) statements: usize,
 }
 
 /// The lines of one statement.
 #[derive(Debug)]
-pub(super) struct Block {
+pub(super) struct StatementLines {
     pub(super) function: usize,
     pub(super) head: Line,
     /// The caption's settings.
     pub(super) caption: Option<Line>,
     /// The caption's lines.
-    pub(super) text: Vec<(Vec<u8>, Span)>,
+    pub(super) text: Vec<(Vec<u8>, TextSpan)>,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Outline {
     pub(super) declarations: Declarations,
-    pub(super) blocks: Vec<Block>,
+    pub(super) blocks: Vec<StatementLines>,
     /// Whether the last block may still get a caption or more text.
     in_block: bool,
 }
@@ -97,21 +97,21 @@ impl Outline {
     fn statement(&mut self, head: Line) -> Parsed<()> {
         let function = self.current_function(&head)?;
         self.declarations.functions[function].statements += 1;
-        self.blocks.push(Block { function, head, caption: None, text: Vec::new() });
+        self.blocks.push(StatementLines { function, head, caption: None, text: Vec::new() });
         self.in_block = true;
         Ok(())
     }
 
     fn caption(&mut self, line: Line) -> Parsed<()> {
         match self.blocks.last_mut().filter(|_| self.in_block) {
-            Some(Block { caption: caption @ None, .. }) => *caption = Some(line),
+            Some(StatementLines { caption: caption @ None, .. }) => *caption = Some(line),
             Some(_) => return Err(line.mistake("a scene has only one caption")),
             None => return Err(line.mistake("a caption must follow its scene")),
         }
         Ok(())
     }
 
-    fn caption_text(&mut self, text: Vec<u8>, span: Span) -> Parsed<()> {
+    fn caption_text(&mut self, text: Vec<u8>, span: TextSpan) -> Parsed<()> {
         match self.blocks.last_mut().filter(|block| self.in_block && block.caption.is_some()) {
             Some(block) => block.text.push((text, span)),
             None => return Err(Mistake::new(span, "quoted text must follow a `caption` line")),

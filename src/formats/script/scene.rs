@@ -2,7 +2,7 @@
 
 use super::lex::{Line, Parsed, quote};
 use super::names::{longest, spell};
-use super::outline::Block;
+use super::outline::StatementLines;
 use super::{Mistake, closest};
 use crate::formats::graph::{Alignment, Backdrop, Caption, Fade, Scene};
 
@@ -14,7 +14,7 @@ const CAPTION_SETTINGS: &[&str] = &[
 ];
 
 /// Reads the rest of a statement that began with `still`, `anim` or `text`.
-pub(super) fn read(keyword: &str, block: &mut Block) -> Parsed<Scene> {
+pub(super) fn read(keyword: &str, block: &mut StatementLines) -> Parsed<Scene> {
     let line = &mut block.head;
     let start = line.last;
     let mut name = || line.name(longest::RESOURCE);
@@ -79,7 +79,7 @@ fn set(scene: &mut Scene, setting: &str, line: &mut Line) -> Parsed<()> {
     Ok(())
 }
 
-fn read_caption(block: &mut Block) -> Parsed<Option<Caption>> {
+fn read_caption(block: &mut StatementLines) -> Parsed<Option<Caption>> {
     let Some(line) = &mut block.caption else { return Ok(None) };
     let (start, mut caption, mut line_break) = (line.last, Caption::default(), CR_LF);
     read_settings(line, "caption", CAPTION_SETTINGS, |setting, line| {

@@ -1,21 +1,18 @@
 //! A file's bytes, wherever they lie, read only as they are needed.
 
 use std::fmt;
-use std::fs::File;
+
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::thread;
-use std::time::Duration;
+use std::sync::Arc;
 
-use crate::error::may_pass;
 use crate::{Error, Result};
 
 /// The most that one read may return, so that no file's own claim of size can exhaust memory.
 pub(super) const MAX_READ: u64 = 256 << 20;
 
 /// Bytes that any thread can read at any offset.
-pub(super) trait Store: Send + Sync {
+pub(crate) trait Store: Send + Sync {
     /// Fills `buffer`. The range lies within the length that the blob was given.
     fn fill(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()>;
 }
@@ -25,27 +22,6 @@ impl Store for Vec<u8> {
         buffer.copy_from_slice(&self[offset as usize..][..buffer.len()]);
         Ok(())
     }
-}
-
-impl Store for Mutex<File> {
-    fn fill(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
-        let mut file = self.lock().unwrap_or_else(PoisonError::into_inner);
-        patiently(|| {
-            file.seek(SeekFrom::Start(offset))?;
-            file.read_exact(buffer)
-        })
-    }
-}
-
-/// Tries again for a moment, if a failure may pass.
-pub(super) fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
-    for milliseconds in [10, 200, 800] {
-        match attempt() {
-            Err(cause) if may_pass(&cause) => thread::sleep(Duration::from_millis(milliseconds)),
-            outcome => return outcome,
-        }
-    }
-    attempt()
 }
 
 /// A range of another blob.
@@ -70,7 +46,7 @@ pub(crate) struct Blob {
 }
 
 impl Blob {
-    pub(super) fn new(name: &str, len: u64, store: impl Store + 'static) -> Self {
+    pub(crate) fn new(name: &str, len: u64, store: impl Store + 'static) -> Self {
         Self { name: name.into(), len, path: None, store: Arc::new(store) }
     }
 
@@ -78,16 +54,9 @@ impl Blob {
         Self::new(name, bytes.len() as u64, bytes)
     }
 
-    pub(crate) fn open(path: &Path) -> Result<Self> {
-        let name = path.display().to_string();
-        let failed = |cause| Error::io(&name, cause);
-        let metadata = patiently(|| path.metadata()).map_err(failed)?;
-        // Opening a pipe would wait for its other end.
-        if !metadata.is_file() {
-            return Err(Error::unsupported(name, "not an ordinary file"));
-        }
-        let file = Mutex::new(patiently(|| File::open(path)).map_err(failed)?);
-        Ok(Self { path: Some(path.into()), ..Self::new(&name, metadata.len(), file) })
+    /// Notes where it is on disk.
+    pub(super) fn at(self, path: &Path) -> Self {
+        Self { path: Some(path.into()), ..self }
     }
 
     /// Where it is on disk, if it is a whole file there.

@@ -10,6 +10,7 @@ use crate::formats::cue::{CueFile, CueSheet, Mode, Span, Track};
 use crate::formats::iso::{BLOCK_SIZE, SectorLayout, Volume};
 use crate::{Error, Result};
 
+pub(super) const MAX_SHEET_SIZE: u64 = 64 << 10;
 const BYTES_PER_FRAME: u64 = 4;
 const COPY_AGAIN: &str =
     "the copy is incomplete or damaged; copy the image again, or make a new one from the disc";
@@ -44,19 +45,24 @@ impl Disc {
         })
     }
 
+    /// The disc of a cue sheet in `folder`, if `file` is one of its tracks. A sheet that is the
+    /// file's namesake was meant for it, so its faults count even if it names another.
+    pub(super) fn with_track(
+        sheet: &Blob,
+        folder: &Folder,
+        file: &Blob,
+        is_namesake: bool,
+    ) -> Result<Option<Self>> {
+        let is_file = |entry| matches!(find_track_file(folder, entry), Ok(Some(it)) if it.name() == file.name());
+        let has_track = read_sheet(sheet)?.files.iter().take(99).any(is_file);
+        let disc =
+            (has_track || is_namesake).then(|| Self::from_sheet(sheet, folder)).transpose()?;
+        Ok(disc.filter(|_| has_track))
+    }
+
     /// The disc that a cue sheet in `folder` describes.
     pub(super) fn from_sheet(blob: &Blob, folder: &Folder) -> Result<Self> {
-        if blob.len() > super::sniff::MAX_SHEET_SIZE {
-            return Err(Error::limit(
-                blob.name(),
-                "it is past the limit of 64 KiB for a cue sheet",
-            ));
-        }
-        let sheet = CueSheet::parse(&blob.read_all()?).map_err(|cause| {
-            Error::damaged(blob.name(), cause).with_hint(
-                "correct the cue sheet, or open its .bin file, which plays without CD audio",
-            )
-        })?;
+        let sheet = read_sheet(blob)?;
         let mut disc =
             Self { files: None, tracks: BTreeMap::new(), parts: Vec::from_iter(blob.path()) };
         for (track, span) in sheet.tracks.iter().zip(sheet.spans()) {
@@ -83,17 +89,14 @@ impl Disc {
     }
 }
 
-/// Whether `image` is one of the files of the cue sheet in `folder`.
-pub(super) fn sheet_names(sheet: &Blob, folder: &Folder, image: &Blob) -> bool {
-    let Some(sheet) = sheet.read_all().ok().and_then(|bytes| CueSheet::parse(&bytes).ok()) else {
-        return false;
-    };
-    let mut files = sheet
-        .files
-        .iter()
-        .take(99)
-        .filter_map(|entry| find_track_file(folder, entry).ok().flatten());
-    files.any(|file| file.name() == image.name())
+fn read_sheet(blob: &Blob) -> Result<CueSheet> {
+    if blob.len() > MAX_SHEET_SIZE {
+        return Err(Error::limit(blob.name(), "it is past the limit of 64 KiB for a cue sheet"));
+    }
+    CueSheet::parse(&blob.read_all()?).map_err(|cause| {
+        Error::damaged(blob.name(), cause)
+            .with_hint("correct the cue sheet, or open its .bin file, which plays without CD audio")
+    })
 }
 
 /// Sheets keep the path of the machine that made them, and the names that tracks had before they

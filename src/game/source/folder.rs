@@ -1,11 +1,10 @@
 //! A folder on disk, or inside a zip, a disc image or memory, in which names match as under DOS.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Blob;
+use super::{Blob, file_system};
 use crate::{Error, Result};
 
 /// Folders deeper than this inside a game or an image are not looked at.
@@ -18,20 +17,20 @@ const MAX_SPELLINGS: usize = 64;
 #[derive(Clone, Debug)]
 pub(super) enum Folder {
     Host(PathBuf),
-    Packed(Arc<Tree>),
+    Packed(Arc<PackedFolder>),
 }
 
 /// A folder of a container whose whole listing is known.
 #[derive(Debug, Default)]
-pub(super) struct Tree {
+pub(super) struct PackedFolder {
     label: String,
     files: BTreeMap<String, Blob>,
-    folders: BTreeMap<String, Arc<Tree>>,
+    folders: BTreeMap<String, Arc<PackedFolder>>,
 }
 
 /// The names in a folder, sorted.
 #[derive(Default)]
-pub(super) struct Listing {
+pub(super) struct FolderListing {
     pub(super) files: Vec<String>,
     pub(super) folders: Vec<String>,
 }
@@ -41,10 +40,10 @@ pub(super) struct Visit {
     /// The way from where the walk began.
     path: Vec<String>,
     pub(super) folder: Folder,
-    pub(super) listing: Listing,
+    pub(super) listing: FolderListing,
 }
 
-impl Listing {
+impl FolderListing {
     pub(super) fn has_file(&self, name: &str) -> bool {
         matching(&self.files, name).next().is_some()
     }
@@ -53,7 +52,7 @@ impl Listing {
 impl Folder {
     /// Arranges files by their paths. Those whose paths would lead outside are left out.
     pub(super) fn packed(label: &str, files: impl IntoIterator<Item = (String, Blob)>) -> Self {
-        let mut root = Tree { label: label.into(), ..Tree::default() };
+        let mut root = PackedFolder { label: label.into(), ..PackedFolder::default() };
         for (path, blob) in files {
             if let Some(parts) = components(&path).filter(|parts| parts.len() <= MAX_DEPTH) {
                 root.insert(&parts, blob);
@@ -79,11 +78,12 @@ impl Folder {
         }
     }
 
-    pub(super) fn list(&self) -> Result<Listing> {
+    pub(super) fn list(&self) -> Result<FolderListing> {
         match self {
-            Self::Host(path) => super::blob::patiently(|| list_host(path))
-                .map_err(|cause| Error::io(path.display(), cause)),
-            Self::Packed(tree) => Ok(Listing {
+            Self::Host(path) => {
+                file_system::list(path).map(|[files, folders]| FolderListing { files, folders })
+            }
+            Self::Packed(tree) => Ok(FolderListing {
                 files: tree.files.keys().cloned().collect(),
                 folders: tree.folders.keys().cloned().collect(),
             }),
@@ -171,7 +171,7 @@ impl Folder {
     }
 }
 
-impl Tree {
+impl PackedFolder {
     fn insert(&mut self, path: &[&str], blob: Blob) {
         match path {
             [] => {}
@@ -188,20 +188,6 @@ impl Tree {
             }
         }
     }
-}
-
-fn list_host(path: &Path) -> std::io::Result<Listing> {
-    let mut listing = Listing::default();
-    for entry in fs::read_dir(path)? {
-        let entry = entry?;
-        let Ok(name) = entry.file_name().into_string() else { continue };
-        let kind = entry.file_type()?;
-        let is_folder = if kind.is_symlink() { entry.path().is_dir() } else { kind.is_dir() };
-        if is_folder { &mut listing.folders } else { &mut listing.files }.push(name);
-    }
-    listing.files.sort();
-    listing.folders.sort();
-    Ok(listing)
 }
 
 /// The Inferno preview on the discs has a `DID.DAT` of its own; the others are a file manager's
@@ -226,6 +212,11 @@ pub(super) fn dos_name(name: &str) -> String {
 /// The lower-case extension without its dot, or nothing.
 pub(super) fn extension(name: &str) -> String {
     dos_name(name).rsplit_once('.').map_or_else(String::new, |(_, extension)| extension.into())
+}
+
+/// The lower-case name without its extension.
+pub(super) fn stem(name: &str) -> String {
+    dos_name(name.rsplit_once('.').map_or(name, |(stem, _)| stem))
 }
 
 /// The names that DOS takes for `wanted`, its very spelling first.

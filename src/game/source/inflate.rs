@@ -24,19 +24,19 @@ const INPUT_SIZE: u64 = 32 << 10;
 
 /// The chunks that were used last, shared by the members of a zip.
 #[derive(Clone, Default)]
-pub(super) struct ChunkCache(Arc<Mutex<VecDeque<Arc<Chunk>>>>);
+pub(super) struct ChunkCache(Arc<Mutex<VecDeque<Arc<InflatedChunk>>>>);
 
-struct Chunk {
+struct InflatedChunk {
     member: usize,
     index: u64,
     bytes: Vec<u8>,
     /// Reading on from here needs no checkpoint.
-    after: Decoder,
+    after: Inflater,
 }
 
 /// The state of inflation at the start of a chunk.
 #[derive(Clone)]
-struct Decoder {
+struct Inflater {
     state: Box<InflateState>,
     consumed: u64,
     next_chunk: u64,
@@ -50,7 +50,7 @@ pub(super) struct Inflated {
     crc: u32,
     member: usize,
     cache: ChunkCache,
-    checkpoints: Mutex<BTreeMap<u64, Decoder>>,
+    checkpoints: Mutex<BTreeMap<u64, Inflater>>,
 }
 
 impl Inflated {
@@ -59,7 +59,7 @@ impl Inflated {
     }
 
     /// Holds no lock while it inflates, so a far seek for the music does not hold up the pictures.
-    fn chunk(&self, index: u64) -> io::Result<Arc<Chunk>> {
+    fn chunk(&self, index: u64) -> io::Result<Arc<InflatedChunk>> {
         if let Some(chunk) = self.cached(index) {
             return Ok(chunk);
         }
@@ -75,14 +75,14 @@ impl Inflated {
                     .or_insert_with(|| decoder.clone());
             }
         }
-        let chunk = Arc::new(Chunk { member: self.member, index, bytes, after: decoder });
+        let chunk = Arc::new(InflatedChunk { member: self.member, index, bytes, after: decoder });
         let mut cache = lock(&self.cache.0);
         cache.truncate(CACHED_CHUNKS - 1);
         cache.push_front(chunk.clone());
         Ok(chunk)
     }
 
-    fn cached(&self, index: u64) -> Option<Arc<Chunk>> {
+    fn cached(&self, index: u64) -> Option<Arc<InflatedChunk>> {
         let mut cache = lock(&self.cache.0);
         let position =
             cache.iter().position(|chunk| (chunk.member, chunk.index) == (self.member, index))?;
@@ -91,13 +91,13 @@ impl Inflated {
         Some(chunk)
     }
 
-    fn decoder_before(&self, index: u64) -> Decoder {
+    fn decoder_before(&self, index: u64) -> Inflater {
         let (checkpoints, cache) = (lock(&self.checkpoints), lock(&self.cache.0));
         let after_cached =
             cache.iter().filter(|chunk| chunk.member == self.member).map(|chunk| &chunk.after);
         let usable =
             checkpoints.values().chain(after_cached).filter(|decoder| decoder.next_chunk <= index);
-        usable.max_by_key(|decoder| decoder.next_chunk).cloned().unwrap_or_else(|| Decoder {
+        usable.max_by_key(|decoder| decoder.next_chunk).cloned().unwrap_or_else(|| Inflater {
             state: InflateState::new_boxed(DataFormat::Raw),
             consumed: 0,
             next_chunk: 0,
@@ -105,7 +105,7 @@ impl Inflated {
         })
     }
 
-    fn inflate_chunk(&self, decoder: &mut Decoder, bytes: &mut Vec<u8>) -> io::Result<()> {
+    fn inflate_chunk(&self, decoder: &mut Inflater, bytes: &mut Vec<u8>) -> io::Result<()> {
         let remaining = self.len - decoder.next_chunk * CHUNK_SIZE;
         bytes.resize(remaining.min(CHUNK_SIZE) as usize, 0);
         let mut input = Vec::new();

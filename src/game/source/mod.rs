@@ -2,6 +2,7 @@
 
 mod blob;
 mod disc;
+mod file_system;
 mod folder;
 mod inflate;
 #[cfg(test)]
@@ -19,7 +20,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use blob::Blob;
 pub(crate) use disc::CdTrack;
 use folder::Folder;
-use search::{HOST_DEPTH, Search};
+use search::{GameSearch, HOST_DEPTH};
 
 use crate::{Error, Result};
 
@@ -63,14 +64,14 @@ impl Source {
     /// Opens the game at `path`, with `disc` as a second place for files and CD audio.
     pub(crate) fn open(path: &Path, disc: Option<&Path>) -> Result<Self> {
         let label = path.display().to_string();
-        let mut search = Search::of(path)?;
+        let mut search = GameSearch::of(path)?;
         if let Some(disc) = disc {
-            let second = Search::of(disc)?;
+            let second = GameSearch::of(disc)?;
             if second.places.is_empty() && second.tracks.is_empty() && !second.has_game() {
                 return Err(no_game(&disc.display().to_string(), second));
             }
             // With a disc for the rest, any folder can supply settings and loose resources.
-            if search.places.is_empty() && path.is_dir() {
+            if search.places.is_empty() && file_system::is_folder(path) {
                 search.places.push(Folder::Host(path.into()));
             }
             search.merge(second);
@@ -84,7 +85,7 @@ impl Source {
         if !usable {
             return Err(no_game(&label, search));
         }
-        let Search { places, archive, tracks, failures, mut parts, .. } = search;
+        let GameSearch { places, archive, tracks, failures, mut parts, .. } = search;
         parts.extend(archive.iter().filter_map(Blob::path));
         let on_disk = |place: &Folder| match place {
             Folder::Host(path) => Some(path.clone()),
@@ -111,6 +112,11 @@ impl Source {
             let blob = Blob::from_bytes(&format!("{label}/{name}"), bytes);
             (name, blob)
         });
+        Self::from_blobs(label, blobs)
+    }
+
+    /// A game folder whose files, by their paths in it, are read from any kind of store.
+    pub(crate) fn from_blobs(label: &str, blobs: impl IntoIterator<Item = (String, Blob)>) -> Self {
         Self { label: label.into(), places: vec![Folder::packed(label, blobs)], ..Self::default() }
     }
 
@@ -119,11 +125,18 @@ impl Source {
         &self.label
     }
 
-    /// Notes that the files were compiled from `sources`, over `base` if there is one.
-    pub(crate) fn compiled_from(self, sources: &Path, base: Option<&Self>) -> Self {
+    /// Notes that the files were compiled from `sources`. A `base` lends its CD audio.
+    pub(crate) fn compiled_from(
+        self,
+        sources: &Path,
+        base: Option<&Self>,
+        built: Vec<String>,
+    ) -> Self {
         let mut footprint = base.map(|base| base.footprint.clone()).unwrap_or_default();
         footprint.sources.push(sources.into());
-        Self { footprint, ..self }
+        let tracks = base.map(|base| base.tracks.clone()).unwrap_or_default();
+        let warnings = base.iter().flat_map(|base| base.warnings.clone()).chain(built).collect();
+        Self { footprint, tracks, warnings, ..self }
     }
 
     pub(crate) fn footprint(&self) -> &Footprint {
@@ -178,7 +191,7 @@ fn installed_file(places: &[Folder], name: &str, offset: u64, size: u64) -> Opti
 }
 
 /// The most helpful thing to say when a search found nothing to play.
-fn no_game(label: &str, search: Search) -> Error {
+fn no_game(label: &str, search: GameSearch) -> Error {
     if let Some(error) = search.failures.into_iter().next().or(search.explanation) {
         return error;
     }
@@ -188,7 +201,7 @@ fn no_game(label: &str, search: Search) -> Error {
             .with_hint("add the disc or its image with `--disc PATH`");
     }
     let folders = format!("this folder and {HOST_DEPTH} levels of folders below it");
-    let folders = Path::new(label).is_dir().then_some(folders);
+    let folders = file_system::is_folder(Path::new(label)).then_some(folders);
     let looked = Vec::from_iter(folders.into_iter().chain(search.opened).take(8)).join(", ");
     let cause = format!("no game here: looked for DID.DAT or a disc image with it in {looked}");
     Error::missing(label, cause).with_hint(WHAT_TO_OPEN)

@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::disc::{CdTrack, Disc};
-use super::folder::{Folder, Listing, MAX_DEPTH, Visit, dos_name, extension};
+use super::folder::{Folder, FolderListing, MAX_DEPTH, Visit, dos_name, extension, stem};
 use super::sniff::{
-    Candidate, IMAGE_EXTENSIONS, MAX_CANDIDATES, candidates, disc_with_track, has_index, is_image,
-    is_sheet,
+    Candidate, IMAGE_EXTENSIONS, MAX_CANDIDATES, candidates, has_index, is_image, is_sheet,
 };
-use super::{ARCHIVE, Blob, unsupported, zipped};
+use super::{ARCHIVE, Blob, file_system, unsupported, zipped};
 
 use crate::{Error, Result};
 
@@ -22,7 +21,7 @@ const COMPANIONS: [&str; 6] =
 
 /// What has been found so far.
 #[derive(Default)]
-pub(super) struct Search {
+pub(super) struct GameSearch {
     /// The game's root folders, in the order in which files are looked for.
     pub(super) places: Vec<Folder>,
     pub(super) archive: Option<Blob>,
@@ -40,7 +39,7 @@ pub(super) struct Search {
     candidates: usize,
 }
 
-impl Search {
+impl GameSearch {
     pub(super) fn has_game(&self) -> bool {
         self.archive.is_some() || self.loose_programs
     }
@@ -62,13 +61,13 @@ impl Search {
 
     pub(super) fn of(path: &Path) -> Result<Self> {
         let mut search = Self::default();
-        if path.is_dir() {
+        if file_system::is_folder(path) {
             let folder = Folder::Host(path.into());
             folder.list()?;
             search.add_host_folder(&folder);
             return Ok(search);
         }
-        if path.try_exists().is_ok_and(|exists| !exists) {
+        if file_system::is_absent(path) {
             return Err(Error::missing(path.display(), "no such file or folder")
                 .with_hint(super::WHAT_TO_OPEN));
         }
@@ -92,7 +91,7 @@ impl Search {
             self.archive.get_or_insert(blob);
             self.places.push(folder.clone());
             self.add_images(&folder.walk(1), MAX_NESTED_ZIPS);
-        } else if let Some(disc) = disc_with_track(name, folder) {
+        } else if let Some(disc) = self.disc_with_track(&blob, name, folder)? {
             self.add_disc(disc, &blob);
         } else if is_image(&blob) {
             self.add_disc(Disc::from_image(&blob)?, &blob);
@@ -116,13 +115,41 @@ impl Search {
         Ok(())
     }
 
+    /// The whole disc, if a cue sheet beside `file` has it as a track.
+    fn disc_with_track(
+        &mut self,
+        file: &Blob,
+        name: &str,
+        folder: &Folder,
+    ) -> Result<Option<Disc>> {
+        let visits = folder.walk(0);
+        let sheets = candidates(&visits, false).into_iter().filter(|it| it.0 == Candidate::Sheet);
+        let mut failures = Vec::new();
+        for (_, _, sheet) in sheets {
+            let is_namesake = stem(sheet) == stem(name);
+            match folder.open(sheet).and_then(|it| Disc::with_track(&it, folder, file, is_namesake))
+            {
+                Ok(Some(disc)) => return Ok(Some(disc)),
+                Err(error) if error.may_pass() => return Err(error),
+                Err(error) if extension(sheet) == "cue" => failures.push(error),
+                _ => {}
+            }
+        }
+        if is_image(file) {
+            let remedy =
+                |error: Error| error.with_remedy(format_args!("{name} plays without CD audio"));
+            self.failures.extend(failures.into_iter().map(remedy));
+        }
+        Ok(None)
+    }
+
     fn add_host_folder(&mut self, folder: &Folder) {
         self.add_folder(folder, HOST_DEPTH, 0);
         // An emulator package keeps the image in `cd`, beside the installed folder.
         if !self.has_game()
             && !self.places.is_empty()
             && let Folder::Host(path) = folder
-            && let Ok(path) = path.canonicalize()
+            && let Some(path) = file_system::resolve(path)
             && let Ok(beside) = Folder::around(&path).subfolders("cd")
         {
             beside.iter().for_each(|folder| self.add_folder(folder, 0, 0));
@@ -148,7 +175,7 @@ impl Search {
         }
     }
 
-    fn add_place(&mut self, folder: &Folder, listing: &Listing) {
+    fn add_place(&mut self, folder: &Folder, listing: &FolderListing) {
         self.places.push(folder.clone());
         self.loose_programs |= has_programs(listing);
         if self.archive.is_none() {
@@ -176,7 +203,11 @@ impl Search {
             if self.candidates > MAX_CANDIDATES {
                 break;
             }
-            let Ok(blob) = folder.open(name) else { continue };
+            let blob = match folder.open(name) {
+                blob if extension(name) == "cue" => self.note_failure(blob),
+                blob => blob.ok(),
+            };
+            let Some(blob) = blob else { continue };
             let disc = match candidate {
                 Candidate::Zip if nesting < MAX_NESTED_ZIPS && self.archive.is_none() => {
                     let added = self.add_zip(&blob, nesting);
@@ -200,7 +231,7 @@ impl Search {
         }
     }
 
-    fn explain(&mut self, folder: &Folder, listing: &Listing) {
+    fn explain(&mut self, folder: &Folder, listing: &FolderListing) {
         let is_explicable = |archive| !has_index(archive) && listing.has_file(ARCHIVE);
         if self.explanation.is_none() && self.archive.as_ref().is_none_or(is_explicable) {
             self.explanation = unsupported::explain_folder(&folder.label(), listing);
@@ -215,7 +246,8 @@ impl Search {
 /// The first of `visits` that has the game, and if that lacks the archive, the first that has it.
 /// An installation comes before a copied disc, since it has the user's settings.
 fn game_folders(visits: &[Visit]) -> impl Iterator<Item = &Visit> {
-    let first_with = |test: fn(&Listing) -> bool| visits.iter().find(|visit| test(&visit.listing));
+    let first_with =
+        |test: fn(&FolderListing) -> bool| visits.iter().find(|visit| test(&visit.listing));
     let with_archive = first_with(|it| it.has_file(ARCHIVE));
     let first = first_with(is_installation)
         .or(with_archive)
@@ -225,10 +257,10 @@ fn game_folders(visits: &[Visit]) -> impl Iterator<Item = &Visit> {
     first.into_iter().chain(with_archive.filter(|_| lacks_archive))
 }
 
-fn is_installation(listing: &Listing) -> bool {
+fn is_installation(listing: &FolderListing) -> bool {
     !listing.has_file("disk1.dat") && (listing.has_file("tfx.dat") || listing.has_file(ARCHIVE))
 }
 
-fn has_programs(listing: &Listing) -> bool {
+fn has_programs(listing: &FolderListing) -> bool {
     listing.files.iter().any(|name| extension(name) == "par")
 }

@@ -1,7 +1,7 @@
 //! Telling what a file is, from its name and as little of its content as will do.
 
 use super::Blob;
-use super::disc::{Disc, sheet_names};
+use super::disc::{Disc, MAX_SHEET_SIZE};
 use super::folder::{Folder, Visit, extension};
 use crate::Result;
 use crate::formats::cue::CueSheet;
@@ -9,7 +9,6 @@ use crate::formats::iso::SectorLayout;
 
 /// The most files that one search opens to see what they are.
 pub(super) const MAX_CANDIDATES: usize = 500;
-pub(super) const MAX_SHEET_SIZE: u64 = 64 << 10;
 const SHEET_EXTENSIONS: [&str; 3] = ["cue", "ins", "inst"];
 pub(super) const IMAGE_EXTENSIONS: [&str; 5] = ["iso", "bin", "img", "gog", "mdf"];
 
@@ -65,18 +64,6 @@ pub(super) fn candidates(visits: &[Visit], thorough: bool) -> Vec<(Candidate, &F
     }
     found.sort_by_key(|&(candidate, ..)| candidate);
     found
-}
-
-/// The whole disc, if a cue sheet beside the file `name` has it as a track.
-pub(super) fn disc_with_track(name: &str, folder: &Folder) -> Option<Disc> {
-    let (visits, image) = (folder.walk(0), folder.open(name).ok()?);
-    let sheets = candidates(&visits, false)
-        .into_iter()
-        .filter(|&(candidate, ..)| candidate == Candidate::Sheet);
-    sheets
-        .filter_map(|(_, _, name)| folder.open(name).ok())
-        .filter(|sheet| sheet.len() <= MAX_SHEET_SIZE && sheet_names(sheet, folder, &image))
-        .find_map(|sheet| Disc::from_sheet(&sheet, folder).ok())
 }
 
 pub(super) fn is_sheet(blob: &Blob) -> Result<bool> {

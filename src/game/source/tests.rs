@@ -113,6 +113,21 @@ fn a_track_file_leads_to_its_cue_sheet_and_opens_without_one() {
 }
 
 #[test]
+fn an_image_whose_cue_sheet_is_of_no_use_says_that_it_has_no_audio() {
+    let renamed = "FILE \"old.bin\" BINARY\nTRACK 01 MODE1/2352\nINDEX 01 00:00:00\n";
+    for (name, sheet, warnings) in
+        [("disc.cue", "TRACK ?", 1), ("SINGLE.CUE", renamed, 1), ("other.cue", renamed, 0)]
+    {
+        let folder = folder_of(&[file(name, sheet), disc_files("", &["single.bin"])]);
+        let source = open(&folder, "single.bin").unwrap();
+        let tells =
+            |it: &&String| it.contains(name) && it.ends_with("single.bin plays without CD audio");
+        assert_eq!(source.warnings().iter().filter(tells).count(), warnings, "{name}");
+        assert_eq!(source.warnings().len(), warnings);
+    }
+}
+
+#[test]
 fn a_sheet_is_known_by_its_content_and_finds_its_files_in_any_case() {
     let sheet = fs::read_to_string(data("disc/single.cue"))
         .unwrap()

@@ -1,10 +1,10 @@
 //! Forms of the game that cannot be played, and the way out of each.
 
 use super::ARCHIVE;
-use super::folder::{Listing, dos_name, extension};
+use super::folder::{FolderListing, dos_name, extension};
 use crate::Error;
 
-struct Form {
+struct UnplayableForm {
     cause: &'static str,
     way_out: &'static str,
     signatures: &'static [&'static [u8]],
@@ -24,12 +24,12 @@ const fn file(
     way_out: &'static str,
     signatures: &'static [&'static [u8]],
     extensions: &'static [&'static str],
-) -> Form {
-    Form { cause, way_out, signatures, extensions, names: &[] }
+) -> UnplayableForm {
+    UnplayableForm { cause, way_out, signatures, extensions, names: &[] }
 }
 
-const FORMS: [Form; 10] = [
-    Form {
+const FORMS: [UnplayableForm; 10] = [
+    UnplayableForm {
         names: &[
             "diska.dat",
             "diskb.dat",
@@ -47,7 +47,7 @@ const FORMS: [Form; 10] = [
             &[],
         )
     },
-    Form {
+    UnplayableForm {
         names: &["startup-sequence", "disk.info", "tfx.info"],
         ..file(
             "this is an Amiga copy, a separate port with other files",
@@ -64,7 +64,7 @@ const FORMS: [Form; 10] = [
             &["adf", "adz", "dms", "ipf", "hdf", "lha", "lzx", "slave"],
         )
     },
-    Form {
+    UnplayableForm {
         names: &["system.cnf", "psx.exe"],
         ..file("this is a PlayStation disc, a separate port with other files", NEEDS_DOS, &[], &[])
     },
@@ -97,7 +97,7 @@ const FORMS: [Form; 10] = [
     ),
 ];
 
-impl Form {
+impl UnplayableForm {
     fn has_name(&self, name: &str) -> bool {
         self.names.contains(&dos_name(name).as_str())
             || self.extensions.contains(&extension(name).as_str())
@@ -123,8 +123,9 @@ pub(super) fn explain_file(place: &str, name: &str, start: &[u8], len: u64) -> O
 /// Explains a folder that holds no game, by the names of its files.
 ///
 /// Where there is a `DID.DAT` that makes no sense, only another port explains that.
-pub(super) fn explain_folder(place: &str, listing: &Listing) -> Option<Error> {
-    let is_relevant = |form: &&Form| form.way_out == NEEDS_DOS || !listing.has_file(ARCHIVE);
+pub(super) fn explain_folder(place: &str, listing: &FolderListing) -> Option<Error> {
+    let is_relevant =
+        |form: &&UnplayableForm| form.way_out == NEEDS_DOS || !listing.has_file(ARCHIVE);
     FORMS.iter().filter(is_relevant).find_map(|form| {
         let name = listing.files.iter().find(|name| form.has_name(name))?;
         Some(form.error(&format!("{place}/{name}")))

@@ -1,6 +1,6 @@
 //! The four alphabets of `assets/font/`, and the letters that are put together from their parts.
 
-use super::drawing::Drawing;
+use super::drawing::GlyphDrawing;
 use super::sheet::{Drawings, drawings};
 
 /// Each accent's name in a sheet, the letters that carry it, and their plain capitals.
@@ -38,7 +38,7 @@ impl Alphabet {
         Self { art: drawings(include_str!("../../../assets/font/heavy.txt")) }
     }
 
-    pub(super) fn draw(&self, letter: char) -> Option<Drawing> {
+    pub(super) fn draw(&self, letter: char) -> Option<GlyphDrawing> {
         let capital_height = self.art.get("H")?.len();
         match letter {
             'a'..='z' => self.draw(letter.to_ascii_uppercase()),
@@ -52,7 +52,7 @@ impl Alphabet {
         }
     }
 
-    fn accented(&self, letter: char) -> Option<Drawing> {
+    fn accented(&self, letter: char) -> Option<GlyphDrawing> {
         ACCENTS.iter().find_map(|(accent, letters, capitals)| {
             let (_, capital) =
                 letters.chars().zip(capitals.chars()).find(|pair| pair.0 == letter)?;
@@ -60,7 +60,7 @@ impl Alphabet {
         })
     }
 
-    fn part(&self, name: &str) -> Option<Drawing> {
-        self.art.get(name).map(|art| Drawing::from_art(art))
+    fn part(&self, name: &str) -> Option<GlyphDrawing> {
+        self.art.get(name).map(|art| GlyphDrawing::from_art(art))
     }
 }

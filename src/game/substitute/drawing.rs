@@ -3,13 +3,13 @@
 use crate::formats::font::Glyph;
 
 #[derive(Clone)]
-pub(super) struct Drawing {
+pub(super) struct GlyphDrawing {
     rows: Vec<Vec<bool>>,
     /// How many of the rows lie above the top of the line.
     rise: usize,
 }
 
-impl Drawing {
+impl GlyphDrawing {
     pub(super) fn from_art(art: &[&str]) -> Self {
         let rows = art.iter().map(|row| row.bytes().map(|cell| cell == b'#').collect());
         Self { rows: rows.collect(), rise: 0 }

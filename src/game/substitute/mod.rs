@@ -10,7 +10,7 @@ mod sheet;
 use crate::formats::font::{Letter, PointerShape, Shape, Style};
 use crate::formats::{Palette, Picture, Typeface, cp437};
 use alphabet::Alphabet;
-use drawing::Drawing;
+use drawing::GlyphDrawing;
 
 /// Builds the substitute from the text art in `assets/font/`.
 pub(crate) fn typeface() -> Typeface {
@@ -20,7 +20,7 @@ pub(crate) fn typeface() -> Typeface {
     let plain = |drawing| drawing;
     let styles = [
         style(13, 2, Proportional { spacing: 2, space: 6 }, &heavy, plain),
-        Style { inner_i_advance: Some(4), ..style(9, 0, Fixed(8), &regular, Drawing::wider) },
+        Style { inner_i_advance: Some(4), ..style(9, 0, Fixed(8), &regular, GlyphDrawing::wider) },
         style(6, 0, Fixed(6), &square, plain),
         style(16, 0, Proportional { spacing: 1, space: 4 }, &heavy, |it| it.taller(&[2, 3, 5, 6])),
         style(12, 0, Proportional { spacing: 2, space: 6 }, &regular, |it| it.taller(&[2, 4])),
@@ -44,8 +44,8 @@ enum Pitch {
 }
 
 impl Pitch {
-    fn letter(self, character: char, drawing: Option<Drawing>) -> Letter {
-        let (advance, indent) = match (self, drawing.as_ref().map(Drawing::width)) {
+    fn letter(self, character: char, drawing: Option<GlyphDrawing>) -> Letter {
+        let (advance, indent) = match (self, drawing.as_ref().map(GlyphDrawing::width)) {
             // Style 1 advances only half a cell after an `I`, which must therefore keep left.
             (Self::Fixed(8), _) if character == 'I' => (8, 0),
             (Self::Fixed(cell), width) => (cell, cell.saturating_sub(width.unwrap_or(0) + 1) / 2),
@@ -66,7 +66,7 @@ fn style(
     trim: i32,
     pitch: Pitch,
     alphabet: &Alphabet,
-    reshape: fn(Drawing) -> Drawing,
+    reshape: fn(GlyphDrawing) -> GlyphDrawing,
 ) -> Style {
     Style::new(line_height, trim, |byte| {
         let character = cp437::decode(&[byte]).chars().next().unwrap_or(' ');

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::{AudioOptions, AudioOut, Output};
 use crate::engine::session::SoundSink;
 use crate::engine::sound::TuneLists;
-use crate::engine::sound::recital::{RELEASE_TICKS, Recital};
+use crate::engine::sound::tune_playback::{RELEASE_TICKS, TunePlayback};
 use crate::game::Game;
 use crate::host::wall_time::wall_time;
 use crate::ui::platform::PlayingTune;
@@ -32,16 +32,16 @@ impl TunePlayer {
         options: &AudioOptions,
     ) -> Result<Self> {
         let launcher = game.map(|game| TuneLists::of(game).launcher().clone());
-        let mut recital = Recital::new(name, bytes, launcher.unwrap_or_default())?;
-        recital.limit(None)?;
-        Ok(Self::perform(recital, options))
+        let mut playback = TunePlayback::new(name, bytes, launcher.unwrap_or_default())?;
+        playback.limit(None)?;
+        Ok(Self::perform(playback, options))
     }
 
     /// Plays on the device that the tune is for, whichever `options` names.
-    pub(crate) fn perform(recital: Recital, options: &AudioOptions) -> Self {
+    pub(crate) fn perform(playback: TunePlayback, options: &AudioOptions) -> Self {
         let stop = Arc::<AtomicBool>::default();
         let (stopped, options) = (stop.clone(), options.clone());
-        Self { stop, thread: Some(thread::spawn(move || play(recital, &options, &stopped))) }
+        Self { stop, thread: Some(thread::spawn(move || play(playback, &options, &stopped))) }
     }
 
     /// Waits for the end. An error says why the tune could not be heard.
@@ -63,10 +63,10 @@ impl Drop for TunePlayer {
     }
 }
 
-fn play(mut recital: Recital, options: &AudioOptions, stop: &AtomicBool) -> Result<()> {
-    let mut audio = AudioOut::for_device(None, recital.device().into(), options)?;
+fn play(mut playback: TunePlayback, options: &AudioOptions, stop: &AtomicBool) -> Result<()> {
+    let mut audio = AudioOut::for_device(None, playback.device().into(), options)?;
     let mut commands = Vec::new();
-    recital.next_commands(&mut commands)?;
+    playback.next_commands(&mut commands)?;
     audio.play(&commands, 0, 1.0);
     match &mut audio.output {
         Output::Speakers(speakers) => speakers.wait_until_open().map_err(|fault| {
@@ -79,8 +79,8 @@ fn play(mut recital: Recital, options: &AudioOptions, stop: &AtomicBool) -> Resu
     }
 
     let mut start = Instant::now();
-    for _ in (0..recital.last_tick() + RELEASE_TICKS).take_while(|_| !stop.load(Relaxed)) {
-        let pit = recital.next_commands(&mut commands)?;
+    for _ in (0..playback.last_tick() + RELEASE_TICKS).take_while(|_| !stop.load(Relaxed)) {
+        let pit = playback.next_commands(&mut commands)?;
         let due = start + wall_time(pit, 1.0);
         thread::sleep(due.saturating_duration_since(Instant::now()));
         if due.elapsed() > STALL {

@@ -4,15 +4,16 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::pack;
-use super::references::resources_of;
+use super::files;
 use crate::Game;
 use crate::formats::Graph;
 use crate::formats::archive::{NameTables, ResourceId};
+use crate::formats::graph::Statement;
 use crate::formats::kind::Kind;
+use crate::game::{briefing_of, program_file, resource_of};
 use crate::tools::catalogue::Catalogue;
 
-pub(super) struct Base<'a> {
+pub(super) struct BaseGame<'a> {
     pub(super) game: &'a Game,
     pub(super) graphs: Vec<Arc<Graph>>,
     /// Its graphs and all that they ask for, which need not be there.
@@ -25,15 +26,15 @@ pub(super) struct Base<'a> {
     known: OnceCell<BTreeSet<(ResourceId, String)>>,
 }
 
-impl<'a> Base<'a> {
+impl<'a> BaseGame<'a> {
     pub(super) fn new(game: &'a Game) -> Self {
         let programs = game.programs();
         let graphs: Vec<_> = programs.iter().filter_map(|name| game.graph(name).ok()).collect();
         let named =
-            programs.iter().filter(|name| !name.starts_with('#')).map(|name| format!("{name}.par"));
+            programs.iter().filter(|name| !name.starts_with('#')).map(|name| program_file(name));
         let names: BTreeSet<_> =
             named.chain(graphs.iter().flat_map(|graph| resources_of(graph))).collect();
-        let tables = pack::tables(Some(game));
+        let tables = tables(Some(game));
         let loose = game.source().file_names().into_iter().map(|it| (tables.id(&it), it)).collect();
         Self { game, graphs, names, tables, loose, known: OnceCell::new() }
     }
@@ -75,6 +76,22 @@ impl<'a> Base<'a> {
             _ => Rival::Nameless(bytes),
         })
     }
+}
+
+/// The base's tables, since its entries are known only by their hashes.
+pub(super) fn tables(base: Option<&Game>) -> NameTables {
+    base.and_then(Game::archive).map(|archive| archive.tables().clone()).unwrap_or_else(|| {
+        let (prefixes, extensions) = files::homes();
+        NameTables { prefixes, extensions }
+    })
+}
+
+/// The names, in lower case, of the resources that a graph asks for.
+fn resources_of(graph: &Graph) -> impl Iterator<Item = String> {
+    graph.statements().flat_map(|(_, Statement { op, .. })| {
+        let briefings = briefing_of(op).into_iter().flat_map(|file| files::translations(&file));
+        briefings.chain(resource_of(op).map(|name| name.to_ascii_lowercase()))
+    })
 }
 
 /// A resource of the base whose hash a new name has.

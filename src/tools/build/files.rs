@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use crate::engine::machine::Language;
 use crate::formats::cp437;
 use crate::formats::ra::LARGEST_RESOURCE;
 use crate::formats::script;
@@ -18,7 +19,6 @@ const MOST_SNIFFED: usize = 2000;
 /// A script's first line may come after this many bytes of comments.
 const OPENING: u64 = 4096;
 
-pub(super) const LANGUAGES: [&str; 5] = ["english", "french", "german", "italian", "spanish"];
 const LOOSE: [&str; 4] = ["tfx.bat", "tfx.cfg", "tfx.dat", "start.exe"];
 /// Extensions of the game's own formats, and the folders where it looks for them.
 const HOMES: [(&str, &str); 8] = [
@@ -53,10 +53,15 @@ pub(super) enum Role {
 /// Every folder and extension that a compiled resource's name can have.
 pub(super) fn homes() -> (Vec<String>, Vec<String>) {
     let named = HOMES.iter().map(|home| home.1.to_string()).filter(|folder| !folder.is_empty());
-    let mut folders: Vec<_> = named.chain(LANGUAGES.map(|name| format!("{name}\\"))).collect();
+    let mut folders: Vec<_> = named.chain(Language::ALL.map(|name| format!("{name}\\"))).collect();
     folders.dedup();
     let extensions = HOMES.iter().map(|home| home.0).chain(["txt"]);
     (folders, extensions.map(|extension| format!(".{extension}")).collect())
+}
+
+/// The resources of which any one will do for a briefing.
+pub(super) fn translations(file: &str) -> [String; 5] {
+    Language::ALL.map(|language| format!("{language}\\{file}").to_ascii_lowercase())
 }
 
 /// Whether a folder has a script in it or just below it, and is not a game into which one was dumped.
@@ -78,7 +83,10 @@ pub(crate) fn is_project(folder: &Path) -> bool {
 /// The files of a source folder, in an order that does not depend on the file system.
 pub(super) fn list(folder: &Path) -> Result<Vec<(Role, PathBuf)>> {
     let mut paths = Vec::new();
-    walk(folder, DEEPEST, &mut paths)?;
+    if let Some(deep) = walk(folder, DEEPEST, &mut paths)? {
+        let cause = format!("it is past the limit of {DEEPEST} levels of subfolders for sources");
+        return Err(Error::limit(deep.display(), cause).with_hint("move its files further up"));
+    }
     Ok(paths.into_iter().map(|path| (role(&path, folder), path)).collect())
 }
 
@@ -114,24 +122,29 @@ fn read_start(path: &Path, most: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn walk(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) -> Result<()> {
+/// Finds the files down to `depth` levels of subfolders, and gives the first folder below those.
+fn walk(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) -> Result<Option<PathBuf>> {
     let mut paths: Vec<_> = fs::read_dir(folder)
         .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
         .map_err(|cause| Error::io(folder.display(), cause))?;
     paths.retain(|path| !is_passed_over(&lower_name(path)));
     paths.sort();
+    let mut too_deep = None;
     for path in paths {
         if path.is_file() {
             found.push(path);
-        } else if depth > 0 && path.is_dir() && !is_game(&path) && !leads_back(&path, folder) {
-            walk(&path, depth - 1, found)?;
+        } else if path.is_dir() && !is_game(&path) && !leads_back(&path, folder) {
+            match depth {
+                0 => _ = too_deep.get_or_insert(path),
+                _ => too_deep = too_deep.or(walk(&path, depth - 1, found)?),
+            }
         }
         if found.len() > MOST_FILES {
             let cause = format!("a source folder is past the limit of {MOST_FILES} files");
             return Err(Error::limit(folder.display(), cause));
         }
     }
-    Ok(())
+    Ok(too_deep)
 }
 
 /// Whether `path` is a link to `folder` or to one that holds it.
@@ -161,7 +174,7 @@ fn role(path: &Path, root: &Path) -> Role {
         Role::Script(stem.strip_suffix(".par").unwrap_or(stem).into())
     } else if let Some((_, home)) = HOMES.iter().find(|home| home.0 == extension) {
         Role::Ready(format!("{home}{name}"))
-    } else if LANGUAGES.contains(&parent.as_str()) {
+    } else if parent.parse::<Language>().is_ok() {
         Role::Briefing(format!("{parent}\\{name}"))
     } else if LOOSE.contains(&name.as_str()) {
         Role::Loose(name.to_ascii_uppercase())

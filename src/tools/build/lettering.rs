@@ -2,19 +2,35 @@
 
 use std::collections::BTreeSet;
 
-use super::captions::Fault;
 use crate::formats::font::{Shape, Style};
 use crate::formats::graph::Caption;
+use crate::formats::script::{Mistake, TextSpan};
 use crate::formats::{Typeface, cp437};
 
+/// Something wrong with one of a caption's lines.
+pub(super) struct LineFault {
+    /// From 0.
+    pub(super) line: usize,
+    /// What the line does, as in "runs off the screen".
+    pub(super) predicate: String,
+    pub(super) hint: Option<String>,
+}
+
+impl LineFault {
+    pub(super) fn at(self, span: TextSpan, subject: &str) -> Mistake {
+        let mistake = Mistake::new(span, format_args!("{subject} {}", self.predicate));
+        self.hint.into_iter().fold(mistake, Mistake::with_hint)
+    }
+}
+
 /// A fault for each line that has such a character which no line before it has.
-pub(super) fn faults(lines: &[Vec<u8>], style: usize, typeface: &Typeface) -> Vec<Fault> {
+pub(super) fn faults(lines: &[Vec<u8>], style: usize, typeface: &Typeface) -> Vec<LineFault> {
     let mut seen = BTreeSet::new();
     let fault = |(line, text): (usize, &Vec<u8>)| {
         let fresh = literal(text).filter(|&byte| seen.insert(byte));
         let wrong = fresh.filter_map(|byte| Some((byte, misdrawn(&typeface.styles[style], byte)?)));
         let (bytes, results): (Vec<_>, Vec<_>) = wrong.unzip();
-        (!bytes.is_empty()).then(|| Fault {
+        (!bytes.is_empty()).then(|| LineFault {
             line,
             predicate: format!("is wrong in style {style}, which draws {}", results.join(", ")),
             hint: Some(way_out(&bytes, typeface)),

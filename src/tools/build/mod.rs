@@ -18,7 +18,7 @@ pub(crate) use save::check_destination;
 
 use crate::formats::script::join_mistakes;
 use crate::{Error, Game, Result};
-use base::Base;
+use base::BaseGame;
 use resources::Resources;
 
 /// A compiled game, in memory.
@@ -40,12 +40,12 @@ pub(crate) enum Missing {
 
 /// All that is wrong with the sources, so that one run tells of everything.
 #[derive(Default)]
-struct Report {
+struct BuildReport {
     errors: Vec<String>,
     warnings: Vec<String>,
 }
 
-impl Report {
+impl BuildReport {
     /// Notes an error, and lets the build go on without what failed.
     fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
         result.inspect_err(|error| self.errors.push(error.to_string())).ok()
@@ -67,9 +67,28 @@ pub fn build(folder: &Path, base: Option<&Game>) -> Result<Built> {
 
 /// Compiles a source folder, over a copy of `base` if there is one.
 pub(crate) fn compile(folder: &Path, base: Option<&Game>, missing: Missing) -> Result<Built> {
-    let mut report = Report::default();
+    let mut left_out = Vec::new();
+    let mut built = compile_in_place(folder, base, missing, &mut left_out)?;
+    if let Some(base) = base.filter(|_| !left_out.is_empty()) {
+        built.warnings.push(format!(
+            "{}: not copied: {}",
+            base.source().label(),
+            left_out.join(", ")
+        ));
+    }
+    Ok(built)
+}
+
+/// The same for playing beside the base, where what is `left_out` of the copy is no loss.
+pub(super) fn compile_in_place(
+    folder: &Path,
+    base: Option<&Game>,
+    missing: Missing,
+    left_out: &mut Vec<String>,
+) -> Result<Built> {
+    let mut report = BuildReport::default();
     let resources = Resources::compile(&files::list(folder)?, base, &mut report);
-    let surveyed = base.map(Base::new);
+    let surveyed = base.map(BaseGame::new);
     let variables = resources.variables(surveyed.as_ref());
     references::check(&resources, &variables, surveyed.as_ref(), missing, &mut report);
     pack::check_hashes(&resources, surveyed.as_ref(), &mut report);
@@ -82,7 +101,7 @@ pub(crate) fn compile(folder: &Path, base: Option<&Game>, missing: Missing) -> R
                 "a script is named NAME.script, or begins with the line `retrace script 1`",
             ));
     }
-    let files = pack::files(&resources, base, &mut report.warnings)?;
+    let files = pack::files(&resources, base, left_out)?;
     let game = Game::from_files(&folder.display().to_string(), files.clone())?;
     report.warnings.extend(
         resources

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::base::{Base, Rival};
+use super::BuildReport;
+use super::base::{BaseGame, Rival, tables};
 use super::resources::Resources;
-use super::{Report, files};
 use crate::formats::archive::{NameTables, ResourceId};
 use crate::formats::graph::Op;
 use crate::formats::ra::LARGEST_RESOURCE;
@@ -19,20 +19,16 @@ const BATCH_FILE: &str = "TFX.BAT";
 const DISC_FILES: [&str; 9] = ["CUE", "BIN", "ISO", "IMG", "ZIP", "WAV", "FLAC", "OGG", "MP3"];
 const LARGEST_BASE: u64 = 512 << 20;
 
-/// The base's tables, since its entries are known only by their hashes.
-pub(super) fn tables(base: Option<&Game>) -> NameTables {
-    base.and_then(Game::archive).map(|archive| archive.tables().clone()).unwrap_or_else(|| {
-        let (prefixes, extensions) = files::homes();
-        NameTables { prefixes, extensions }
-    })
-}
-
 fn id(tables: &NameTables, name: &str) -> ResourceId {
     ResourceId::from_text(name).unwrap_or_else(|| tables.id(name))
 }
 
 /// Refuses a resource that would take the place of one with another name.
-pub(super) fn check_hashes(resources: &Resources, base: Option<&Base>, report: &mut Report) {
+pub(super) fn check_hashes(
+    resources: &Resources,
+    base: Option<&BaseGame>,
+    report: &mut BuildReport,
+) {
     let tables = tables(base.map(|base| base.game));
     let mut owners = BTreeMap::new();
     for (name, resource) in &resources.archived {
@@ -65,10 +61,10 @@ pub(super) fn check_hashes(resources: &Resources, base: Option<&Base>, report: &
 pub(super) fn files(
     resources: &Resources,
     base: Option<&Game>,
-    warnings: &mut Vec<String>,
+    left_out: &mut Vec<String>,
 ) -> Result<BTreeMap<String, Vec<u8>>> {
     let mut files = match base {
-        Some(base) => loose_files(base.source(), warnings)?,
+        Some(base) => loose_files(base.source(), left_out)?,
         None => BTreeMap::new(),
     };
     // The base's line is written anew, since it may point at an archive on the disc.
@@ -102,8 +98,8 @@ fn archive(resources: &Resources, base: Option<&Game>) -> Result<Vec<u8>> {
 }
 
 /// The base's files but for its archive, by their paths in upper case.
-fn loose_files(source: &Source, warnings: &mut Vec<String>) -> Result<BTreeMap<String, Vec<u8>>> {
-    let (mut files, mut left_out, mut size) = (BTreeMap::new(), Vec::new(), 0);
+fn loose_files(source: &Source, left_out: &mut Vec<String>) -> Result<BTreeMap<String, Vec<u8>>> {
+    let (mut files, mut size) = (BTreeMap::new(), 0);
     for name in source.file_names() {
         let path = name.to_ascii_uppercase().replace('\\', "/");
         let Some(file) = source.file(&name)?.filter(|_| path != ARCHIVE) else { continue };
@@ -122,9 +118,6 @@ fn loose_files(source: &Source, warnings: &mut Vec<String>) -> Result<BTreeMap<S
     left_out.extend(
         source.cd_track_numbers().next().map(|_| "the CD audio (add it with --disc)".into()),
     );
-    if !left_out.is_empty() {
-        warnings.push(format!("{}: not copied: {}", source.label(), left_out.join(", ")));
-    }
     Ok(files)
 }
 

@@ -2,20 +2,20 @@
 
 use std::collections::BTreeSet;
 
-use super::base::Base;
-use super::captions::Variables;
-use super::files::LANGUAGES;
-use super::resources::{Resource, Resources, ScriptFile};
-use super::{Missing, Report};
-use crate::formats::graph::{Backdrop, Caption, Graph, Op};
+use super::base::BaseGame;
+use super::files::translations;
+use super::resources::{CompiledResource, Resources, ScriptFile};
+use super::{BuildReport, Missing};
+use crate::engine::machine::{Value, Variables};
+use crate::formats::graph::{Backdrop, Op};
 use crate::formats::kind::Kind;
 use crate::formats::menu::MenuBackground;
-use crate::formats::script::{Mistake, Origin, Span, closest};
+use crate::formats::script::{Mistake, StatementOrigin, TextSpan, closest};
 use crate::formats::{Menu, cp437};
-use crate::game::program_name;
+use crate::game::{briefing_of, resource_of};
 
 /// A resource that a statement names.
-struct Reference {
+struct NamedResource {
     /// In lower case.
     resource: String,
     /// What it is, and how to supply it.
@@ -26,17 +26,17 @@ struct Reference {
 struct Checker<'a> {
     resources: &'a Resources,
     variables: &'a Variables,
-    base: Option<&'a Base<'a>>,
+    base: Option<&'a BaseGame<'a>>,
     missing: Missing,
-    report: &'a mut Report,
+    report: &'a mut BuildReport,
 }
 
 pub(super) fn check(
     resources: &Resources,
     variables: &Variables,
-    base: Option<&Base>,
+    base: Option<&BaseGame>,
     missing: Missing,
-    report: &mut Report,
+    report: &mut BuildReport,
 ) {
     let mut checker = Checker { resources, variables, base, missing, report };
     resources.scripts.iter().for_each(|file| checker.script(file));
@@ -52,7 +52,7 @@ impl Checker<'_> {
                 if seen.insert(reference.resource.clone()) && !self.exists(&reference) {
                     let shown = file.show(&self.unknown(&reference, span));
                     // Some copies of the game ask for pictures that they lack. That is not the editor's mistake.
-                    let asked = |base: &Base| {
+                    let asked = |base: &BaseGame| {
                         reference.candidates().iter().any(|it| base.names.contains(it))
                     };
                     self.complain(shown, self.base.is_some_and(asked));
@@ -61,43 +61,45 @@ impl Checker<'_> {
         }
     }
 
-    fn menu(&mut self, file: &Resource) {
+    fn menu(&mut self, file: &CompiledResource) {
         let Ok(menu) = Menu::parse(&file.bytes) else { return };
         let text = cp437::decode(&file.bytes);
         let show = |mistake: Mistake| mistake.show(file.path.display(), &text);
         if let Some(background) = &menu.background {
             let (reference, keyword) = match background {
-                MenuBackground::Still(name) => (Reference::still(name), "backdrop"),
-                MenuBackground::Animation(name) => (Reference::animation(name), "anim"),
+                MenuBackground::Still(name) => (NamedResource::still(name), "backdrop"),
+                MenuBackground::Animation(name) => (NamedResource::animation(name), "anim"),
             };
             let says = |line: &str| line.trim().to_ascii_lowercase().starts_with(keyword);
-            let span = Span::of_line(&text, text.lines().position(says).unwrap_or_default());
+            let span = TextSpan::of_line(&text, text.lines().position(says).unwrap_or_default());
             if !self.exists(&reference) {
                 self.complain(show(self.unknown(&reference, span)), false);
             }
         }
         // A script with mistakes has not told us its variables.
         let is_certain = self.report.errors.is_empty();
-        for unknown in menu
-            .assignments
-            .iter()
-            .filter(|it| is_certain && self.variables.get(&it.variable) != Some(&false))
-        {
+        for unknown in menu.assignments.iter().filter(|it| {
+            is_certain && !matches!(self.variables.get(&it.variable), Some(Value::Number(_)))
+        }) {
             let message = format!("unknown variable `{}`", unknown.variable);
-            let mistake = Mistake::new(Span::of_line(&text, unknown.line - 1), message)
+            let mistake = Mistake::new(TextSpan::of_line(&text, unknown.line - 1), message)
                 .with_hint("declare it as a number in the script that opens this menu");
             self.complain(show(mistake), false);
         }
     }
 
-    fn exists(&self, reference: &Reference) -> bool {
+    fn exists(&self, reference: &NamedResource) -> bool {
         reference.candidates().iter().any(|name| {
             self.resources.archived.contains_key(name)
                 || self.base.is_some_and(|base| base.holds(name))
         })
     }
 
-    fn unknown(&self, Reference { resource, noun, source }: &Reference, span: Span) -> Mistake {
+    fn unknown(
+        &self,
+        NamedResource { resource, noun, source }: &NamedResource,
+        span: TextSpan,
+    ) -> Mistake {
         let name = short_name(resource);
         let in_base = self.base.into_iter().flat_map(|base| &base.names);
         let alike = self
@@ -126,7 +128,7 @@ impl Checker<'_> {
 /// Stands for the folder of a briefing.
 const ANY_LANGUAGE: &str = "*\\";
 
-impl Reference {
+impl NamedResource {
     fn new(resource: &str, noun: &'static str, source: &'static str) -> Self {
         Self { resource: resource.to_ascii_lowercase(), noun, source }
     }
@@ -134,7 +136,7 @@ impl Reference {
     /// The resources of which any one will do.
     fn candidates(&self) -> Vec<String> {
         match self.resource.strip_prefix(ANY_LANGUAGE) {
-            Some(file) => LANGUAGES.map(|language| format!("{language}\\{file}")).into(),
+            Some(file) => translations(file).into(),
             None => vec![self.resource.clone()],
         }
     }
@@ -148,29 +150,18 @@ impl Reference {
     }
 }
 
-/// The names of the resources that a graph asks for.
-pub(super) fn resources_of(graph: &Graph) -> Vec<String> {
-    let all =
-        graph.statements().flat_map(|(_, statement)| references(&statement.op, &Origin::default()));
-    all.flat_map(|(reference, _)| reference.candidates()).collect()
-}
-
-fn references(op: &Op, origin: &Origin) -> Vec<(Reference, Span)> {
-    let subject = match op {
-        Op::Scene(scene) => scene.backdrop.resource().map(|resource| match scene.backdrop {
-            Backdrop::Still { .. } => Reference::still(&resource),
-            _ => Reference::animation(&resource),
-        }),
-        Op::Menu(name) => Some(Reference::new(&format!("lev\\{name}.opt"), "menu", "NAME.opt")),
-        Op::Run(name) => {
-            Some(Reference::new(&format!("{}.par", program_name(name)), "graph", "NAME.script"))
+fn references(op: &Op, origin: &StatementOrigin) -> Vec<(NamedResource, TextSpan)> {
+    let subject = resource_of(op).map(|resource| match op {
+        Op::Scene(scene) if matches!(scene.backdrop, Backdrop::Still { .. }) => {
+            NamedResource::still(&resource)
         }
-        _ => None,
-    };
-    let caption = if let Op::Scene(scene) = op { scene.caption.as_ref() } else { None };
-    let briefing = caption.and_then(|caption| Caption::external_file(&caption.text)).map(|file| {
+        Op::Scene(_) => NamedResource::animation(&resource),
+        Op::Menu(_) => NamedResource::new(&resource, "menu", "NAME.opt"),
+        _ => NamedResource::new(&resource, "graph", "NAME.script"),
+    });
+    let briefing = briefing_of(op).map(|file| {
         let reference =
-            Reference::new(&format!("{ANY_LANGUAGE}{file}"), "briefing", "english/NAME");
+            NamedResource::new(&format!("{ANY_LANGUAGE}{file}"), "briefing", "english/NAME");
         (reference, origin.text.first().copied().unwrap_or(origin.caption))
     });
     subject.map(|reference| (reference, origin.subject)).into_iter().chain(briefing).collect()

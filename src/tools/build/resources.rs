@@ -3,17 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::Report;
-use super::base::Base;
-use super::captions::Variables;
+use super::BuildReport;
+use super::base::BaseGame;
 use super::files::{self, Role};
 use super::pictures::{self, Converted};
+use crate::engine::machine::Variables;
 use crate::formats::archive::ResourceId;
 use crate::formats::kind::Kind;
 use crate::formats::osl::Tune;
-use crate::formats::script::{Mistake, Script, Span, longest};
+use crate::formats::script::{Mistake, Script, TextSpan, longest};
 use crate::formats::{Animation, FormatError, Graph, Menu, Palette, Screen, cp437, ra, text};
-use crate::game::program_name;
 use crate::{Error, Game, Result};
 
 /// A compiled script, with what it takes to point into it.
@@ -34,7 +33,7 @@ impl ScriptFile {
     }
 }
 
-pub(super) struct Resource {
+pub(super) struct CompiledResource {
     /// The file or folder that it is made from.
     pub(super) path: PathBuf,
     /// Empty if its source has a mistake.
@@ -44,9 +43,9 @@ pub(super) struct Resource {
 #[derive(Default)]
 pub(super) struct Resources {
     /// What goes into the archive, by name in lower case, or by `#` and its identifier.
-    pub(super) archived: BTreeMap<String, Resource>,
+    pub(super) archived: BTreeMap<String, CompiledResource>,
     /// What goes beside it, by name in upper case.
-    pub(super) loose: BTreeMap<String, Resource>,
+    pub(super) loose: BTreeMap<String, CompiledResource>,
     pub(super) scripts: Vec<ScriptFile>,
     /// The colours of each picture that is made from PNG files, by its name in lower case.
     pub(super) colours: BTreeMap<String, Vec<[u8; 3]>>,
@@ -56,7 +55,7 @@ impl Resources {
     pub(super) fn compile(
         files: &[(Role, PathBuf)],
         base: Option<&Game>,
-        report: &mut Report,
+        report: &mut BuildReport,
     ) -> Self {
         let mut resources = Self::default();
         let mut animations: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -99,20 +98,18 @@ impl Resources {
     }
 
     /// The variables of every graph, here and in the base.
-    pub(super) fn variables(&self, base: Option<&Base>) -> Variables {
-        let inherited =
-            base.into_iter().flat_map(|base| &base.graphs).map(|it| it.variables.clone());
+    pub(super) fn variables(&self, base: Option<&BaseGame>) -> Variables {
+        let mut variables = Variables::default();
         let own = self
             .archived
             .iter()
             .filter(|(name, _)| name.ends_with(".par") || name.starts_with('#'));
-        let own =
-            own.filter_map(|(_, graph)| Graph::parse(&graph.bytes).ok()).map(|it| it.variables);
-        inherited
-            .chain(own)
-            .flatten()
-            .map(|it| (it.name.to_ascii_lowercase(), it.is_text))
-            .collect()
+        let own = own.filter_map(|(_, graph)| Graph::parse(&graph.bytes).ok());
+        own.for_each(|graph| variables.declare(&graph.variables));
+        base.iter()
+            .flat_map(|base| &base.graphs)
+            .for_each(|graph| variables.declare(&graph.variables));
+        variables
     }
 
     /// Notes a picture's colours, and leaves its name and bytes.
@@ -124,7 +121,7 @@ impl Resources {
         (name, bytes)
     }
 
-    fn script(&mut self, path: &Path, report: &mut Report) -> Result<Vec<u8>> {
+    fn script(&mut self, path: &Path, report: &mut BuildReport) -> Result<Vec<u8>> {
         let text = files::read_text(path)?;
         match Script::compile(&text) {
             Ok(script) => {
@@ -141,11 +138,11 @@ impl Resources {
 }
 
 fn add(
-    resources: &mut BTreeMap<String, Resource>,
+    resources: &mut BTreeMap<String, CompiledResource>,
     name: String,
     path: &Path,
     bytes: Result<Vec<u8>>,
-    report: &mut Report,
+    report: &mut BuildReport,
 ) {
     let shown = path.display();
     if let Err(character) = cp437::encode(&name) {
@@ -160,18 +157,7 @@ fn add(
             "{shown}: this and {first} would both be `{name}`\nhint: remove or rename one"
         ));
     }
-    resources.insert(name, Resource { path: path.into(), bytes });
-}
-
-impl Game {
-    /// The bytes that a graph is read from.
-    pub(crate) fn graph_file(&self, program: &str) -> Result<Option<Vec<u8>>> {
-        let name = program_name(program);
-        match (self.read(&format!("{name}.par"))?, ResourceId::from_text(&name)) {
-            (None, Some(id)) => self.read_id(id),
-            (file, _) => Ok(file),
-        }
-    }
+    resources.insert(name, CompiledResource { path: path.into(), bytes });
 }
 
 /// A resource whose name is not known goes by its identifier in the base.
@@ -210,7 +196,7 @@ fn animation(folder: &Path, mut frames: Vec<(u64, &Path)>) -> Result<Converted> 
 fn briefing(path: &Path) -> Result<Vec<u8>> {
     let text = files::read_text(path)?;
     cp437::encode(&cp437::nearest(&text).replace('\n', "\r\n")).map_err(|character| {
-        let mistake = Mistake::not_in_cp437(Span::of_character(&text, character), character);
+        let mistake = Mistake::not_in_cp437(TextSpan::of_character(&text, character), character);
         Error::script(mistake.show(path.display(), &text))
     })
 }

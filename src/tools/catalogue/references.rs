@@ -7,17 +7,14 @@ use crate::engine::sound::TuneLists;
 use crate::formats::graph::{Audio, Caption, Op};
 use crate::formats::menu::MenuBackground;
 use crate::formats::osl::Device;
-use crate::game::{Game, program_name};
-
-/// A chain of texts longer than this is an error in playback.
-const LONGEST_CHAIN: usize = 32;
+use crate::game::{Game, MOST_REDIRECTIONS, briefing_of, program_file, resource_of};
 
 /// Each name in lower case, with the statements that use it.
 pub(super) fn of(game: &Game, programs: &[String]) -> BTreeMap<String, Vec<Node>> {
     let mut finder = Finder { game, lists: TuneLists::of(game), chains: HashMap::new() };
     let tunes = Device::ALL.into_iter().flat_map(|device| finder.lists.paths(device)).cloned();
     let named = programs.iter().filter(|program| !program.starts_with('#'));
-    let graphs = named.map(|program| format!("{program}.par"));
+    let graphs = named.map(|program| program_file(program));
     let mut names: BTreeMap<_, _> = tunes.chain(graphs).map(|it| (tidy(&it), Vec::new())).collect();
     for program in programs {
         let Ok(graph) = game.graph(program) else { continue };
@@ -46,26 +43,23 @@ struct Finder<'a> {
 
 impl Finder<'_> {
     fn names_in(&mut self, op: &Op) -> Vec<String> {
-        match op {
-            Op::Scene(scene) => {
-                let file = scene.caption.as_ref().and_then(|it| Caption::external_file(&it.text));
-                let texts = file.map(|file| self.texts(file)).unwrap_or_default();
-                scene.backdrop.resource().into_iter().chain(texts).collect()
-            }
+        let mut names = match op {
             Op::Menu(name) => {
-                let script = format!("lev\\{name}.opt");
-                let background = self.game.menu(&script).ok().and_then(|it| it.background.clone());
-                let background = background
-                    .map(|(MenuBackground::Still(name) | MenuBackground::Animation(name))| name);
-                [script].into_iter().chain(background).collect()
+                let background = self.game.menu(name).ok().and_then(|it| it.background.clone());
+                Vec::from_iter(
+                    background.map(
+                        |(MenuBackground::Still(name) | MenuBackground::Animation(name))| name,
+                    ),
+                )
             }
-            Op::Run(name) => vec![format!("{}.par", program_name(name))],
             &Op::Audio(Audio { device: 0, operation: 0, index }) => {
                 let path = |device| self.lists.paths(device).get(usize::from(index as u8)).cloned();
                 Device::ALL.into_iter().filter_map(path).collect()
             }
-            _ => Vec::new(),
-        }
+            _ => briefing_of(op).map(|file| self.texts(file)).unwrap_or_default(),
+        };
+        names.extend(resource_of(op));
+        names
     }
 
     fn texts(&mut self, file: String) -> Vec<String> {
@@ -75,7 +69,7 @@ impl Finder<'_> {
                 let read = |language| game.read(&format!("{language}\\{file}")).ok()?;
                 Caption::external_file(&read(language).or_else(|| read(Language::English))?)
             };
-            let files = std::iter::successors(Some(file.clone()), next).take(LONGEST_CHAIN);
+            let files = std::iter::successors(Some(file.clone()), next).take(MOST_REDIRECTIONS);
             files.map(move |file| format!("{language}\\{file}"))
         };
         let in_all_languages =

@@ -11,7 +11,6 @@ use crate::Result;
 use crate::engine::machine::{Machine, Node, Phase};
 use crate::engine::timeline::Playback;
 use crate::formats::graph::{Backdrop, Op, Scene};
-use crate::tools::export;
 
 /// The number of the picture that is black under the substitute text palette, and need not be in the game.
 const VAGUE_BLACK: u32 = 1;
@@ -80,7 +79,7 @@ impl Expected {
                 let start = expected.moments.len();
                 expected.showings.push(Showing {
                     node,
-                    title: export::title(machine),
+                    title: machine.scene_title(),
                     moments: start..start,
                     plays_until_end: scene_statement(machine).is_some_and(|scene| {
                         matches!(scene.backdrop, Backdrop::Animation { until_end: true, .. })

@@ -70,7 +70,7 @@ pub(super) fn between(sides: [&Side; 2], places: Pair<Place>, anchors: &Anchors)
 
 /// A menu without its line numbers.
 fn menu(side: &Side, name: &str) -> Option<Menu> {
-    let mut menu = Menu::clone(&*side.game.menu(&format!("lev\\{name}.opt")).ok()?);
+    let mut menu = Menu::clone(&*side.game.menu(name).ok()?);
     menu.assignments.iter_mut().for_each(|assignment| assignment.line = 0);
     Some(menu)
 }

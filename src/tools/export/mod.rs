@@ -20,6 +20,6 @@ mod wav;
 pub(crate) use film::{Film, Layout, VIDEO_HEIGHT};
 pub(crate) use format::Format;
 pub(crate) use group::group_settings;
-pub(crate) use presentation::{Options, presentation, title};
+pub(crate) use presentation::{Options, presentation};
 pub(crate) use recorder::{Recorder, Sound};
 pub(crate) use stills::screenshot;

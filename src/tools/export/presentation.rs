@@ -5,13 +5,12 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 
 use super::film::{SAMPLE_RATE, VIDEO_HEIGHT};
 use super::recorder::{Recorder, Sound};
-use super::subtitles::{Cue, plain_text};
+use super::subtitles::Cue;
 use super::{Film, Format, Layout};
 use crate::engine::machine::{Machine, Phase};
 use crate::engine::sound::{StereoFrame, to_pcm};
 use crate::engine::timeline::Playback;
 use crate::formats::avi::FrameRate;
-use crate::formats::graph::{Backdrop, Op, Scene};
 use crate::formats::{HEIGHT, WIDTH};
 use crate::tools::{parallel, progress};
 use crate::{Error, Result};
@@ -153,11 +152,11 @@ impl Rehearsal {
                     || machine.menu().is_some()
                     || !chapters.cues.is_empty()
                 {
-                    chapters.extend(machine, start, end, || title(machine));
+                    chapters.extend(machine, start, end, || machine.scene_title());
                 }
                 if let Some(scene) = machine.scene().filter(|scene| scene.visible() > 0) {
                     captions.extend(machine, start, end, || {
-                        scene.caption().map(|it| plain_text(it.as_written())).unwrap_or_default()
+                        scene.caption().map(|it| it.as_written().to_owned()).unwrap_or_default()
                     });
                 }
             }
@@ -204,31 +203,5 @@ impl Track {
             _ => self.cues.push(Cue { milliseconds: start..end, text: text() }),
         }
         self.showing = machine.scenes_started();
-    }
-}
-
-/// What to call the running scene: the first line of its caption, or else its picture's name or its node.
-pub(crate) fn title(machine: &Machine) -> String {
-    let caption = machine
-        .scene()
-        .and_then(|scene| scene.caption())
-        .map(|caption| plain_text(caption.as_written()));
-    let graph = machine.innermost();
-    match (
-        caption.as_deref().and_then(|text| text.lines().next()),
-        graph.graph.statement(graph.place).map(|it| &it.op),
-    ) {
-        (Some(line), _) => line.into(),
-        (
-            _,
-            Some(
-                Op::Scene(Scene {
-                    backdrop: Backdrop::Animation { name, .. } | Backdrop::Still { name },
-                    ..
-                })
-                | Op::Menu(name),
-            ),
-        ) => plain_text(name),
-        _ => graph.node().to_string(),
     }
 }

@@ -31,13 +31,9 @@ impl Recorder {
     /// For a run from its start, which is exact to the sample.
     pub(crate) fn new(game: &Game, sound: &Sound, rate: u32) -> Result<Self> {
         let mixer = Mixer::new(game, &sound.setup, rate)?;
-        Ok(Self {
-            game: game.clone(),
-            music: sound.music(game),
-            mixer,
-            commands: Vec::new(),
-            samples: Vec::new(),
-        })
+        let music = sound.music(game);
+        music.load_tunes(game)?;
+        Ok(Self { game: game.clone(), music, mixer, commands: Vec::new(), samples: Vec::new() })
     }
 
     /// Goes on from the middle of a run.

@@ -46,12 +46,6 @@ pub(super) fn chapters(cues: &[Cue]) -> String {
     format!(";FFMETADATA1\n{}", cues.iter().map(block).collect::<String>())
 }
 
-/// A text without blank lines, which would end a cue, and without control characters.
-pub(super) fn plain_text(text: &str) -> String {
-    let lines = text.lines().map(|line| line.replace(char::is_control, " ").trim().to_owned());
-    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
-}
-
 fn period(cue: &Cue, point: char) -> String {
     let time = |ms: u64| {
         format!(
@@ -68,6 +62,7 @@ fn period(cue: &Cue, point: char) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::formats::text::plain_text;
 
     #[test]
     fn a_games_text_is_never_markup() {

@@ -8,4 +8,4 @@ mod tests;
 
 pub(crate) use length::Length;
 pub(crate) use presentations::{Presentation, Viewing, VisualGroup, presentations};
-pub(crate) use report::Listing;
+pub(crate) use report::GameListing;

@@ -18,7 +18,7 @@ const WIDEST_CELL: usize = 48;
 
 /// A game's presentations or resources. It prints as tables.
 #[derive(Serialize)]
-pub(crate) struct Listing {
+pub(crate) struct GameListing {
     edition: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     presentations: Option<Vec<PresentationRow>>,
@@ -32,7 +32,7 @@ struct PresentationRow {
     subject: Option<&'static str>,
     scenes: usize,
     #[serde(flatten)]
-    timing: Timing,
+    timing: LengthCells,
     music: Soundtrack,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     groups: Vec<GroupRow>,
@@ -45,13 +45,13 @@ struct GroupRow {
     offset: usize,
     scenes: usize,
     #[serde(flatten)]
-    timing: Timing,
+    timing: LengthCells,
     music: Soundtrack,
     captions: Vec<String>,
 }
 
 #[derive(Serialize)]
-struct Timing {
+struct LengthCells {
     length: String,
     retraces: Option<u64>,
     seconds: Option<f64>,
@@ -72,7 +72,7 @@ struct ResourceRow {
     error: Option<String>,
 }
 
-impl Listing {
+impl GameListing {
     /// Plays each presentation to time it, and with `groups` each visual group too.
     pub(crate) fn of_presentations(game: &Game, language: Language, groups: bool) -> Self {
         let view = |settings| Viewing::of(game, &Settings { language, ..settings }, |_| ());
@@ -80,7 +80,7 @@ impl Listing {
         let rows = parallel::map(&presentations(game, &game.programs()), |presentation| {
             let Presentation { program, subject, scenes, music, .. } = presentation.clone();
             let groups = presentation.groups.iter().filter(|_| groups).map(group_row).collect();
-            let timing = Timing::new(&view(Settings::new(&program)));
+            let timing = LengthCells::new(&view(Settings::new(&program)));
             PresentationRow { program, subject, scenes, timing, music, groups }
         });
         Self { presentations: Some(rows), ..Self::empty(game) }
@@ -103,7 +103,7 @@ impl Listing {
     }
 }
 
-impl Timing {
+impl LengthCells {
     fn new(viewing: &Result<Viewing>) -> Self {
         let length = viewing.as_ref().ok().map(|viewing| viewing.length);
         Self {
@@ -118,7 +118,7 @@ impl Timing {
 impl GroupRow {
     fn new(group: &VisualGroup, viewing: Result<Viewing>) -> Self {
         let VisualGroup { start, function, offset, scenes, music, .. } = group.clone();
-        let timing = Timing::new(&viewing);
+        let timing = LengthCells::new(&viewing);
         let captions = viewing.map(|viewing| viewing.captions).unwrap_or_default();
         Self { node: start.to_string(), function, offset, scenes, timing, music, captions }
     }
@@ -170,7 +170,7 @@ impl ResourceRow {
     }
 }
 
-impl Display for Listing {
+impl Display for GameListing {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         if let Some(edition) = self.edition {
             writeln!(f, "Edition: {edition}\n")?;

@@ -16,7 +16,7 @@ const RAW_BLOCK_FRAMES: u64 = 15 * 588;
 /// Reads a track a block at a time, and gives silence after its end.
 pub(super) struct TrackReader {
     /// `None` after the end or an error.
-    encoding: Option<Encoding>,
+    encoding: Option<TrackEncoding>,
     rate: u32,
     frames_left: u64,
     block: VecDeque<StereoFrame>,
@@ -24,7 +24,7 @@ pub(super) struct TrackReader {
     pub(super) error: Option<Error>,
 }
 
-enum Encoding {
+enum TrackEncoding {
     Raw { blob: Blob, next_frame: u64 },
     File(FileDecoder),
 }
@@ -34,12 +34,12 @@ impl TrackReader {
     pub fn open(track: &CdTrack, skip: u64) -> Result<Self> {
         let first = track.first_frame + skip;
         let (encoding, rate) = if track.raw {
-            (Encoding::Raw { blob: track.blob.clone(), next_frame: first }, CD_RATE as u32)
+            (TrackEncoding::Raw { blob: track.blob.clone(), next_frame: first }, CD_RATE as u32)
         } else {
             let mut decoder = FileDecoder::open(&track.blob)?;
             let rate = decoder.rate();
             decoder.seek(first * u64::from(rate) / CD_RATE)?;
-            (Encoding::File(decoder), rate)
+            (TrackEncoding::File(decoder), rate)
         };
         let length = |end: u64| end.saturating_sub(first) * u64::from(rate) / CD_RATE;
         let frames_left = track.end_frame.map_or(u64::MAX, length);
@@ -68,8 +68,10 @@ impl TrackReader {
     fn read_block(&mut self) {
         let read = match &mut self.encoding {
             None => return,
-            Some(Encoding::Raw { blob, next_frame }) => read_raw(blob, next_frame, &mut self.block),
-            Some(Encoding::File(decoder)) => decoder.read(&mut self.block),
+            Some(TrackEncoding::Raw { blob, next_frame }) => {
+                read_raw(blob, next_frame, &mut self.block)
+            }
+            Some(TrackEncoding::File(decoder)) => decoder.read(&mut self.block),
         };
         self.error = read.err();
         self.block.truncate(self.frames_left.try_into().unwrap_or(usize::MAX));

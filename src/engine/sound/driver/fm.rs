@@ -4,7 +4,7 @@ use std::array::from_fn;
 use std::sync::Arc;
 
 use super::{BEND_CENTRE, Call, Voice, Voicing};
-use crate::engine::sound::signal::{Out, Signal};
+use crate::engine::sound::signal::{Emit, Signal};
 use crate::formats::launcher::{FM_VOICES, FmData, FmPatch, PATCHES};
 use crate::formats::osl::CHANNELS;
 
@@ -35,7 +35,7 @@ struct FmVoice {
     key: u8,
 }
 
-pub(super) fn initialise(data: &FmData, out: Out) {
+pub(super) fn initialise(data: &FmData, out: Emit) {
     let card_test = [(4, 0x60), (4, 0x80), (2, 0xFF), (4, 0x21), (4, 0x60), (4, 0x80)];
     for (register, value) in card_test.into_iter().chain((0..=255).zip(data.reset_values)) {
         out(Signal::Register(register, value));
@@ -59,7 +59,7 @@ impl Fm {
         }
     }
 
-    pub fn call(&mut self, data: &FmData, voicing: &mut Voicing, call: Call, out: Out) {
+    pub fn call(&mut self, data: &FmData, voicing: &mut Voicing, call: Call, out: Emit) {
         let channel = voicing.channel;
         match call {
             Call::Program(number) if usize::from(number) < PATCHES => {
@@ -112,14 +112,14 @@ impl Fm {
         63u8.wrapping_sub(self.loudness[usize::from(channel)] / 2) % 64
     }
 
-    fn silence(&mut self, channel: u8, out: Out) {
+    fn silence(&mut self, channel: u8, out: Emit) {
         for voice in self.voices_of(channel) {
             self.voices[voice].owner = None;
             self.write_key(voice, self.voices[voice].key & !KEY_ON, out);
         }
     }
 
-    fn strike(&mut self, data: &FmData, voicing: &Voicing, pitch: u8, out: Out) {
+    fn strike(&mut self, data: &FmData, voicing: &Voicing, pitch: u8, out: Emit) {
         // There is no stealing: with all nine voices taken, the note is lost.
         let Some(voice) = self.voices.iter().position(|voice| voice.owner.is_none()) else {
             return;
@@ -145,7 +145,7 @@ impl Fm {
         self.write_level(data, voice, channel, self.attenuation(channel), out);
     }
 
-    fn write_level(&self, data: &FmData, voice: usize, channel: u8, attenuation: u8, out: Out) {
+    fn write_level(&self, data: &FmData, voice: usize, channel: u8, attenuation: u8, out: Emit) {
         let key_scale = self.patch(channel)[6] & 0xC0;
         out(Signal::Register(
             LEVEL.wrapping_add(data.carrier_slots[voice]),
@@ -153,7 +153,7 @@ impl Fm {
         ));
     }
 
-    fn write_pitch(&mut self, data: &FmData, voice: usize, bend: u16, out: Out) {
+    fn write_pitch(&mut self, data: &FmData, voice: usize, bend: u16, out: Emit) {
         let (f_number, octave) = bent_note(data, self.voices[voice].pitch, bend);
         out(Signal::Register(FREQUENCY + voice as u8, f_number as u8));
         // An octave out of range spills into the key-on bit, as in the original.
@@ -161,7 +161,7 @@ impl Fm {
         self.write_key(voice, key, out);
     }
 
-    fn write_key(&mut self, voice: usize, key: u8, out: Out) {
+    fn write_key(&mut self, voice: usize, key: u8, out: Emit) {
         self.voices[voice].key = key;
         out(Signal::Register(KEY + voice as u8, key));
     }

@@ -5,13 +5,13 @@
 
 use super::midi::{self, control, send};
 use super::{BEND_CENTRE, Call, Voicing};
-use crate::engine::sound::signal::{ChannelMessage, Out, Signal, controller};
+use crate::engine::sound::signal::{ChannelMessage, Emit, Signal, controller};
 use crate::formats::launcher::LapcData;
 
 /// The timbre group of a patch that plays one of the device's own rhythm sounds.
 const RHYTHM_GROUP: u8 = 3;
 
-pub(super) fn initialise(data: &LapcData, out: Out) {
+pub(super) fn initialise(data: &LapcData, out: Emit) {
     send(&data.reset, &[], out);
     for channel in 1..=9 {
         control(channel, controller::ALL_NOTES_OFF, 0, out);
@@ -22,7 +22,7 @@ pub(super) fn initialise(data: &LapcData, out: Out) {
 }
 
 /// Uploads an instrument: a patch, and the timbre that it plays.
-pub(super) fn load(data: &LapcData, number: u8, payload: &[u8], out: Out) {
+pub(super) fn load(data: &LapcData, number: u8, payload: &[u8], out: Emit) {
     let mut patch: [u8; 8] = std::array::from_fn(|index| payload[index]);
     patch[4] = 24; // The bend range, in semitones.
     if patch[0] != RHYTHM_GROUP {
@@ -38,7 +38,7 @@ pub(super) fn load(data: &LapcData, number: u8, payload: &[u8], out: Out) {
     }
 }
 
-pub(super) fn call(data: &LapcData, voicing: &mut Voicing, call: Call, out: Out) {
+pub(super) fn call(data: &LapcData, voicing: &mut Voicing, call: Call, out: Emit) {
     match call {
         Call::Program(number) => {
             out(Signal::Midi(ChannelMessage::program(voicing.channel, number)))

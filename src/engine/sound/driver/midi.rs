@@ -1,11 +1,11 @@
 //! What the two MIDI drivers have in common.
 
 use super::{BEND_CENTRE, Call, Voicing};
-use crate::engine::sound::signal::{ChannelMessage, Out, Signal, controller};
+use crate::engine::sound::signal::{ChannelMessage, Emit, Signal, controller};
 use crate::formats::launcher::Template;
 
 /// Handles the calls that become plain channel messages.
-pub(super) fn call(voicing: &mut Voicing, request: Call, out: Out) {
+pub(super) fn call(voicing: &mut Voicing, request: Call, out: Emit) {
     let channel = voicing.channel;
     match request {
         // There are no note-off messages: this controller ends notes.
@@ -34,12 +34,12 @@ pub(super) fn call(voicing: &mut Voicing, request: Call, out: Out) {
     }
 }
 
-pub(super) fn control(channel: u8, controller: u8, value: u8, out: Out) {
+pub(super) fn control(channel: u8, controller: u8, value: u8, out: Emit) {
     out(Signal::Midi(ChannelMessage::control(channel, controller, value)));
 }
 
 /// Sends a Roland message. Each of `fills` replaces bytes of the body from an index on.
-pub(super) fn send(template: &Template, fills: &[(usize, &[u8])], out: Out) {
+pub(super) fn send(template: &Template, fills: &[(usize, &[u8])], out: Emit) {
     let mut emit = |byte| out(Signal::Exclusive { byte, last: false });
     template.header.iter().copied().for_each(&mut emit);
     let mut sum = 0u8;

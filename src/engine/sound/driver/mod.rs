@@ -8,7 +8,7 @@ mod scc;
 
 use std::sync::Arc;
 
-use super::signal::Out;
+use super::signal::Emit;
 use crate::formats::launcher::Launcher;
 use crate::formats::osl::Device;
 
@@ -91,7 +91,7 @@ impl Driver {
         }
     }
 
-    pub fn initialise(&self, out: Out) {
+    pub fn initialise(&self, out: Emit) {
         match self.model {
             Model::Fm(_) => fm::initialise(&self.launcher.fm, out),
             Model::Scc(_) => scc::initialise(&self.launcher.scc, out),
@@ -100,7 +100,7 @@ impl Driver {
     }
 
     /// `payload` has the length that [`Tune::payloads`](crate::formats::osl::Tune::payloads) gives it.
-    pub fn load(&mut self, instrument: usize, payload: &[u8], out: Out) {
+    pub fn load(&mut self, instrument: usize, payload: &[u8], out: Emit) {
         match &mut self.model {
             Model::Fm(fm) => fm.load(instrument, payload),
             Model::Scc(scc) => scc.load(instrument, payload),
@@ -108,7 +108,7 @@ impl Driver {
         }
     }
 
-    pub fn call(&mut self, voicing: &mut Voicing, call: Call, out: Out) {
+    pub fn call(&mut self, voicing: &mut Voicing, call: Call, out: Emit) {
         match &mut self.model {
             Model::Fm(fm) => fm.call(&self.launcher.fm, voicing, call, out),
             Model::Scc(scc) => scc.call(&self.launcher.scc, voicing, call, out),
@@ -117,7 +117,7 @@ impl Driver {
     }
 
     /// Makes a channel play drums or melody, on the one device where that can change.
-    pub fn assign_part(&self, channel: u8, drums: bool, out: Out) {
+    pub fn assign_part(&self, channel: u8, drums: bool, out: Emit) {
         if let Model::Scc(_) = self.model {
             scc::assign_part(&self.launcher.scc, channel, drums, out);
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::midi::{self, control, send};
 use super::{Call, Voicing};
-use crate::engine::sound::signal::{ChannelMessage, Out, Signal, controller};
+use crate::engine::sound::signal::{ChannelMessage, Emit, Signal, controller};
 use crate::formats::launcher::{PATCHES, SccData, SccPatch};
 use crate::formats::osl::CHANNELS;
 
@@ -17,7 +17,7 @@ pub(super) struct Scc {
     patches: Arc<[SccPatch; PATCHES]>,
 }
 
-pub(super) fn initialise(data: &SccData, out: Out) {
+pub(super) fn initialise(data: &SccData, out: Emit) {
     for template in [&data.reset, &data.master, &data.reserve] {
         send(template, &[], out);
     }
@@ -36,7 +36,7 @@ pub(super) fn initialise(data: &SccData, out: Out) {
     send(&data.chorus, &[], out);
 }
 
-pub(super) fn assign_part(data: &SccData, channel: u8, drums: bool, out: Out) {
+pub(super) fn assign_part(data: &SccData, channel: u8, drums: bool, out: Emit) {
     send(if drums { &data.drums } else { &data.melodic }, &[(1, &[0x10 + channel])], out);
     out(Signal::Rhythm { channel, drums });
 }
@@ -52,7 +52,7 @@ impl Scc {
         }
     }
 
-    pub fn call(&self, data: &SccData, voicing: &mut Voicing, call: Call, out: Out) {
+    pub fn call(&self, data: &SccData, voicing: &mut Voicing, call: Call, out: Emit) {
         match call {
             Call::Program(number) => self.program(data, voicing.channel, number, out),
             Call::Extension(code, value) => extension(data, voicing.channel, code, value, out),
@@ -60,7 +60,7 @@ impl Scc {
         }
     }
 
-    fn program(&self, data: &SccData, channel: u8, number: u8, out: Out) {
+    fn program(&self, data: &SccData, channel: u8, number: u8, out: Emit) {
         let Some(patch) = self.patches.get(usize::from(number)) else { return };
         assign_part(data, channel, patch.rhythm, out);
         if !patch.rhythm {
@@ -70,7 +70,7 @@ impl Scc {
     }
 }
 
-fn extension(data: &SccData, channel: u8, code: u8, value: u8, out: Out) {
+fn extension(data: &SccData, channel: u8, code: u8, value: u8, out: Emit) {
     match code {
         0 => control(channel, controller::REVERB, value, out),
         1 => control(channel, controller::CHORUS, value, out),
@@ -90,11 +90,11 @@ fn extension(data: &SccData, channel: u8, code: u8, value: u8, out: Out) {
 }
 
 /// Sets a parameter of the reverb or the chorus.
-fn set_effect(data: &SccData, address: u8, value: u8, out: Out) {
+fn set_effect(data: &SccData, address: u8, value: u8, out: Emit) {
     send(&data.parameter, &[(2, &[address, value])], out);
 }
 
-fn reset_effects(data: &SccData, channel: u8, out: Out) {
+fn reset_effects(data: &SccData, channel: u8, out: Emit) {
     control(channel, controller::REVERB, 0, out);
     control(channel, controller::CHORUS, 0, out);
     for (address, value) in (0x30..).zip([7, 2, 5, 127, 127, 127, 0]) {
@@ -102,14 +102,14 @@ fn reset_effects(data: &SccData, channel: u8, out: Out) {
     }
 }
 
-fn set_tone(channel: u8, parameter: u8, value: u8, out: Out) {
+fn set_tone(channel: u8, parameter: u8, value: u8, out: Emit) {
     control(channel, controller::NRPN, 1, out);
     control(channel, controller::NRPN_FINE, parameter, out);
     control(channel, controller::DATA, value, out);
     control(channel, controller::DATA_FINE, 0x11, out);
 }
 
-fn reset_tone(channel: u8, out: Out) {
+fn reset_tone(channel: u8, out: Emit) {
     for parameter in TONE_PARAMETERS {
         set_tone(channel, parameter, 64, out);
     }

@@ -2,7 +2,7 @@
 
 use super::SongState;
 use crate::engine::sound::driver::{BEND_CENTRE, Call, Driver, Voicing};
-use crate::engine::sound::signal::Out;
+use crate::engine::sound::signal::Emit;
 use crate::formats::osl::Cell;
 
 const SLIDE_UP: u8 = 0x01;
@@ -66,7 +66,7 @@ pub(super) struct Part<'a> {
     pub channel: &'a mut Channel,
     pub song: &'a mut SongState,
     pub driver: &'a mut Driver,
-    pub out: Out<'a>,
+    pub out: Emit<'a>,
 }
 
 impl Part<'_> {

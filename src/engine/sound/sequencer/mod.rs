@@ -5,7 +5,7 @@ mod channel;
 use std::sync::Arc;
 
 use super::driver::Driver;
-use super::signal::{Out, PIT_RATE, Signal, TICK_CYCLES};
+use super::signal::{Emit, PIT_RATE, Signal, TICK_CYCLES};
 use crate::formats::FormatError;
 use crate::formats::launcher::Launcher;
 use crate::formats::osl::{CHANNELS, Device, RowCursor, Song, Tune};
@@ -157,14 +157,14 @@ impl Sequencer {
         self.running.as_ref().map(|running| &running.song.tune)
     }
 
-    pub(super) fn load(&mut self, tune: &Tune, out: Out) -> Result<(), FormatError> {
+    pub(super) fn load(&mut self, tune: &Tune, out: Emit) -> Result<(), FormatError> {
         for (instrument, payload) in tune.payloads(self.driver.device())? {
             self.driver.load(instrument, payload, out);
         }
         Ok(())
     }
 
-    fn each_part(&mut self, out: Out, action: fn(&mut Part)) {
+    fn each_part(&mut self, out: Emit, action: fn(&mut Part)) {
         let Some(Running { song, channels, .. }) = &mut self.running else { return };
         for channel in &mut channels[..song.header.channels] {
             action(&mut Part { channel, song, driver: &mut self.driver, out });

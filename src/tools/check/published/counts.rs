@@ -47,7 +47,7 @@ impl Examiner<'_> {
             }
             Count::MenuNames => self.menu_names()?.len(),
             Count::MenuBoxes => {
-                let boxes = |name| Ok(self.game.menu(&format!("lev\\{name}.opt"))?.boxes.len());
+                let boxes = |name: String| Ok(self.game.menu(&name)?.boxes.len());
                 self.menu_names()?.into_iter().map(boxes).sum::<Result<_>>()?
             }
             Count::MainVariables => self.main()?.variables.len(),

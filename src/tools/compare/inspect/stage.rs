@@ -9,7 +9,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::Result;
-use crate::engine::machine::{Layout, Machine};
+use crate::engine::machine::{CaptionLayout, Machine};
 use crate::formats::graph::{Backdrop, Caption};
 use crate::formats::{Animation, HEIGHT, PIXELS, Palette, Pixels, Typeface, WIDTH};
 use crate::tools::compare::expected::{Pose, is_all_substitute, scene_statement};
@@ -132,7 +132,7 @@ pub(super) struct Lettering {
 }
 
 impl Lettering {
-    fn new(layout: &Layout, caption: &Caption, typeface: &Typeface) -> Self {
+    fn new(layout: &CaptionLayout, caption: &Caption, typeface: &Typeface) -> Self {
         let mut lettering =
             Self { reveals: caption.reveal, colour: caption.colour, ..Self::default() };
         // An index that neither the letters nor their shadow have.

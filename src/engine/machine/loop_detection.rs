@@ -1,19 +1,19 @@
-//! What can be known about a machine's future without playing it.
+//! Telling that a machine will never end without input: it waits, or it goes round for ever.
 
 use std::sync::Arc;
 
 use super::career::Career;
 use super::controls::Controls;
-use super::{Machine, Stage, Variables};
+use super::{Machine, Runner, Variables};
 use crate::formats::graph::Place;
 
 impl Machine {
     /// Whether a menu or an endless wait holds it until there is new input.
     pub(crate) fn waits_for_input(&self) -> bool {
         let controls = self.world.controls;
-        match &self.stage {
-            Stage::Menu(menu) => menu.waits_for_input(controls),
-            Stage::Scene(scene) => scene.waits_for_input() && controls.interruption().is_none(),
+        match &self.runner {
+            Runner::Menu(menu) => menu.waits_for_input(controls),
+            Runner::Scene(scene) => scene.waits_for_input() && controls.interruption().is_none(),
             _ => false,
         }
     }
@@ -21,7 +21,7 @@ impl Machine {
 
 /// All that decides which statements follow, once there is no more input.
 #[derive(Clone, PartialEq)]
-struct Course {
+struct LoopState {
     graphs: Vec<(Arc<str>, Place, Vec<Place>)>,
     variables: Variables,
     career: Career,
@@ -32,7 +32,7 @@ struct Course {
 /// Finds out that a machine without input goes round for ever, by Brent's method.
 #[derive(Clone, Default)]
 pub(crate) struct LoopDetector {
-    remembered: Option<Course>,
+    remembered: Option<LoopState>,
     scenes_seen: u64,
     last_scene: u64,
 }
@@ -45,7 +45,7 @@ impl LoopDetector {
             return false;
         }
         let graphs = machine.graphs.iter();
-        let course = Some(Course {
+        let course = Some(LoopState {
             graphs: graphs.map(|it| (it.program.clone(), it.place, it.calls.clone())).collect(),
             variables: machine.world.variables.clone(),
             career: machine.career.clone(),

@@ -1,40 +1,56 @@
 //! What an installation says about itself. It is read once, so that no run sees it change.
 
+use std::sync::Arc;
+
+use super::program_file;
 use super::source::Source;
 use crate::formats::Archive;
 use crate::formats::config::{self, Config};
+use crate::formats::launcher::Launcher;
 use crate::{Error, Result};
 
 const LARGEST_FILE: u64 = 64 << 10;
 
-pub(super) struct Setup {
+pub(super) struct Installation {
     pub(super) config: Config,
     /// The program that `TFX.BAT` starts.
     pub(super) start: Option<String>,
+    /// The tables of `START.EXE`, or why it is of no use.
+    pub(super) launcher: Result<Arc<Launcher>>,
 }
 
-impl Setup {
+impl Installation {
     pub(super) fn read(
         source: &Source,
         archive: Option<&Archive>,
         warnings: &mut Vec<String>,
     ) -> Result<Self> {
         let config = read(source, "TFX.CFG", warnings)?.map(|bytes| Config::parse(&bytes));
-        let mut setup = Self { config: config.unwrap_or_default(), start: None };
-        let Some(batch_file) = read(source, "TFX.BAT", warnings)? else { return Ok(setup) };
-        setup.start = config::start_program(&batch_file);
+        let launcher = match read_launcher(source) {
+            Err(error) if error.may_pass() => return Err(error),
+            launcher => launcher.map(Arc::new),
+        };
+        let mut installation = Self { config: config.unwrap_or_default(), start: None, launcher };
+        let Some(batch_file) = read(source, "TFX.BAT", warnings)? else { return Ok(installation) };
+        installation.start = config::start_program(&batch_file);
         let exists = |file: &str| {
             archive.is_some_and(|archive| archive.find(file).is_some())
                 || !matches!(source.file(file), Ok(None))
         };
-        let fault = match &setup.start {
+        let fault = match &installation.start {
             None => "it has no line \"start PROGRAM\"".into(),
-            Some(name) if exists(&format!("{name}.par")) => return Ok(setup),
+            Some(name) if exists(&program_file(name)) => return Ok(installation),
             Some(name) => format!("it starts \"{name}\", but the game has no {name}.par"),
         };
         warnings.push(format!("TFX.BAT: {fault}; it is ignored"));
-        Ok(setup)
+        Ok(installation)
     }
+}
+
+fn read_launcher(source: &Source) -> Result<Launcher> {
+    let file = source.file("START.EXE")?;
+    let file = file.ok_or_else(|| Error::missing("START.EXE", "not found in the game"))?;
+    Launcher::parse(&file.read_all()?).map_err(|cause| Error::format(file.name(), cause))
 }
 
 /// These files give only defaults, so a game opens without one that can never be read.

@@ -16,7 +16,7 @@ use crate::{Error, Result};
 pub(crate) const RELEASE_TICKS: u64 = 82;
 
 /// A tune from its start at the volume of presentations, a tick at a time.
-pub(crate) struct Recital {
+pub(crate) struct TunePlayback {
     name: String,
     tune: Arc<Tune>,
     launcher: Arc<Launcher>,
@@ -28,7 +28,7 @@ pub(crate) struct Recital {
     signals: Vec<Signal>,
 }
 
-impl Recital {
+impl TunePlayback {
     /// Reads a tune, RA-packed or not, that plays for ever. `name` is for messages.
     pub(crate) fn new(name: &str, bytes: Vec<u8>, launcher: Arc<Launcher>) -> Result<Self> {
         let tune = ra::unpack_if_packed(bytes).and_then(|bytes| Tune::parse(&bytes));

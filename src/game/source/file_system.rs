@@ -1,0 +1,78 @@
+//! All that a game asks of the file system. The rest reads through [`Store`], which needs none.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use super::blob::{Blob, Store};
+use crate::error::may_pass;
+use crate::{Error, Result};
+
+impl Blob {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        let failed = |cause| Error::io(&name, cause);
+        let metadata = patiently(|| path.metadata()).map_err(failed)?;
+        // Opening a pipe would wait for its other end.
+        if !metadata.is_file() {
+            return Err(Error::unsupported(name, "not an ordinary file"));
+        }
+        let file = Mutex::new(patiently(|| File::open(path)).map_err(failed)?);
+        Ok(Self::new(&name, metadata.len(), file).at(path))
+    }
+}
+
+impl Store for Mutex<File> {
+    fn fill(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        let mut file = self.lock().unwrap_or_else(PoisonError::into_inner);
+        patiently(|| {
+            file.seek(SeekFrom::Start(offset))?;
+            file.read_exact(buffer)
+        })
+    }
+}
+
+/// Tries again for a moment, if a failure may pass.
+pub(super) fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    for milliseconds in [10, 200, 800] {
+        match attempt() {
+            Err(cause) if may_pass(&cause) => thread::sleep(Duration::from_millis(milliseconds)),
+            outcome => return outcome,
+        }
+    }
+    attempt()
+}
+
+/// The names of a folder's files and those of its folders, sorted.
+pub(super) fn list(folder: &Path) -> Result<[Vec<String>; 2]> {
+    let read = || {
+        let mut names = [Vec::new(), Vec::new()];
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            let Ok(name) = entry.file_name().into_string() else { continue };
+            let kind = entry.file_type()?;
+            let is_folder = if kind.is_symlink() { entry.path().is_dir() } else { kind.is_dir() };
+            names[usize::from(is_folder)].push(name);
+        }
+        names.iter_mut().for_each(|names| names.sort());
+        Ok(names)
+    };
+    patiently(read).map_err(|cause| Error::io(folder.display(), cause))
+}
+
+pub(super) fn is_folder(path: &Path) -> bool {
+    path.is_dir()
+}
+
+/// Whether there is certainly nothing at `path`.
+pub(super) fn is_absent(path: &Path) -> bool {
+    path.try_exists().is_ok_and(|exists| !exists)
+}
+
+/// The absolute path, with its links followed.
+pub(super) fn resolve(path: &Path) -> Option<PathBuf> {
+    path.canonicalize().ok()
+}
