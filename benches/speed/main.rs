@@ -2,8 +2,10 @@
 //!
 //! `cargo bench` runs them all, and `cargo bench -- WORD` those whose names hold the word.
 //! `cargo bench -- once` gives only the figures that are taken from a single run, such as peak memory.
+//! `RETRACE_BASELINE=PROGRAM cargo bench` gives only the times of commands beside those of another build.
 //! `cargo test --bench speed` runs each at a small size, to show that it works.
 
+mod beside;
 mod commands;
 mod decoders;
 mod games;
@@ -29,6 +31,9 @@ fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let has = |word: &str| arguments.iter().any(|argument| argument == word);
     let size = if has("--bench") { Size::REAL } else { Size::SMALL };
+    if let Some(baseline) = std::env::var_os("RETRACE_BASELINE") {
+        return beside::report(baseline.as_ref(), size);
+    }
 
     let mut criterion = Criterion::default()
         .warm_up_time(Duration::from_millis(300))

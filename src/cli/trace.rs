@@ -7,6 +7,7 @@ use super::options::{GameArgs, RunArgs, Warner};
 use crate::Result;
 use crate::engine::machine::{Retrace, Settings};
 use crate::engine::timeline::{Playback, TraceWriter};
+use crate::tools::prefetch::Prefetcher;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -39,7 +40,9 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
 fn write_rows(mut playback: Playback, output: impl Write) -> Result<()> {
     let mut trace = TraceWriter::new(output)?;
     let mut warner = Warner::default();
+    let mut prefetcher = Prefetcher::default();
     loop {
+        prefetcher.follow(playback.machine());
         let stepped = playback.step();
         warner.report(playback.take_warnings());
         if !stepped? {

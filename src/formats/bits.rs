@@ -7,8 +7,6 @@ use std::hint::select_unpredictable;
 
 use super::{FormatError, Reader};
 
-const SHORT_COPY: usize = 16;
-
 pub(super) struct BitReader<'a, const WORD: usize> {
     pub(super) bytes: Reader<'a>,
     store: u32,
@@ -43,66 +41,39 @@ impl<'a, const WORD: usize> BitReader<'a, WORD> {
         }
         Ok(number)
     }
-
-    /// Appends `length` bytes, each equal to the one `distance` places before the end.
-    #[inline(always)]
-    pub(super) fn copy(
-        &self,
-        output: &mut Vec<u8>,
-        distance: usize,
-        length: usize,
-    ) -> Result<(), FormatError> {
-        let Some(start) = output.len().checked_sub(distance) else {
-            let message = format!("a copy from {distance} bytes back, before the start,");
-            return Err(FormatError::at(self.bytes.position(), message));
-        };
-        let end = output.len() + length;
-        // Most copies are short, and a fixed size needs no call to the library.
-        if let (..=SHORT_COPY, Some(&short)) = (length, output[start..].first_chunk::<SHORT_COPY>())
-        {
-            output.extend_from_slice(&short);
-            output.truncate(end);
-        }
-        // A copy longer than its distance repeats a pattern, of which each round doubles the supply.
-        while output.len() < end {
-            let count = (end - output.len()).min(output.len() - start);
-            output.extend_from_within(start..start + count);
-        }
-        Ok(())
-    }
 }
 
 impl BitReader<'_, 2> {
-    /// Reads one of a table's codes and gives its number. If the data ends within the code, the next
+    /// Reads one of a table's codes and gives its meaning. If the data ends within the code, the next
     /// read of a byte fails.
     #[inline(always)]
-    pub(super) fn code(&mut self, table: &CodeTable) -> usize {
+    pub(super) fn code<T: Copy, const N: usize>(&mut self, table: &CodeTable<T, N>) -> T {
         // Whether a code reaches into the next word is as good as random, so this does not branch on it.
         let next = self.bytes.peek().map_or(0, u16::from_le_bytes);
-        let ahead = (self.store << 16 | u32::from(next)) >> (self.unread + 16 - CodeTable::WIDTH);
-        let (number, width) = table.0[ahead as usize % table.0.len()];
+        let ahead = (self.store << 16 | u32::from(next)) >> (self.unread + 16 - N.ilog2());
+        let (meaning, width) = table.0[ahead as usize % N];
         let takes_next = u32::from(width) > self.unread;
         self.store = select_unpredictable(takes_next, next.into(), self.store);
-        self.unread = self.unread + 16 * u32::from(takes_next) - u32::from(width);
+        self.unread = self.unread.wrapping_sub(width.into()) % 16;
         self.bytes.skip(2 * usize::from(takes_next));
-        number.into()
+        meaning
     }
 }
 
-/// For every way that the next bits can be, the number and width of the code that they begin with.
-pub(super) struct CodeTable([(u8, u8); 1 << Self::WIDTH]);
+/// For each of the `N` ways that the next bits can be, the meaning and width of the code that they
+/// begin with.
+pub(super) struct CodeTable<T, const N: usize>([(T, u8); N]);
 
-impl CodeTable {
-    const WIDTH: u32 = 6;
-
+impl<T: Copy + Default, const N: usize> CodeTable<T, N> {
     /// `codes` is a complete prefix code, in the characters `0` and `1`.
-    pub(super) fn new(codes: &[&str]) -> Self {
-        Self(std::array::from_fn(|bits| {
-            let digits = format!("{bits:0width$b}", width = Self::WIDTH as usize);
-            let number = codes.iter().position(|code| digits.starts_with(code));
-            let number = number.expect("the code is complete");
-            (number as u8, codes[number].len() as u8)
-        }))
+    pub(super) fn new(codes: impl IntoIterator<Item = (String, T)>) -> Self {
+        let mut table = [Default::default(); N];
+        for (code, meaning) in codes {
+            let number = usize::from_str_radix(&code, 2).expect("a code is a binary number");
+            table[number * (N >> code.len())..][..N >> code.len()]
+                .fill((meaning, code.len() as u8));
+        }
+        Self(table)
     }
 }
 

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use super::bits::{BitReader, BitWriter, CodeTable};
 use super::matches::{Repeat, phrases};
+use super::unpacked::Unpacked;
 use super::{FormatError, Reader};
 
 const LARGEST_BLOCK: usize = 262_144;
@@ -24,39 +25,46 @@ const PAGE_CODES: [&str; 16] = [
     "101101", "111000", "111001", "111100", "111101",
 ];
 
-static TABLES: LazyLock<[CodeTable; 2]> =
-    LazyLock::new(|| [CodeTable::new(&TOKEN_CODES), CodeTable::new(&PAGE_CODES)]);
+/// A token's number and its page. A short copy's two codes are adjacent, and so are read as one.
+static TOKENS: LazyLock<CodeTable<(u8, u8), 2048>> = LazyLock::new(|| {
+    CodeTable::new((0..).zip(TOKEN_CODES).flat_map(|(token, code)| {
+        let pages =
+            if (PAIR + 1..LITERAL).contains(&token.into()) { &PAGE_CODES[..] } else { &[""] };
+        (0..).zip(pages).map(move |(page, then)| ([code, then].concat(), (token, page)))
+    }))
+});
+static PAGES: LazyLock<CodeTable<u8, 64>> =
+    LazyLock::new(|| CodeTable::new(PAGE_CODES.map(String::from).into_iter().zip(0..)));
 
 /// Unpacks one block. Bytes after its end token are ignored.
 pub fn unpack(block: &[u8]) -> Result<Vec<u8>, FormatError> {
-    let [tokens, pages] = &*TABLES;
+    let (tokens, pages) = (&*TOKENS, &*PAGES);
     let mut bits = BitReader::<2>::new(Reader::new(block));
-    let mut output = Vec::with_capacity((4 * block.len()).min(LARGEST_BLOCK));
-    loop {
-        if output.len() > LARGEST_BLOCK {
-            return Err(FormatError::limit("it unpacks past the limit of 262,144 bytes a block"));
-        }
-        let (length, page) = match bits.code(tokens) {
-            LITERAL => {
-                output.push(bits.bytes.u8()?);
-                continue;
+    let mut output = Unpacked::with_capacity((5 * block.len()).min(LARGEST_BLOCK));
+    while output.len() <= LARGEST_BLOCK {
+        let (token, page) = bits.code(tokens);
+        let distance = |page: u8, low: u8| usize::from(u16::from_le_bytes([low, page])) + 1;
+        match token.into() {
+            token @ ..=LITERAL => {
+                let byte = bits.bytes.u8()?;
+                let copy = (distance(page, byte), token + 2);
+                output.literal_or_copy(token == LITERAL, byte, copy, &bits.bytes)?;
             }
             LITERAL_RUN => {
                 let count = 12 + 4 * bits.number(4)?;
-                output.extend_from_slice(bits.bytes.take(count)?);
-                continue;
+                output.extend(bits.bytes.take(count)?);
             }
-            LONG_COPY => match bits.bytes.u8()? {
-                0 if bits.bit()? => continue,
-                0 => return Ok(output),
-                extra => (usize::from(extra) + 8, bits.code(pages)),
+            _ => match bits.bytes.u8()? {
+                0 if bits.bit()? => {}
+                0 => return Ok(output.finish()),
+                extra => {
+                    let distance = distance(bits.code(pages), bits.bytes.u8()?);
+                    output.copy::<64>((distance, usize::from(extra) + 8), &bits.bytes)?;
+                }
             },
-            PAIR => (2, 0),
-            short_copy => (short_copy + 2, bits.code(pages)),
-        };
-        let distance = 256 * page + usize::from(bits.bytes.u8()?) + 1;
-        bits.copy(&mut output, distance, length)?;
+        }
     }
+    Err(FormatError::limit("it unpacks past the limit of 262,144 bytes a block"))
 }
 
 /// Packs one block.

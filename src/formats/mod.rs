@@ -25,7 +25,7 @@ mod matches;
 pub mod menu;
 pub mod osl;
 mod palette;
-mod picture;
+pub(crate) mod picture;
 pub mod pilot;
 pub mod png;
 #[cfg(test)]
@@ -36,6 +36,7 @@ mod screen;
 pub(crate) mod script;
 pub mod sprites;
 pub mod text;
+mod unpacked;
 pub(crate) mod zmbv;
 
 pub use animation::Animation;

@@ -1,6 +1,6 @@
 //! Indexed pictures of any size, and the plane order of unchained VGA memory.
 
-use super::FormatError;
+use super::{FormatError, PIXELS, Pixels};
 
 /// Palette indices, row by row from the top.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,16 +28,31 @@ impl Picture {
 }
 
 /// Reorders four planes, each holding every fourth pixel, into rows.
-pub(super) fn planes_to_rows(planes: &[u8], rows: &mut [u8]) {
-    let (groups, _) = rows.as_chunks_mut::<4>();
-    for (plane, pixels) in planes.chunks_exact(groups.len()).enumerate() {
-        for (group, &pixel) in groups.iter_mut().zip(pixels) {
-            group[plane] = pixel;
-        }
+pub(crate) fn planes_to_rows(planes: &[u8], rows: &mut [u8]) {
+    let size = planes.len() / 4;
+    let [a, b, c, d] = [0, 1, 2, 3].map(|plane| &planes[plane * size..][..size]);
+    let groups = &mut rows.as_chunks_mut::<2>().0.as_chunks_mut::<2>().0[..size];
+    // In pairs, this is vectorised. Byte by byte it takes four times as long.
+    let pair = |low: u8, high: u8| (u16::from(low) | u16::from(high) << 8).to_le_bytes();
+    for at in 0..size {
+        groups[at] = [pair(a[at], b[at]), pair(c[at], d[at])];
     }
 }
 
 /// The reverse of [`planes_to_rows`].
-pub(super) fn rows_to_planes(rows: &[u8]) -> Vec<u8> {
-    (0..4).flat_map(|plane| rows.iter().skip(plane).step_by(4).copied()).collect()
+pub(crate) fn rows_to_planes(rows: &Pixels) -> Pixels {
+    let mut planes = [0; PIXELS];
+    let mut halfway = [0; PIXELS];
+    deal(rows, &mut halfway);
+    deal(&halfway, &mut planes);
+    planes
+}
+
+/// Puts every other byte in the first half, and the rest in the second.
+fn deal(from: &Pixels, to: &mut Pixels) {
+    let (first, second) = to.split_at_mut(PIXELS / 2);
+    for ((first, second), &pair) in first.iter_mut().zip(second).zip(from.as_chunks().0) {
+        let pair = u16::from_le_bytes(pair);
+        (*first, *second) = (pair as u8, (pair >> 8) as u8);
+    }
 }

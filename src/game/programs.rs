@@ -9,7 +9,6 @@ use crate::formats::archive::ResourceId;
 use crate::formats::config::Config;
 use crate::formats::graph::Op;
 use crate::formats::launcher::Launcher;
-use crate::tools::parallel;
 use crate::{Error, Result};
 
 /// The game's flow, from which every other program is run.
@@ -84,12 +83,19 @@ impl Game {
     /// Every program: those whose names are known or can be found, then the rest by identifier, as
     /// `#86b7b578`. This unpacks the whole archive.
     pub fn programs(&self) -> Vec<String> {
-        let entries = self.archive().map_or(&[][..], |archive| archive.entries());
-        let graphs = parallel::map(entries, |entry| {
-            let graph = Graph::parse(&self.read_id(entry.id).ok()??).ok()?;
-            (!graph.functions.is_empty()).then_some(entry.id)
-        });
-        self.programs_with(&graphs.into_iter().flatten().collect::<Vec<_>>())
+        let graphs = self.entry_ids().into_iter().filter(|&id| self.is_program(id));
+        self.programs_with(&graphs.collect::<Vec<_>>())
+    }
+
+    /// The identifiers of the archive's entries.
+    pub(crate) fn entry_ids(&self) -> Vec<ResourceId> {
+        self.archive().iter().flat_map(|archive| archive.entries()).map(|entry| entry.id).collect()
+    }
+
+    /// Whether an entry holds a graph with something to run.
+    pub(crate) fn is_program(&self, id: ResourceId) -> bool {
+        let graph = self.read_id(id).ok().flatten().and_then(|bytes| Graph::parse(&bytes).ok());
+        graph.is_some_and(|graph| !graph.functions.is_empty())
     }
 
     /// As [`Game::programs`], for a caller that already knows which entries hold graphs.

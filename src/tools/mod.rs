@@ -13,6 +13,7 @@ pub(crate) mod media;
 mod open;
 pub(crate) mod output;
 pub(crate) mod parallel;
+pub(crate) mod prefetch;
 pub(crate) mod progress;
 pub(crate) mod soundfont;
 pub(crate) mod text_file;

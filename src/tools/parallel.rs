@@ -1,17 +1,11 @@
 //! Spreading independent work over the cores.
 
-use std::cell::Cell;
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 /// More would only multiply the memory that is in use at once.
 const MOST_THREADS: usize = 8;
-
-thread_local! {
-    /// Whether this thread is working for a [`map`], so that the cores are taken already.
-    static IS_IN_MAP: Cell<bool> = const { Cell::new(false) };
-}
 
 /// Work on a thread of its own, which goes on if this is dropped.
 pub(crate) struct Job<T>(thread::JoinHandle<T>);
@@ -46,27 +40,16 @@ pub(crate) fn both<A: Send, B>(
 
 /// The result of `work` for each item, in the order of the items.
 pub(crate) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let cores = || thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
-    map_on(cores, items, work)
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    map_on(cores.min(MOST_THREADS).min(items.len()), items, work)
 }
 
-fn map_on<T: Sync, R: Send>(
-    cores: fn() -> usize,
-    items: &[T],
-    work: impl Fn(&T) -> R + Sync,
-) -> Vec<R> {
-    if IS_IN_MAP.get() {
-        return items.iter().map(work).collect();
-    }
-    let threads = cores();
+/// The caller is one of the `threads`, so where there are no others it does all the work.
+fn map_on<T: Sync, R: Send>(threads: usize, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     let next = AtomicUsize::new(0);
     let take_turns = || {
         let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        IS_IN_MAP.set(true);
-        let results: Vec<_> =
-            turns.map_while(|index| Some((index, work(items.get(index)?)))).collect();
-        IS_IN_MAP.set(false);
-        results
+        turns.map_while(|index| Some((index, work(items.get(index)?)))).collect::<Vec<_>>()
     };
     let mut results = thread::scope(|scope| {
         let helpers: Vec<_> = (1..threads).map(|_| scope.spawn(take_turns)).collect();
@@ -88,21 +71,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_map_uses_every_core_and_one_within_it_starts_no_threads() {
+    fn a_map_uses_every_core_and_keeps_the_order() {
         let all_at_work = Barrier::new(4);
-        let results = map_on(
-            || 4,
-            &[0, 1, 2, 3],
-            |&number| {
-                all_at_work.wait();
-                let inner =
-                    map_on(|| panic!("it wants threads"), &[(); 8], |()| thread::current().id());
-                assert_eq!(inner, [thread::current().id(); 8]);
-                (number, thread::current().id())
-            },
-        );
+        let results = map_on(4, &[0, 1, 2, 3], |&number| {
+            all_at_work.wait();
+            (number, thread::current().id())
+        });
         let (numbers, threads): (Vec<_>, HashSet<_>) = results.into_iter().unzip();
         assert_eq!((numbers, threads.len()), (vec![0, 1, 2, 3], 4));
-        assert!(!IS_IN_MAP.get());
+        assert_eq!(map_on(1, &[(); 2], |()| thread::current().id()), [thread::current().id(); 2]);
     }
 }

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::frame::BLANK;
-use crate::formats::animation::PlanarPicture;
-use crate::formats::{Animation, Palette, Pixels, Screen};
+use crate::formats::picture::planes_to_rows;
+use crate::formats::{Animation, PIXELS, Palette, Pixels, Screen};
 use crate::{Game, Result};
 
 /// A picture with the name of its resource, by which a snapshot finds it again.
@@ -20,7 +19,7 @@ pub(super) enum Background {
         name: Arc<str>,
         animation: Arc<Animation>,
         frame: usize,
-        picture: Arc<PlanarPicture>,
+        planes: Arc<Pixels>,
     },
 }
 
@@ -32,17 +31,23 @@ impl Background {
     /// An animation at its first frame.
     pub(super) fn animated(game: &Game, name: &str) -> Result<Self> {
         let animation = game.animation(name)?;
-        let mut picture = Arc::new(PlanarPicture::BLANK);
-        Arc::make_mut(&mut picture).apply(&animation, 0);
-        Ok(Self::Animated { name: name.into(), animation, frame: 0, picture })
+        let mut planes = Arc::new([0; PIXELS]);
+        animation.apply_to_planes(0, Arc::make_mut(&mut planes));
+        Ok(Self::Animated { name: name.into(), animation, frame: 0, planes })
     }
 
-    pub(super) fn pixels(&self) -> &Pixels {
+    pub(super) fn draw(&self, pixels: &mut Pixels) {
         match self {
-            Self::Blank => &BLANK,
-            Self::Still { screen, .. } => &screen.pixels,
-            Self::Animated { picture, .. } => picture.rows(),
+            Self::Blank => pixels.fill(0),
+            Self::Still { screen, .. } => pixels.copy_from_slice(&*screen.pixels),
+            Self::Animated { planes, .. } => planes_to_rows(&**planes, pixels),
         }
+    }
+
+    pub(super) fn pixels(&self) -> Pixels {
+        let mut pixels = [0; PIXELS];
+        self.draw(&mut pixels);
+        pixels
     }
 
     pub(super) fn palette(&self) -> Option<&Palette> {
@@ -62,9 +67,9 @@ impl Background {
     /// Applies the next frame, and tells whether there was one. After the last comes the second.
     pub(super) fn next_frame(&mut self) -> bool {
         match self {
-            Self::Animated { animation, frame, picture, .. } if animation.declared() >= 2 => {
+            Self::Animated { animation, frame, planes, .. } if animation.declared() >= 2 => {
                 *frame = *frame % (animation.declared() - 1) + 1;
-                Arc::make_mut(picture).apply(animation, *frame);
+                animation.apply_to_planes(*frame, Arc::make_mut(planes));
                 true
             }
             _ => false,

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
+use super::background::Background;
 use crate::formats::{HEIGHT, PIXELS, Palette, Pixels, WIDTH};
 
 /// A screen of index 0, shared by everything that has yet to draw.
@@ -76,10 +77,10 @@ impl Frame {
     }
 
     /// Starts a new picture from `background`.
-    pub(super) fn compose(&mut self, background: &Pixels) -> PixelPlotter<'_> {
+    pub(super) fn compose(&mut self, background: &Background) -> PixelPlotter<'_> {
         self.screen_changes += 1;
         let pixels = Arc::make_mut(&mut self.pixels);
-        pixels.copy_from_slice(background);
+        background.draw(pixels);
         PixelPlotter(pixels)
     }
 
@@ -100,7 +101,7 @@ impl Frame {
             self.set_dac(palette.faded(fade.level, steps), palette, Some(fade));
         } else {
             self.set_dac(Palette::BLACK, palette, None);
-            self.compose(&BLANK);
+            self.compose(&Background::Blank);
         }
     }
 

@@ -113,7 +113,7 @@ impl OpenMenu {
         if self.drawn.replace(overlay) == Some(overlay) {
             return;
         }
-        let mut canvas = world.frame.compose(self.background.pixels());
+        let mut canvas = world.frame.compose(&self.background);
         if let Some(chosen) = self.chosen.filter(|_| !self.script.no_outline) {
             outline(&mut canvas, &self.script.boxes[chosen], 1, 0);
             outline(&mut canvas, &self.script.boxes[chosen], 0, OUTLINE_COLOUR);

@@ -172,7 +172,7 @@ impl RunningScene {
     }
 
     fn compose(&self, world: &mut World) {
-        let canvas = world.frame.compose(self.background.pixels());
+        let canvas = world.frame.compose(&self.background);
         if self.caption.is_some() {
             self.draw_caption(world.game.typeface(), self.visible(), canvas.0);
         }
@@ -244,7 +244,7 @@ impl RunningScene {
     }
 
     /// The picture without its caption.
-    pub(crate) fn background(&self) -> &Pixels {
+    pub(crate) fn background(&self) -> Pixels {
         self.background.pixels()
     }
 

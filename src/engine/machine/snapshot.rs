@@ -13,7 +13,7 @@ use super::frame::BLANK;
 use super::{Machine, Runner};
 use crate::Result;
 use crate::formats::Pixels;
-use crate::formats::animation::PlanarPicture;
+use crate::formats::picture::rows_to_planes;
 
 #[derive(Clone)]
 pub(crate) struct Snapshot {
@@ -43,12 +43,13 @@ impl Snapshot {
         let mut machine = machine.clone();
         let background = machine.background_mut().map(std::mem::take).unwrap_or_default();
         let mut screen = std::mem::replace(&mut machine.world.frame.pixels, BLANK.clone());
-        exclusive_or(Arc::make_mut(&mut screen), background.pixels());
+        let picture = background.pixels();
+        exclusive_or(Arc::make_mut(&mut screen), &picture);
         let background = match background {
             Background::Blank => StoredBackground::Blank,
             Background::Still { name, .. } => StoredBackground::Still { name },
-            Background::Animated { name, frame, picture, .. } => {
-                StoredBackground::Animated { name, frame, picture: Packed::new(picture.rows()) }
+            Background::Animated { name, frame, .. } => {
+                StoredBackground::Animated { name, frame, picture: Packed::new(&picture) }
             }
         };
         Self { machine, background, overlay: Packed::new(&screen) }
@@ -64,11 +65,11 @@ impl Snapshot {
                 name: name.clone(),
                 animation: machine.game().animation(name)?,
                 frame: *frame,
-                picture: Arc::new(PlanarPicture::new(&picture.unpack())),
+                planes: Arc::new(rows_to_planes(&picture.unpack())),
             },
         };
         let mut screen = self.overlay.unpack();
-        exclusive_or(Arc::make_mut(&mut screen), background.pixels());
+        exclusive_or(Arc::make_mut(&mut screen), &background.pixels());
         machine.world.frame.pixels = screen;
         if let Some(place) = machine.background_mut() {
             *place = background;

@@ -17,10 +17,10 @@ pub fn write(palette: &Palette, frames: &[&Pixels]) -> Result<Vec<u8>, FormatErr
     file.extend(palette.levels());
     file.extend(1u16.to_le_bytes());
 
-    let last = rows_to_planes(&last[..]);
-    let mut previous = Vec::new();
+    let last = rows_to_planes(last);
+    let mut previous = last;
     for (number, frame) in frames.iter().enumerate() {
-        let planes = rows_to_planes(&frame[..]);
+        let planes = rows_to_planes(frame);
         let block = match number {
             0 => lz::pack(&planes),
             // On a repeat, the second frame is applied on top of the last.

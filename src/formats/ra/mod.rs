@@ -5,6 +5,7 @@ mod pack;
 pub use pack::pack;
 
 use super::bits::BitReader;
+use super::unpacked::Unpacked;
 use super::{FormatError, Reader};
 
 /// The limit on the size of any resource, packed or unpacked.
@@ -14,6 +15,7 @@ const SIGNATURE: &[u8; 3] = b"RA\0";
 const VERSION: u8 = 2;
 /// A copy-length symbol that is followed by ten more bits of length.
 const LONG_COPY: usize = 255;
+const USUAL_COPY: usize = 32;
 
 type Bits<'a> = BitReader<'a, 1>;
 
@@ -53,7 +55,7 @@ fn unpack_stream(stream: &[u8]) -> Result<Vec<u8>, FormatError> {
         lengths: Tree::new(),
         runs: Tree::new(),
         classes: Tree::new(),
-        output: Vec::with_capacity(size.min(stream.len().saturating_mul(4))),
+        output: Unpacked::with_capacity(size.min(stream.len().saturating_mul(16)) + USUAL_COPY),
         size,
     };
     decoder.bits.bit()?;
@@ -62,7 +64,7 @@ fn unpack_stream(stream: &[u8]) -> Result<Vec<u8>, FormatError> {
         decoder.block()?;
     }
     match decoder.output.len() {
-        length if length == size => Ok(decoder.output),
+        length if length == size => Ok(decoder.output.finish()),
         length => Err(FormatError::invalid(format!("it gives {length} of its {size} bytes"))),
     }
 }
@@ -72,7 +74,7 @@ struct Decoder<'a> {
     lengths: Tree<256>,
     runs: Tree<256>,
     classes: Tree<16>,
-    output: Vec<u8>,
+    output: Unpacked,
     size: usize,
 }
 
@@ -95,8 +97,9 @@ impl Decoder<'_> {
     #[inline(always)]
     fn command(&mut self) -> Result<(), FormatError> {
         let bits = &mut self.bits;
-        let run = self.runs.symbol(bits)?;
-        self.output.extend_from_slice(bits.bytes.take(run)?);
+        if let run @ 1.. = self.runs.symbol(bits)? {
+            self.output.extend(bits.bytes.take(run)?);
+        }
         let length = match self.lengths.symbol(bits)? {
             0 => return Ok(()),
             LONG_COPY => LONG_COPY + 256 * bits.number(2)? + usize::from(bits.bytes.u8()?),
@@ -110,7 +113,7 @@ impl Decoder<'_> {
                 return Err(FormatError::at(bits.bytes.position(), message));
             }
         };
-        bits.copy(&mut self.output, distance, length)
+        self.output.copy::<USUAL_COPY>((distance, length), &bits.bytes)
     }
 }
 

@@ -11,7 +11,7 @@ use crate::formats::archive::{NameTables, ResourceId};
 use crate::formats::graph::Statement;
 use crate::formats::kind::Kind;
 use crate::game::{briefing_of, program_file, resource_of};
-use crate::tools::catalogue::Catalogue;
+use crate::tools::catalogue::{self, Catalogue};
 
 pub(super) struct BaseGame<'a> {
     pub(super) game: &'a Game,
@@ -28,7 +28,7 @@ pub(super) struct BaseGame<'a> {
 
 impl<'a> BaseGame<'a> {
     pub(super) fn new(game: &'a Game) -> Self {
-        let programs = game.programs();
+        let programs = catalogue::programs(game);
         let graphs: Vec<_> = programs.iter().filter_map(|name| game.graph(name).ok()).collect();
         let named =
             programs.iter().filter(|name| !name.starts_with('#')).map(|name| program_file(name));

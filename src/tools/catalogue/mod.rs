@@ -104,6 +104,12 @@ enum Stored {
     Loose(String),
 }
 
+/// [`Game::programs`], on every core.
+pub(crate) fn programs(game: &Game) -> Vec<String> {
+    let graphs = parallel::map(&game.entry_ids(), |&id| game.is_program(id).then_some(id));
+    game.programs_with(&graphs.into_iter().flatten().collect::<Vec<_>>())
+}
+
 impl Catalogue {
     /// Unpacks and recognises everything.
     pub(crate) fn of(game: &Game) -> Self {

@@ -9,7 +9,7 @@ use crate::engine::flow::Soundtrack;
 use crate::engine::machine::{Language, Settings};
 use crate::error::printable;
 use crate::formats::kind::Kind;
-use crate::tools::catalogue::{Catalogue, Resource};
+use crate::tools::catalogue::{self, Catalogue, Resource};
 use crate::tools::parallel;
 use crate::{Game, Result};
 
@@ -77,7 +77,8 @@ impl GameListing {
     pub(crate) fn of_presentations(game: &Game, language: Language, groups: bool) -> Self {
         let view = |settings| Viewing::of(game, &Settings { language, ..settings }, |_| ());
         let group_row = |group: &VisualGroup| GroupRow::new(group, view(group.settings()));
-        let rows = parallel::map(&presentations(game, &game.programs()), |presentation| {
+        let programs = catalogue::programs(game);
+        let rows = parallel::map(&presentations(game, &programs), |presentation| {
             let Presentation { program, subject, scenes, music, .. } = presentation.clone();
             let groups = presentation.groups.iter().filter(|_| groups).map(group_row).collect();
             let timing = LengthCells::new(&view(Settings::new(&program)));

@@ -46,7 +46,7 @@ impl Stage {
         if let (Some(running), Some(scene)) = (machine.scene(), scene_statement(machine)) {
             stage.reel = match (&scene.backdrop, scene.backdrop.resource()) {
                 (Backdrop::Animation { .. }, Some(name)) => Reel::animated(game.animation(&name)?),
-                _ => Reel::still(running.background()),
+                _ => Reel::still(&running.background()),
             };
             if let (Some(layout), Some(caption)) = (running.caption(), &scene.caption) {
                 stage.lettering = Lettering::new(layout, caption, game.typeface());
