@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::Outcome;
+use super::Exit;
 use super::options::open_game;
 use crate::Result;
 use crate::tools::build::{self, Missing};
 use crate::tools::guard::Guard;
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(super) struct BuildArgs {
     /// A folder of scripts, PNG pictures, briefings, menus and tunes
     #[arg(value_name = "DIR")]
     sources: PathBuf,
@@ -27,7 +27,7 @@ pub(super) struct Args {
     allow_missing: bool,
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
+pub(super) fn run(args: BuildArgs) -> Result<Exit> {
     let base = args.base.map(|path| open_game(&path, args.disc.as_deref())).transpose()?;
     let guard = base.iter().fold(Guard::default(), Guard::game);
     guard.sources(&args.sources).rebuilding(&args.output).check([&args.output])?;
@@ -37,5 +37,5 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     built.warnings.iter().for_each(super::warn);
     built.save(&args.output)?;
     super::note(format_args!("built {}", args.output.display()));
-    Ok(Outcome::Success)
+    Ok(Exit::Success)
 }

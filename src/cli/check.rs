@@ -1,19 +1,19 @@
 //! `retrace check`.
 
-use super::Outcome;
+use super::Exit;
 use super::options::GameArgs;
 use crate::Result;
 use crate::error::printable;
 use crate::tools::check::check;
-use crate::tools::progress;
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(super) struct CheckArgs {
     #[command(flatten)]
     game: GameArgs,
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
-    let report = check(&args.game.open()?, &progress::bar("Hashing", Some(1)));
+pub(super) fn run(args: CheckArgs) -> Result<Exit> {
+    let game = args.game.open()?;
+    let report = super::with_bar(|progress| check(&game, progress));
     super::verdict(&printable(&report.to_string()), report.passed())
 }

@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use super::Outcome;
+use super::Exit;
 use super::options::{GameArgs, RunArgs, Warner};
 use super::tune::SoundArgs;
 use crate::engine::machine::Settings;
-use crate::tools::compare::{self, Comparison, Options};
-use crate::tools::{output, progress};
+use crate::tools::compare::{self, CaptureComparison, CompareOptions};
+use crate::tools::output;
 use crate::{Error, Result};
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(super) struct CompareArgs {
     #[command(flatten)]
     game: GameArgs,
     /// The graph to play, and perhaps the function to start in
@@ -41,7 +41,7 @@ pub(super) struct Args {
     sound: SoundArgs,
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
+pub(super) fn run(args: CompareArgs) -> Result<Exit> {
     let game = args.game.open()?;
     super::guard_of_run(&game, &args.run, &args.sound)
         .files(compare::capture_files(&args.capture))
@@ -49,10 +49,11 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         .check(args.report.iter().chain(&args.save_timing))?;
     let mut settings = Settings::new(&args.program);
     let playback = args.run.playback(&game, &mut settings)?;
-    let sound = Some(super::export::sound(&args.sound, &game, &settings)?);
-    let options = Options { tolerance: args.tolerance, lossy: args.lossy, sound };
-    let mut comparison =
-        Comparison::run(&playback, &args.capture, &options, &progress::bar("Reading", Some(0)))?;
+    let sound = Some(args.sound.for_run(&game, &settings)?);
+    let options = CompareOptions { tolerance: args.tolerance, lossy: args.lossy, sound };
+    let mut comparison = super::with_bar(|progress| {
+        CaptureComparison::run(&playback, &args.capture, &options, progress)
+    })?;
     Warner::default().report(comparison.warnings.drain(..));
 
     if let Some(path) = &args.report {

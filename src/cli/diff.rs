@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use super::Outcome;
+use super::Exit;
 use super::options::{open_game, require_program};
 use crate::Result;
 use crate::engine::machine::Language;
@@ -12,7 +12,7 @@ use crate::tools::guard::Guard;
 use crate::tools::output;
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(super) struct DiffArgs {
     /// The old game: a folder, a DID.DAT, a disc image, a zip, or the word "demo"
     game: PathBuf,
     /// The old graph
@@ -35,7 +35,7 @@ pub(super) struct Args {
     html: Option<PathBuf>,
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
+pub(super) fn run(args: DiffArgs) -> Result<Exit> {
     let old_game = open_game(&args.game, args.disc.as_deref())?;
     let new_game = open_game(&args.game2, args.disc2.as_deref())?;
     Guard::default().game(&old_game).game(&new_game).printing().check(&args.html)?;

@@ -2,14 +2,14 @@
 
 use std::io::Write;
 
-use super::Outcome;
+use super::Exit;
 use super::options::{GameArgs, Warner, require_program};
 use crate::Result;
 use crate::engine::machine::Language;
 use crate::formats::script::{self, Notes};
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(super) struct DumpArgs {
     #[command(flatten)]
     game: GameArgs,
     /// The graph's name
@@ -34,7 +34,7 @@ pub(super) struct Args {
     language: Language,
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
+pub(super) fn run(args: DumpArgs) -> Result<Exit> {
     let game = args.game.open()?;
     require_program(&game, &args.program)?;
     let graph = game.graph(&args.program)?;
@@ -54,5 +54,5 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         script::print_with_notes(&graph, Notes { offsets: args.offsets, raw: file.as_deref() })
     };
     std::io::stdout().write_all(text.as_bytes())?;
-    Ok(Outcome::Success)
+    Ok(Exit::Success)
 }

@@ -2,16 +2,15 @@
 
 use std::path::PathBuf;
 
-use super::Outcome;
+use super::Exit;
 use super::options::{GameArgs, RunArgs, Warner};
 use super::tune::SoundArgs;
-use crate::engine::flow;
+use crate::Result;
 use crate::engine::machine::Settings;
-use crate::tools::export::{self, Options, Sound, VIDEO_HEIGHT};
-use crate::{Game, Result};
+use crate::tools::export::{self, ExportOptions, VIDEO_HEIGHT};
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(super) struct ExportArgs {
     #[command(flatten)]
     game: GameArgs,
     /// The graph to play, and perhaps the function to start in
@@ -38,7 +37,7 @@ pub(super) struct Args {
     sound: SoundArgs,
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
+pub(super) fn run(args: ExportArgs) -> Result<Exit> {
     let game = args.game.open()?;
     super::guard_of_run(&game, &args.run, &args.sound).check([&args.output])?;
     let mut settings = Settings::new(&args.program);
@@ -48,16 +47,9 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     let limit =
         args.run.max_retraces.into_iter().chain(args.to.map(|last| last.saturating_add(1))).min();
     let playback = args.run.playback(&game, &mut settings)?.with_limit(limit);
-    let sound = sound(&args.sound, &game, &settings)?;
-    let options = Options { sound, from: args.from, video_height: args.height };
-    Warner::default().report(export::presentation(&playback, &options, &args.output)?);
-    Ok(Outcome::Success)
-}
-
-/// The music that the options ask for, or else the one that the game would have playing.
-pub(super) fn sound(args: &SoundArgs, game: &Game, settings: &Settings) -> Result<Sound> {
-    Ok(Sound {
-        setup: args.setup()?,
-        tune: args.tune.or_else(|| flow::inherited_tune(game, settings)),
-    })
+    let sound = args.sound.for_run(&game, &settings)?;
+    let options = ExportOptions { sound, from: args.from, video_height: args.height };
+    let export = |progress: &_| export::presentation(&playback, &options, &args.output, progress);
+    Warner::default().report(super::with_bar(export)?);
+    Ok(Exit::Success)
 }

@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::{Outcome, note, warn};
+use super::{Exit, note, warn};
 use crate::Result;
-use crate::tools::export::extract::{Form, Options, VideoKind, extract};
+use crate::tools::export::extract::{ExtractOptions, PictureForm, VideoKind, extract};
 use crate::tools::media::{Base, Collection, Colouring};
-use crate::tools::progress;
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(super) struct ExtractArgs {
     /// A TFX game, a Battle Isle or History Line folder, or one file of any of them
     input: PathBuf,
     /// The folder to write to
@@ -41,22 +40,21 @@ pub(super) struct Args {
     name: Option<String>,
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
+pub(super) fn run(args: ExtractArgs) -> Result<Exit> {
     let collection = Collection::open(&args.input, args.disc.as_deref())?;
     collection.warnings().iter().for_each(warn);
     let items =
         collection.select(args.kind.as_deref(), args.name.as_deref().unwrap_or_default())?;
     let palette = args.palette.map(|wanted| collection.find_palette(&wanted)).transpose()?;
     let form = match args.video {
-        Some(kind) => Form::Video(kind),
-        None if args.frames => Form::Frames,
-        None if args.raw => Form::Raw,
-        None => Form::Atlas,
+        Some(kind) => PictureForm::Video(kind),
+        None if args.frames => PictureForm::Frames,
+        None if args.raw => PictureForm::Raw,
+        None => PictureForm::Atlas,
     };
-    let options = Options { form, colouring: Colouring { palette, base: args.base } };
-    let bar = progress::bar("Extracting", Some(items.len() as u64));
-    let report = extract(&collection, &items, &args.output, &options, &|| bar.inc(1))?;
-    drop(bar);
+    let options = ExtractOptions { form, colouring: Colouring { palette, base: args.base } };
+    let report =
+        super::with_bar(|progress| extract(&collection, &items, &args.output, &options, progress))?;
     report.warnings.iter().for_each(warn);
     if report.used_grey_ramp {
         note(
@@ -64,5 +62,5 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         );
     }
     note(format!("wrote {} files to {}", report.files, args.output.display()));
-    Ok(Outcome::Success)
+    Ok(Exit::Success)
 }

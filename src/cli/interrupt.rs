@@ -29,7 +29,7 @@ fn handle_all_but_hang_ups() {
 
     if let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM]) {
         let mut interrupt = interrupt();
-        std::thread::spawn(move || signals.forever().for_each(|_| interrupt()));
+        crate::tools::parallel::spawn(move || signals.forever().for_each(|_| interrupt()));
     }
 }
 
@@ -46,6 +46,7 @@ fn interrupt() -> impl FnMut() {
             }
             crate::host::desktop::close_ports();
         }
+        crate::tools::ledger::discard_batches();
         crate::tools::output::discard_drafts();
         std::process::exit(INTERRUPTED);
     }

@@ -2,14 +2,14 @@
 
 use std::io::{BufWriter, Write, stdout};
 
-use super::Outcome;
+use super::Exit;
 use super::options::GameArgs;
 use crate::Result;
 use crate::engine::machine::Language;
 use crate::tools::listing::GameListing;
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(super) struct ListArgs {
     #[command(flatten)]
     game: GameArgs,
     /// List every resource, with its kind, size and name, in place of the presentations
@@ -26,7 +26,7 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
+pub(super) fn run(args: ListArgs) -> Result<Exit> {
     let game = args.game.open()?;
     let listing = if args.resources {
         GameListing::of_resources(&game)
@@ -42,5 +42,5 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         write!(out, "{listing}")?;
     }
     out.flush()?;
-    Ok(Outcome::Success)
+    Ok(Exit::Success)
 }

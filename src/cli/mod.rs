@@ -1,7 +1,9 @@
-//! Arguments in, messages out.
+//! Arguments in; messages, tables and progress bars out.
 
+mod bar;
 mod build;
 mod check;
+mod choices;
 mod compare;
 mod diff;
 mod dump;
@@ -26,49 +28,50 @@ use crate::error::printable;
 use crate::tools::guard::Guard;
 use crate::tools::soundfont;
 use crate::{Game, Result};
+use bar::with_bar;
 
 /// Plays the intros and interludes of the DOS game TFX (1993).
 #[derive(Parser)]
 #[command(name = "retrace", version, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
     #[cfg(feature = "player")]
     #[command(flatten)]
     home: play::HomeArgs,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// Play a presentation in a window
     #[cfg(feature = "player")]
-    Play(play::Args),
+    Play(play::PlayArgs),
     /// Print one CSV row for each retrace of a presentation
-    Trace(trace::Args),
+    Trace(trace::TraceArgs),
     /// Play a tune, or write it as WAV, MIDI or a driver log
-    Tune(tune::Args),
+    Tune(tune::TuneArgs),
     /// Write a presentation as video, sound, pictures or subtitles
-    Export(export::Args),
+    Export(export::ExportArgs),
     /// Compare a presentation with a capture of the original
-    Compare(compare::Args),
+    Compare(compare::CompareArgs),
     /// List a game's presentations or resources
-    List(list::Args),
+    List(list::ListArgs),
     /// Decode and play everything in a game, and report what is wrong
-    Check(check::Args),
+    Check(check::CheckArgs),
     /// Write the pictures and other resources of a game or file
-    Extract(extract::Args),
+    Extract(extract::ExtractArgs),
     /// Print a graph as script text
-    Dump(dump::Args),
+    Dump(dump::DumpArgs),
     /// Compile script text, pictures and tunes into a game folder
-    Build(build::Args),
+    Build(build::BuildArgs),
     /// Show how two graphs differ
-    Diff(diff::Args),
+    Diff(diff::DiffArgs),
     /// Print shell completions or the man page
-    Shell(shell::Args),
+    Shell(shell::ShellArgs),
 }
 
 /// How a command that ran to its end came out.
-enum Outcome {
+enum Exit {
     Success,
     /// It found differences or faults.
     Findings,
@@ -78,8 +81,8 @@ enum Outcome {
 pub fn main() -> ExitCode {
     interrupt::handle();
     match run(Cli::parse()) {
-        Ok(Outcome::Success) => ExitCode::SUCCESS,
-        Ok(Outcome::Findings) => ExitCode::from(1),
+        Ok(Exit::Success) => ExitCode::SUCCESS,
+        Ok(Exit::Findings) => ExitCode::from(1),
         Err(error) if error.is_closed_pipe() => ExitCode::SUCCESS,
         Err(error) => {
             tell("error", error);
@@ -88,7 +91,7 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(cli: Cli) -> Result<Outcome> {
+fn run(cli: Cli) -> Result<Exit> {
     let Some(command) = cli.command else {
         #[cfg(feature = "player")]
         return play::run_home(cli.home);
@@ -99,27 +102,27 @@ fn run(cli: Cli) -> Result<Outcome> {
     };
     match command {
         #[cfg(feature = "player")]
-        Command::Play(args) => play::run(args),
-        Command::Trace(args) => trace::run(args),
-        Command::Tune(args) => tune::run(args),
-        Command::Export(args) => export::run(args),
-        Command::Compare(args) => compare::run(args),
-        Command::List(args) => list::run(args),
-        Command::Check(args) => check::run(args),
-        Command::Extract(args) => extract::run(args),
-        Command::Dump(args) => dump::run(args),
-        Command::Build(args) => build::run(args),
-        Command::Diff(args) => diff::run(args),
-        Command::Shell(args) => shell::run(args),
+        CliCommand::Play(args) => play::run(args),
+        CliCommand::Trace(args) => trace::run(args),
+        CliCommand::Tune(args) => tune::run(args),
+        CliCommand::Export(args) => export::run(args),
+        CliCommand::Compare(args) => compare::run(args),
+        CliCommand::List(args) => list::run(args),
+        CliCommand::Check(args) => check::run(args),
+        CliCommand::Extract(args) => extract::run(args),
+        CliCommand::Dump(args) => dump::run(args),
+        CliCommand::Build(args) => build::run(args),
+        CliCommand::Diff(args) => diff::run(args),
+        CliCommand::Shell(args) => shell::run(args),
     }
 }
 
 /// Prints a verdict's details. The status is the verdict, whether or not anyone reads them.
-fn verdict(details: &str, is_good: bool) -> Result<Outcome> {
+fn verdict(details: &str, is_good: bool) -> Result<Exit> {
     let mut out = std::io::stdout();
     match out.write_all(details.as_bytes()).and_then(|()| out.flush()).map_err(crate::Error::from) {
         Err(error) if !error.is_closed_pipe() => Err(error),
-        _ => Ok(if is_good { Outcome::Success } else { Outcome::Findings }),
+        _ => Ok(if is_good { Exit::Success } else { Exit::Findings }),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::Outcome;
+use super::Exit;
 use super::options::{GameArgs, RunArgs, open_game, require_program};
 use super::tune::SoundArgs;
 use crate::engine::machine::Settings;
@@ -19,7 +19,7 @@ use crate::ui::{Launch, Opening};
 use crate::{Error, Game, Result};
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(super) struct PlayArgs {
     #[command(flatten)]
     game: GameArgs,
     /// The graph to play, and perhaps the function to start in [default: the intro]
@@ -105,7 +105,7 @@ impl WindowArgs {
     }
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
+pub(super) fn run(args: PlayArgs) -> Result<Exit> {
     let (start, preferences) = (Instant::now(), PreferencesFile::open());
     let game = args.game.open()?;
     super::guard_of_run(&game, &args.run, &args.sound)
@@ -130,14 +130,14 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     let opening = Opening::Play { request, debug: args.debug, captures };
     let audio = args.sound.audio_options(args.midi_port);
     let launch = Launch { audio, ..args.window.launch(opening, preferences) };
-    args.window.show(Display::connect()?, launch, journal, start).map(|()| Outcome::Success)
+    args.window.show(Display::connect()?, launch, journal, start).map(|()| Exit::Success)
 }
 
 fn prepare(path: Option<PathBuf>) -> Result<Option<PathBuf>> {
     path.map(|path| Draft::new(&path).map(|_| path)).transpose()
 }
 
-pub(super) fn run_home(args: HomeArgs) -> Result<Outcome> {
+pub(super) fn run_home(args: HomeArgs) -> Result<Exit> {
     let (start, mut preferences) = (Instant::now(), PreferencesFile::open());
     let wants_demo = args.game.is_none();
     let opening = match (args.game, preferences.get().recent.first()) {
@@ -166,7 +166,7 @@ pub(super) fn run_home(args: HomeArgs) -> Result<Outcome> {
         Err(error) if wants_demo => render_demo(&error)?,
         Err(error) => return Err(error),
     }
-    Ok(Outcome::Success)
+    Ok(Exit::Success)
 }
 
 /// What a first run gives where it cannot open a window.
@@ -176,7 +176,9 @@ fn render_demo(reason: &Error) -> Result<()> {
     let playback = Playback::new(&Game::demo()?, &Settings::new("film"), Default::default())?;
     let render = |extension| -> Result<PathBuf> {
         let path = output::unused_name(&folder, "retrace-demo", extension);
-        let warnings = export::presentation(&playback, &export::Options::default(), &path)?;
+        let warnings = super::with_bar(|progress| {
+            export::presentation(&playback, &Default::default(), &path, progress)
+        })?;
         warnings.iter().for_each(super::warn);
         Ok(path)
     };

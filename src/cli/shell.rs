@@ -6,11 +6,11 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::{Cli, Outcome};
+use super::{Cli, Exit};
 use crate::Result;
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(super) struct ShellArgs {
     #[command(subcommand)]
     wanted: Wanted,
 }
@@ -23,7 +23,7 @@ enum Wanted {
     Man,
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
+pub(super) fn run(args: ShellArgs) -> Result<Exit> {
     // The completion writer panics on a closed pipe, so it writes to memory.
     let mut text = Vec::new();
     match args.wanted {
@@ -33,7 +33,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         Wanted::Man => man_page(&mut text)?,
     }
     std::io::stdout().write_all(&text)?;
-    Ok(Outcome::Success)
+    Ok(Exit::Success)
 }
 
 /// One page, with a section for each command.

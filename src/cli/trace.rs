@@ -2,7 +2,7 @@
 
 use std::io::{BufWriter, Write};
 
-use super::Outcome;
+use super::Exit;
 use super::options::{GameArgs, RunArgs, Warner};
 use crate::Result;
 use crate::engine::machine::{Retrace, Settings};
@@ -10,7 +10,7 @@ use crate::engine::timeline::{Playback, TraceWriter};
 use crate::tools::prefetch::Prefetcher;
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(super) struct TraceArgs {
     #[command(flatten)]
     game: GameArgs,
     /// The graph to play, and perhaps the function to start in
@@ -23,7 +23,7 @@ pub(super) struct Args {
     from: Option<u64>,
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
+pub(super) fn run(args: TraceArgs) -> Result<Exit> {
     let game = args.game.open()?;
     let mut settings = Settings::new(&args.program);
     let mut playback = args.run.playback(&game, &mut settings)?;
@@ -34,7 +34,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     // The rows before an error are wanted too.
     let played = write_rows(playback, &mut output);
     output.flush()?;
-    played.map(|()| Outcome::Success)
+    played.map(|()| Exit::Success)
 }
 
 fn write_rows(mut playback: Playback, output: impl Write) -> Result<()> {

@@ -4,16 +4,18 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Outcome, warn};
+use super::{Exit, warn};
+use crate::engine::machine::Settings;
 use crate::engine::sound::midi_file::{self, Standard};
 use crate::engine::sound::tune_playback::{RELEASE_TICKS, TunePlayback};
 use crate::engine::sound::{MusicDevice, PIT_RATE, Setup, TICK_CYCLES};
 use crate::formats::launcher::Launcher;
 use crate::game::source::Blob;
+use crate::tools::export::{Sound, tune_wav};
 use crate::tools::guard::Guard;
 use crate::tools::output;
 use crate::tools::soundfont;
-use crate::{Error, Result};
+use crate::{Error, Game, Result};
 #[cfg(feature = "player")]
 use crate::{host::audio::TunePlayer, host::desktop::port_names, ui::platform::AudioOptions};
 
@@ -37,9 +39,11 @@ pub(super) struct SoundArgs {
 
 impl SoundArgs {
     /// For rendering to a file, where a device that cannot be synthesised is an error.
-    pub(super) fn setup(&self) -> Result<Setup> {
+    pub(super) fn for_run(&self, game: &Game, settings: &Settings) -> Result<Sound> {
         let implied = self.soundfont.as_ref().map(|_| MusicDevice::Gm);
-        Setup::new(self.music.or(implied).unwrap_or_default(), self.soundfont.as_deref())
+        let setup =
+            Setup::new(self.music.or(implied).unwrap_or_default(), self.soundfont.as_deref())?;
+        Ok(Sound::new(game, settings, setup, self.tune))
     }
 
     /// For playing aloud.
@@ -50,7 +54,7 @@ impl SoundArgs {
 }
 
 #[derive(clap::Args)]
-pub(super) struct Args {
+pub(super) struct TuneArgs {
     /// A tune (.ADL, .RLD or .SCC), RA-packed or not
     #[arg(required_unless_present = "list_ports")]
     file: Option<PathBuf>,
@@ -92,8 +96,8 @@ fn ticks_of_seconds(text: &str) -> Result<u64, String> {
     Ok((seconds * PIT_RATE as f64 / TICK_CYCLES as f64).round() as u64)
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
-    let Some(file) = &args.file else { return list_ports().map(|()| Outcome::Success) };
+pub(super) fn run(args: TuneArgs) -> Result<Exit> {
+    let Some(file) = &args.file else { return list_ports().map(|()| Exit::Success) };
     Guard::default()
         .files([file].into_iter().chain(&args.launcher))
         .files(soundfont::choose(args.soundfont.as_deref()))
@@ -111,7 +115,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         None if args.log => playback.write_log(std::io::stdout().lock())?,
         None => play(playback, args)?,
     }
-    Ok(Outcome::Success)
+    Ok(Exit::Success)
 }
 
 fn read_launcher(path: &Path) -> Result<Arc<Launcher>> {
@@ -122,11 +126,11 @@ fn read_launcher(path: &Path) -> Result<Arc<Launcher>> {
     Ok(Arc::new(launcher))
 }
 
-fn write(playback: TunePlayback, args: &Args, path: &Path, release_ticks: u64) -> Result<()> {
+fn write(playback: TunePlayback, args: &TuneArgs, path: &Path, release_ticks: u64) -> Result<()> {
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("wav") => {
             let setup = Setup::new(playback.device().into(), args.soundfont.as_deref())?;
-            playback.write_wav(&setup, args.rate, release_ticks, path)
+            super::with_bar(|bar| tune_wav(playback, &setup, args.rate, release_ticks, path, bar))
         }
         Some("mid" | "midi") => {
             let file = midi_file::record(playback, args.midi)?;
@@ -147,7 +151,7 @@ fn write(playback: TunePlayback, args: &Args, path: &Path, release_ticks: u64) -
 }
 
 #[cfg(feature = "player")]
-fn play(playback: TunePlayback, args: Args) -> Result<()> {
+fn play(playback: TunePlayback, args: TuneArgs) -> Result<()> {
     let device = playback.device();
     if args.midi_port.is_some() && device == crate::formats::osl::Device::Fm {
         return Err(Error::unfit(playback.name(), "an FM tune cannot go to a MIDI port")
@@ -166,7 +170,7 @@ fn play(playback: TunePlayback, args: Args) -> Result<()> {
 }
 
 #[cfg(not(feature = "player"))]
-fn play(_: TunePlayback, _: Args) -> Result<()> {
+fn play(_: TunePlayback, _: TuneArgs) -> Result<()> {
     Err(no_devices())
 }
 

@@ -16,6 +16,7 @@ pub(crate) mod parallel;
 pub(crate) mod prefetch;
 pub(crate) mod progress;
 pub(crate) mod soundfont;
+mod table;
 pub(crate) mod text_file;
 
 /// A number with a noun that agrees: `1 scene`, `2 scenes`.

@@ -81,7 +81,6 @@ pub(crate) fn cannot_write(path: &Path, cause: impl std::fmt::Display) -> Error 
 
 /// Removes unfinished files. For a process that is about to exit without dropping them.
 pub(crate) fn discard_drafts() {
-    crate::tools::ledger::discard_batches();
     for draft in drafts().drain(..) {
         // One that was dropped is already gone.
         let _ = std::fs::remove_file(draft);

@@ -1,27 +1,17 @@
 //! `play --compare`: the capture's picture beside ours, wiped over it, or as their difference.
-//!
-//! A thread of its own aligns the capture, and then decodes a little ahead of the retrace on the screen.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread;
 
 use egui::{Align2, Color32, Context, FontId, LayerId, Rect, vec2};
-use indicatif::ProgressBar;
 
-use crate::Result;
 use crate::engine::machine::{Frame, Retrace};
 use crate::engine::timeline::Playback;
 use crate::formats::{HEIGHT, PIXELS, WIDTH};
-use crate::tools::compare::{self, Fidelity, Image, Options};
-
-/// How many retraces are decoded before they are due.
-const LOOKAHEAD: u64 = 16;
+use crate::tools::compare::{CaptureFeed, FeedStatus, Fidelity, Image};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum View {
+enum Arrangement {
     #[default]
     SideBySide,
     Wipe,
@@ -29,27 +19,9 @@ enum View {
     Ours,
 }
 
-/// What the thread sends.
-enum Message {
-    Aligned {
-        fidelity: Fidelity,
-        differing: Vec<Range<u64>>,
-    },
-    /// `None` where the capture lacks the retrace.
-    Picture(u64, Option<Image>),
-    Notice(String),
-}
-
 pub(crate) struct Comparison {
-    wanted: Sender<u64>,
-    messages: Receiver<Message>,
-    progress: ProgressBar,
-    /// Known once the capture is aligned.
-    fidelity: Option<Fidelity>,
-    differing: Vec<Range<u64>>,
-    pictures: BTreeMap<u64, Option<Image>>,
-    notices: Vec<String>,
-    view: View,
+    pub(super) feed: CaptureFeed,
+    view: Arrangement,
     /// The column from which the wipe shows the capture.
     wipe: usize,
     /// The latest retrace for which both sides are known: ours, and theirs if they have it.
@@ -60,42 +32,19 @@ impl Comparison {
     /// Starts to align `playback`, from its start, with a capture.
     pub(crate) fn start(playback: Playback, captures: Vec<PathBuf>, ctx: &Context) -> Self {
         let ctx = ctx.clone();
-        let wake = move || ctx.request_repaint();
-        let ((wanted, requests), (sender, messages)) = (mpsc::channel(), mpsc::channel());
-        let progress = ProgressBar::hidden();
-        let bar = progress.clone();
-        thread::spawn(move || {
-            // Sending fails only when nobody is left to look.
-            let send = |message| _ = sender.send(message);
-            if let Err(error) = serve(&playback, &captures, &bar, &requests, &send, &wake) {
-                send(Message::Notice(error.to_string()));
-            }
-            bar.finish();
-            wake();
-        });
-        Self {
-            wanted,
-            messages,
-            progress,
-            fidelity: None,
-            differing: Vec::new(),
-            pictures: BTreeMap::new(),
-            notices: Vec::new(),
-            view: View::default(),
-            wipe: WIDTH / 2,
-            pair: None,
-        }
+        let feed = CaptureFeed::start(playback, captures, move || ctx.request_repaint());
+        Self { feed, view: Arrangement::default(), wipe: WIDTH / 2, pair: None }
     }
 
     /// Replaces `rgba` with the view of `frame`, which is 320 or 640 pixels wide. Until the capture is aligned it is left alone.
     pub(crate) fn paint(&mut self, retrace: Retrace, frame: &Frame, rgba: &mut Vec<u8>) {
-        self.receive();
-        let Some(fidelity) = self.fidelity.filter(|_| self.view != View::Ours) else { return };
-        // The thread has ended only after an error, which has been reported.
-        let _ = self.wanted.send(retrace.0);
-        self.pictures.retain(|&at, _| is_near(at, retrace.0));
-        // While the thread seeks, the last pair stays: two sides of different times would show a false difference.
-        if let Some(theirs) = self.pictures.get(&retrace.0) {
+        let (&FeedStatus::Aligned(fidelity, _), false) =
+            (&self.feed.status, self.view == Arrangement::Ours)
+        else {
+            return;
+        };
+        // While the feed seeks, the last pair stays: two sides of different times would show a false difference.
+        if let Some(theirs) = self.feed.picture(retrace.0) {
             self.pair = Some((Image::of(frame.pixels(), frame.dac(), fidelity), theirs.clone()));
         }
         if let Some((ours, theirs)) = &self.pair {
@@ -107,15 +56,14 @@ impl Comparison {
     pub(crate) fn ui(&mut self, ctx: &Context, area: Rect) {
         let theirs =
             if matches!(self.pair, Some((_, None))) { "Not in the capture" } else { "Capture" };
-        let labels = match self.view {
-            _ if self.fidelity.is_none() && self.progress.is_finished() => return,
-            _ if self.fidelity.is_none() => {
+        let labels = match (&self.feed.status, self.view) {
+            (FeedStatus::Aligning(progress), _) => {
                 ctx.request_repaint_after(std::time::Duration::from_millis(200));
-                [String::new(), format!("Aligning the capture: {}", self.progress_text())]
+                [String::new(), format!("Aligning the capture: {:.0}%", 100.0 * progress.read().1)]
             }
-            View::SideBySide | View::Wipe => ["Ours".into(), theirs.into()],
-            View::Difference => ["Difference".into(), theirs.into()],
-            View::Ours => return,
+            (FeedStatus::Failed, _) | (_, Arrangement::Ours) => return,
+            (_, Arrangement::SideBySide | Arrangement::Wipe) => ["Ours".into(), theirs.into()],
+            (_, Arrangement::Difference) => ["Difference".into(), theirs.into()],
         };
         let painter = ctx.layer_painter(LayerId::background());
         for (text, corner) in labels
@@ -128,8 +76,9 @@ impl Comparison {
             painter.rect_filled(place.expand2(vec2(6.0, 3.0)), 3.0, Color32::from_black_alpha(170));
             painter.galley(place.min, galley, Color32::WHITE);
         }
-        if let Some(pointer) =
-            ctx.pointer_hover_pos().filter(|&at| self.view == View::Wipe && area.contains(at))
+        if let Some(pointer) = ctx
+            .pointer_hover_pos()
+            .filter(|&at| self.view == Arrangement::Wipe && area.contains(at))
         {
             self.wipe = ((pointer.x - area.left()) / area.width() * WIDTH as f32) as usize;
         }
@@ -138,10 +87,10 @@ impl Comparison {
     /// Goes on to the next view, and names it.
     pub(crate) fn next_view(&mut self) -> &'static str {
         let (view, name) = match self.view {
-            View::SideBySide => (View::Wipe, "Wipe: move the pointer"),
-            View::Wipe => (View::Difference, "Difference"),
-            View::Difference => (View::Ours, "Ours alone"),
-            View::Ours => (View::SideBySide, "Side by side"),
+            Arrangement::SideBySide => (Arrangement::Wipe, "Wipe: move the pointer"),
+            Arrangement::Wipe => (Arrangement::Difference, "Difference"),
+            Arrangement::Difference => (Arrangement::Ours, "Ours alone"),
+            Arrangement::Ours => (Arrangement::SideBySide, "Side by side"),
         };
         self.view = view;
         name
@@ -149,94 +98,26 @@ impl Comparison {
 
     /// The runs of retraces whose pictures differ, in order.
     pub(crate) fn differences(&self) -> &[Range<u64>] {
-        &self.differing
+        if let FeedStatus::Aligned(_, runs) = &self.feed.status { runs } else { &[] }
     }
 
     /// The start of the first such run after a retrace, or else of the first of all.
     pub(crate) fn next_difference(&self, after: Retrace) -> Option<Retrace> {
-        let next = self.differing.iter().find(|run| run.start > after.0).or(self.differing.first());
+        let runs = self.differences();
+        let next = runs.iter().find(|run| run.start > after.0).or(runs.first());
         next.map(|run| Retrace(run.start))
-    }
-
-    /// Warnings, and then the verdict or the reason that there is none.
-    pub(crate) fn take_notices(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.notices)
-    }
-
-    fn progress_text(&self) -> String {
-        let share = 100 * self.progress.position() / self.progress.length().unwrap_or(0).max(1);
-        format!("{}%", share.min(100))
-    }
-
-    fn receive(&mut self) {
-        for message in self.messages.try_iter() {
-            match message {
-                Message::Aligned { fidelity, differing } => {
-                    (self.fidelity, self.differing) = (Some(fidelity), differing)
-                }
-                Message::Picture(retrace, image) => _ = self.pictures.insert(retrace, image),
-                Message::Notice(notice) => self.notices.push(notice),
-            }
-        }
-    }
-}
-
-/// Whether a picture is kept while another retrace is on the screen. The thread follows the same rule.
-fn is_near(retrace: u64, shown: u64) -> bool {
-    retrace.abs_diff(shown) <= LOOKAHEAD
-}
-
-/// The thread's work, until the window lets go of it.
-fn serve(
-    playback: &Playback,
-    captures: &[PathBuf],
-    progress: &ProgressBar,
-    requests: &Receiver<u64>,
-    send: &dyn Fn(Message),
-    wake: &dyn Fn(),
-) -> Result<()> {
-    let mut comparison =
-        compare::Comparison::run(playback, captures, &Options::default(), progress)?;
-    let verdict = comparison.findings.summary.first().cloned();
-    comparison.warnings.drain(..).chain(verdict).for_each(|notice| send(Message::Notice(notice)));
-    send(Message::Aligned {
-        fidelity: comparison.findings.capture.colour,
-        differing: comparison.differing.clone(),
-    });
-    wake();
-
-    let (mut shown, mut sent) = (None, Vec::new());
-    loop {
-        let missing =
-            shown.and_then(|shown| (shown..=shown + LOOKAHEAD).find(|at| !sent.contains(at)));
-        let request =
-            if missing.is_some() { requests.try_recv().ok() } else { requests.recv().ok() };
-        match (request, missing) {
-            (Some(retrace), _) => {
-                sent.retain(|&at| is_near(at, retrace));
-                shown = Some(retrace);
-            }
-            (None, Some(retrace)) => {
-                send(Message::Picture(retrace, comparison.captured_at(retrace)?.cloned()));
-                sent.push(retrace);
-                if shown == Some(retrace) {
-                    wake();
-                }
-            }
-            (None, None) => return Ok(()),
-        }
     }
 }
 
 fn compose(
-    view: View,
+    view: Arrangement,
     wipe: usize,
     ours: &Image,
     theirs: Option<&Image>,
     fidelity: Fidelity,
 ) -> Vec<u8> {
     let (left, right) = match (view, theirs) {
-        (View::Difference, Some(theirs)) => {
+        (Arrangement::Difference, Some(theirs)) => {
             (ours.difference(theirs, fidelity).to_rgba(), Vec::new())
         }
         (_, Some(theirs)) => (ours.to_rgba(), theirs.to_rgba()),
@@ -246,9 +127,11 @@ fn compose(
     let rows = left.chunks(4 * WIDTH).zip(right.chunks(4 * WIDTH));
     let mut parts = Vec::with_capacity(2 * HEIGHT);
     match view {
-        View::SideBySide => parts.extend(rows.flat_map(|(left, right)| [left, right])),
-        View::Wipe => parts.extend(rows.flat_map(|(left, right)| [&left[..cut], &right[cut..]])),
-        View::Difference | View::Ours => return left,
+        Arrangement::SideBySide => parts.extend(rows.flat_map(|(left, right)| [left, right])),
+        Arrangement::Wipe => {
+            parts.extend(rows.flat_map(|(left, right)| [&left[..cut], &right[cut..]]))
+        }
+        Arrangement::Difference | Arrangement::Ours => return left,
     }
     parts.concat()
 }
@@ -269,6 +152,7 @@ mod tests {
         let ctx = Context::default();
         let mut comparison =
             Comparison::start(start.clone(), vec![folder.join("fadetest.avi")], &ctx);
+        let mut notices = Vec::new();
         for retrace in [340, 20] {
             let mut playback = start.clone().with_limit(Some(retrace + 1));
             while playback.step().unwrap() {}
@@ -276,10 +160,11 @@ mod tests {
             let ours = Image::of(frame.pixels(), frame.dac(), Fidelity::Exact).to_rgba();
             let mut rgba = Vec::new();
             let mut paint = |comparison: &mut Comparison| {
+                notices.extend(comparison.feed.poll());
                 comparison.paint(Retrace(retrace), frame, &mut rgba);
                 rgba.clone()
             };
-            while paint(&mut comparison).is_empty() || !comparison.pictures.contains_key(&retrace) {
+            while paint(&mut comparison).is_empty() || comparison.feed.picture(retrace).is_none() {
                 std::thread::yield_now();
             }
             assert!(
@@ -291,14 +176,9 @@ mod tests {
             assert!(paint(&mut comparison) == ours);
             comparison.next_view();
             assert!(paint(&mut comparison).chunks(4).all(|pixel| pixel[0] == pixel[2]));
-            comparison.view = View::SideBySide;
+            comparison.view = Arrangement::SideBySide;
         }
         assert_eq!(comparison.next_difference(Retrace(0)), None);
-        assert!(
-            comparison
-                .take_notices()
-                .iter()
-                .any(|notice| notice.contains("our playback of fadetest"))
-        );
+        assert!(notices.iter().any(|it| it.message().contains("our playback of fadetest")));
     }
 }

@@ -20,7 +20,7 @@ use crate::engine::timeline::Goal;
 use crate::formats::HEIGHT;
 use crate::tools::export;
 use crate::tools::guard::Guard;
-use crate::{Error, Game, Result};
+use crate::{Game, Result};
 
 /// The display's own refresh holds drawing back. This does, where nothing else would.
 const FASTEST_REDRAW: Duration = Duration::from_millis(3);
@@ -103,8 +103,8 @@ impl Viewer {
             latest.iter_mut().for_each(|view| notices.append(&mut view.notices));
             self.latest = latest.map(Some);
         }
-        let compared = self.comparison.iter_mut().flat_map(Comparison::take_notices);
-        notices.extend(compared.map(Error::refused).map(Notice::Warning));
+        let compared = self.comparison.iter_mut().flat_map(|it| it.feed.poll());
+        notices.extend(compared.map(Notice::Warning));
         notices
     }
 

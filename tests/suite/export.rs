@@ -265,6 +265,7 @@ fn captions_stay_text_in_their_own_case() {
     let game = sources("text wait 5\ncaption\n\"^note.txt\"");
     fs::create_dir(game.path().join("english")).unwrap();
     fs::write(game.path().join("english/note.txt"), TEXT).unwrap();
+    assert!(retrace(&[&"list", &game.path(), &"--groups"]).succeeds().contains(TEXT));
     let escaped = TEXT.replace('<', "&lt;").replace('>', "&gt;");
     for (kind, stored) in
         [("srt", TEXT), ("vtt", &escaped), ("mp4", TEXT), ("mkv", TEXT), ("webm", &escaped)]

@@ -18,7 +18,7 @@ const ROLAND_GAP_TICKS: u64 = 3;
 const DRUM_CHANNEL: u8 = 9;
 
 /// The kind of device that a MIDI file is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Standard {
     /// General MIDI, from a Sound Canvas tune: plays anywhere
     Gm,

@@ -10,24 +10,13 @@ use super::soundfont;
 use crate::formats::osl::Device;
 
 /// The sound card that the game is set up for.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    clap::ValueEnum,
-    serde::Serialize,
-    serde::Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum MusicDevice {
     /// Sound Blaster: FM tunes and CD audio
     #[default]
     Fm,
     /// AdLib: FM tunes without CD audio
-    #[value(name = "adlib")]
     AdLib,
     /// Sound Canvas tunes, through a SoundFont or a MIDI port
     Gm,

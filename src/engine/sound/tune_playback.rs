@@ -1,15 +1,13 @@
 //! One tune played by itself, outside any presentation.
 
-use std::io::{BufWriter, Seek, Write};
-use std::path::Path;
+use std::io::{BufWriter, Write};
 use std::sync::Arc;
 
-use super::signal::{Command, PIT_RATE, Signal, TICK_CYCLES};
-use super::{DriverLog, Mixer, Sequencer, Setup, Start, first_pass, to_pcm};
+use super::signal::{Command, Signal, TICK_CYCLES};
+use super::{DriverLog, Sequencer, Start, first_pass};
 use crate::formats::launcher::Launcher;
 use crate::formats::osl::{Device, Tune};
 use crate::formats::{FormatError, ra};
-use crate::tools::{output, progress};
 use crate::{Error, Result};
 
 /// Time for the last notes to ring out: a second and a half.
@@ -107,62 +105,7 @@ impl TunePlayback {
         Ok(out.flush()?)
     }
 
-    /// Writes a 16-bit stereo WAV file that goes on for `extra_ticks` after the last tick.
-    pub(crate) fn write_wav(
-        self,
-        setup: &Setup,
-        rate: u32,
-        extra_ticks: u64,
-        path: &Path,
-    ) -> Result<()> {
-        let ticks = self.last_tick + extra_ticks;
-        if ticks * TICK_CYCLES / PIT_RATE * u64::from(rate) * 4 > u64::from(u32::MAX) - (1 << 20) {
-            return Err(output::cannot_write(path, "it would pass the 4 GB limit of WAV files"));
-        }
-        let mixer = Mixer::without_disc(setup, rate)?;
-        let draft = output::Draft::new(path)?;
-        let spec = hound::WavSpec {
-            channels: 2,
-            sample_rate: rate,
-            bits_per_sample: 16,
-            sample_format: hound::SampleFormat::Int,
-        };
-        let failed = |cause| output::cannot_write(path, cause);
-        let mut wav = hound::WavWriter::new(BufWriter::new(draft.file()), spec).map_err(failed)?;
-        self.render(mixer, ticks, |samples| write_samples(&mut wav, samples).map_err(failed))?;
-        wav.finalize().map_err(failed)?;
-        draft.commit()
-    }
-
-    fn render(
-        mut self,
-        mut mixer: Mixer,
-        ticks: u64,
-        mut sink: impl FnMut(&[f32]) -> Result<()>,
-    ) -> Result<()> {
-        let bar = progress::bar("rendering", Some(ticks));
-        let (mut commands, mut frames) = (Vec::new(), Vec::new());
-        for tick in 0..=ticks {
-            let pit = self.next_commands(&mut commands)?;
-            frames.clear();
-            mixer.render(&commands, pit, &mut frames);
-            sink(frames.as_flattened())?;
-            bar.set_position(tick);
-        }
-        bar.finish_and_clear();
-        Ok(())
-    }
-
     fn error(&self, cause: FormatError) -> Error {
         Error::damaged(&self.name, cause)
     }
-}
-
-fn write_samples(
-    wav: &mut hound::WavWriter<impl Write + Seek>,
-    samples: &[f32],
-) -> hound::Result<()> {
-    let mut writer = wav.get_i16_writer(samples.len() as u32);
-    samples.iter().for_each(|&sample| writer.write_sample(to_pcm(sample)));
-    writer.flush()
 }

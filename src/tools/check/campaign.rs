@@ -25,7 +25,7 @@ const MOST_FORKS: usize = 50_000;
 
 /// How far the campaign was played.
 #[derive(Default)]
-pub(super) struct Coverage {
+pub(super) struct CampaignCoverage {
     /// Those that were flown to each outcome.
     pub(super) missions: BTreeSet<String>,
     boxes: HashSet<(Node, usize)>,
@@ -36,7 +36,7 @@ pub(super) struct Coverage {
     pub(super) gaps: Vec<String>,
 }
 
-impl Display for Coverage {
+impl Display for CampaignCoverage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (missions, outcomes) = (counted(self.missions.len(), "mission"), Outcome::ALL.len());
         let (boxes, choices) = (counted(self.boxes.len(), "menu item"), self.choices);
@@ -49,11 +49,11 @@ impl Display for Coverage {
 }
 
 /// Gives nothing if the game has no main program that can be started.
-pub(super) fn play_through(game: &Game, programs: &[String]) -> Option<Coverage> {
+pub(super) fn play_through(game: &Game, programs: &[String]) -> Option<CampaignCoverage> {
     play_within(game, programs, MOST_STATEMENTS)
 }
 
-fn play_within(game: &Game, programs: &[String], budget: u64) -> Option<Coverage> {
+fn play_within(game: &Game, programs: &[String], budget: u64) -> Option<CampaignCoverage> {
     let main = game.main_program()?;
     let machine = Machine::new(game, &Settings::new(&main)).ok()?;
     let mut explorer =
@@ -93,7 +93,7 @@ enum Fork {
 
 /// How things have stood at one fork.
 #[derive(Default)]
-struct History {
+struct ForkHistory {
     callers: Vec<Option<Place>>,
     /// For each tested variable.
     values: Vec<Vec<Value>>,
@@ -103,14 +103,14 @@ struct History {
 struct Explorer {
     tested: BTreeSet<String>,
     /// By a fork, and the place in each running graph.
-    seen: HashMap<(Fork, Vec<Node>), History>,
+    seen: HashMap<(Fork, Vec<Node>), ForkHistory>,
     waiting: VecDeque<(Machine, Fork)>,
     forks: usize,
     budget: u64,
     /// The menus, launches and routes that were come to.
     stops: HashSet<Node>,
     has_looped: bool,
-    coverage: Coverage,
+    coverage: CampaignCoverage,
 }
 
 impl Explorer {
@@ -202,7 +202,7 @@ impl Explorer {
 
     fn arrive(&mut self, machine: Machine, fork: Fork) {
         let key = (fork.clone(), machine.graphs().iter().map(Activation::node).collect());
-        let History { callers, values } = self.seen.entry(key).or_default();
+        let ForkHistory { callers, values } = self.seen.entry(key).or_default();
         values.resize(self.tested.len(), Vec::new());
         let mut is_new =
             remember(callers, &machine.innermost().calls.last().copied(), MOST_CALLERS);
@@ -241,7 +241,7 @@ mod tests {
     use super::*;
 
     /// In the script, `|` ends a line.
-    fn play(script: &str) -> Coverage {
+    fn play(script: &str) -> CampaignCoverage {
         let numbers = ["mission", "outcome", "status", "safe", "miss_val", "rank", "count"];
         let variables = numbers.map(|name| format!("variable {name}|")).concat();
         let script = format!("{variables}function main|{script}").replace('|', "\n");
@@ -269,7 +269,7 @@ mod tests {
             ("on:|launch 1|set count += 1|if count = 4 goto bad|if status = 4 goto on", "success"),
             ("call ask|call ask|goto bad|ask:|menu pick|return", "after box 1 of tfx:0:3"),
         ] {
-            let Coverage { errors, .. } = play(&format!("{script}|end:|quit|bad:|return"));
+            let CampaignCoverage { errors, .. } = play(&format!("{script}|end:|quit|bad:|return"));
             let [(error, found)] = &errors[..] else { panic!("{script}: {errors:?}") };
             assert!(error.message().ends_with("no caller") && found.ends_with(choice), "{found}");
         }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Findings, Severity};
+use super::{CheckFindings, Severity};
 use crate::engine::sound::{Command, Mixer, PIT_RATE, Setup, Signal};
 use crate::game::edition::{Edition, sha256};
 use crate::{Game, Result};
@@ -24,7 +24,7 @@ pub(super) struct Fingerprint {
 }
 
 impl Identity {
-    pub(super) fn of(game: &Game, findings: &mut Findings) -> Self {
+    pub(super) fn of(game: &Game, findings: &mut CheckFindings) -> Self {
         let source = game.source();
         let [archive, executable, launcher] = ["DID.DAT", "TFX.DAT", "START.EXE"].map(|name| {
             let hashed = source.file(name).and_then(|file| {
@@ -50,7 +50,7 @@ impl Identity {
 }
 
 /// Gives the number of audio tracks that are there. Raw ones are whole if their files are.
-fn check_tracks(game: &Game, findings: &mut Findings) -> usize {
+fn check_tracks(game: &Game, findings: &mut CheckFindings) -> usize {
     let mut present = 0;
     for number in game.source().cd_track_numbers() {
         let faults = game.source().cd_track(number).and_then(|track| {

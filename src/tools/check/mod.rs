@@ -1,6 +1,7 @@
 //! Proving the player on a copy of the game: decode everything, play everything, and report.
 
 mod campaign;
+mod findings;
 mod identity;
 mod published;
 mod rehearsal;
@@ -9,39 +10,37 @@ mod resources;
 
 use std::fmt::Display;
 
-use indicatif::ProgressBar;
-
 use crate::Game;
 use crate::tools::catalogue::Catalogue;
 use crate::tools::parallel;
+use crate::tools::progress::ProgressMeter;
+use findings::{CheckFindings, Severity};
 use identity::Identity;
-use published::{Reference, Survey};
-pub(crate) use report::Report;
-use report::{Findings, Severity};
+use published::{Evidence, PublishedEdition};
+pub(crate) use report::CheckReport;
 
 /// Many scenes share a picture, and with this much memory it is decoded for the first only.
 const DECODED_RESOURCES: usize = 128 << 20;
 
 /// Checks a game, and shows on `progress` how far it has come.
-pub(crate) fn check(game: &Game, progress: &ProgressBar) -> Report {
-    check_against(game, progress, |identity| Reference::for_copy(game, identity))
+pub(crate) fn check(game: &Game, progress: &ProgressMeter) -> CheckReport {
+    check_against(game, progress, |identity| PublishedEdition::for_copy(game, identity))
 }
 
 fn check_against(
     game: &Game,
-    progress: &ProgressBar,
-    reference: impl FnOnce(&Identity) -> Option<Reference>,
-) -> Report {
-    let mut findings = Findings::default();
+    progress: &ProgressMeter,
+    reference: impl FnOnce(&Identity) -> Option<PublishedEdition>,
+) -> CheckReport {
+    let mut findings = CheckFindings::default();
     game.keep_decoded(DECODED_RESOURCES);
 
-    progress.set_message("Decoding");
-    progress.set_length(game.archive().map_or(0, |archive| archive.entries().len() as u64));
+    progress.begin("Decoding", game.archive().map_or(0, |archive| archive.entries().len() as u64));
     let (identity, (catalogue, decoded)) = parallel::both(
         || Identity::of(game, &mut findings),
         || {
             Catalogue::inspecting(game, |resource, bytes| {
-                progress.inc(resource.id.is_some().into());
+                progress.advance(resource.id.is_some().into());
                 resources::decode(resource.kind, bytes)
             })
         },
@@ -53,12 +52,11 @@ fn check_against(
         findings.add(Severity::Note, format_args!("{name}: {}", error.cause_text()));
     }
 
-    progress.set_message("Playing");
     let played = rehearsal::play_everything(game, &catalogue, progress, &mut findings);
     let campaign = played.campaign.as_ref();
-    let survey = Survey { game, catalogue: &catalogue, decoded: &decoded, campaign };
+    let survey = Evidence { game, catalogue: &catalogue, decoded: &decoded, campaign };
     let figures = reference(&identity).map(|it| it.compare(&survey, &mut findings));
-    Report { identity, catalogue, played, figures, findings }
+    CheckReport { identity, catalogue, played, figures, findings }
 }
 
 /// The first item, and how many more there are.

@@ -2,15 +2,14 @@
 
 use std::collections::HashSet;
 
-use indicatif::ProgressBar;
-
-use super::campaign::{self, Coverage};
-use super::{Findings, Severity};
+use super::campaign::{self, CampaignCoverage};
+use super::{CheckFindings, Severity};
 use crate::engine::machine::{Control, Key, Language, Node, Phase, Settings};
 use crate::engine::timeline::{Halt, InputScript, Playback};
 use crate::formats::graph::{Caption, Op, Place};
 use crate::tools::catalogue::Catalogue;
 use crate::tools::parallel;
+use crate::tools::progress::ProgressMeter;
 use crate::{Error, Game, Result};
 
 /// Retraces of content before Space finishes a scene's caption and then ends it. Nothing is lost by
@@ -24,11 +23,11 @@ pub(super) struct Played {
     pub(super) menus: usize,
     /// Scenes played again because their text is in a file for each language.
     pub(super) translations: usize,
-    pub(super) campaign: Option<Coverage>,
+    pub(super) campaign: Option<CampaignCoverage>,
 }
 
 /// One thing to play.
-struct Showing {
+struct Trial {
     /// By its position among the programs.
     program: usize,
     /// One scene or menu of it, or else the whole.
@@ -38,17 +37,16 @@ struct Showing {
 pub(super) fn play_everything(
     game: &Game,
     catalogue: &Catalogue,
-    progress: &ProgressBar,
-    findings: &mut Findings,
+    progress: &ProgressMeter,
+    findings: &mut CheckFindings,
 ) -> Played {
     let (showings, mut played) = plan(game, &catalogue.programs);
-    progress.reset();
-    progress.set_length(showings.len() as u64);
+    progress.begin("Playing", showings.len() as u64);
     let starts = parallel::map(&catalogue.programs, |program| {
         Playback::new(game, &Settings::new(program), InputScript::default())
     });
     let outcomes = parallel::map(&showings, |showing| {
-        progress.inc(1);
+        progress.advance(1);
         let mut warnings = Vec::new();
         let start = starts[showing.program].clone();
         (start.and_then(|start| play(start, showing, &mut warnings)), warnings)
@@ -82,7 +80,7 @@ pub(super) fn play_everything(
         }
     }
     played.campaign = campaign::play_through(game, &catalogue.programs);
-    if let Some(Coverage { errors, gaps, .. }) = &played.campaign {
+    if let Some(CampaignCoverage { errors, gaps, .. }) = &played.campaign {
         for (error, choice) in errors.iter().filter(|(error, _)| is_news(error)) {
             findings.add_with(Severity::Fault, error.message().into(), choice);
         }
@@ -91,7 +89,7 @@ pub(super) fn play_everything(
     played
 }
 
-fn plan(game: &Game, programs: &[String]) -> (Vec<Showing>, Played) {
+fn plan(game: &Game, programs: &[String]) -> (Vec<Trial>, Played) {
     let (mut showings, mut played) = (Vec::new(), Played::default());
     for (program, name) in programs.iter().enumerate() {
         let Ok(graph) = game.graph(name) else { continue };
@@ -111,15 +109,15 @@ fn plan(game: &Game, programs: &[String]) -> (Vec<Showing>, Played) {
             };
             played.translations += languages - 1;
             let parts = Language::ALL[..languages].iter().map(|&language| Some((place, language)));
-            showings.extend(parts.map(|part| Showing { program, part }));
+            showings.extend(parts.map(|part| Trial { program, part }));
         }
-        showings.push(Showing { program, part: None });
+        showings.push(Trial { program, part: None });
     }
     (showings, played)
 }
 
 /// Plays until the end, or until the viewer or the game would have to choose.
-fn play(start: Playback, showing: &Showing, warnings: &mut Vec<Error>) -> Result<Halt> {
+fn play(start: Playback, showing: &Trial, warnings: &mut Vec<Error>) -> Result<Halt> {
     let (mut playback, unhurried) = match showing.part {
         Some((place, language)) => (start.confined_to(place, language)?, CONTENT_RETRACES),
         None => (start, 0),

@@ -1,9 +1,10 @@
 //! What a check found, as text fit to paste into a bug report.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::env::consts::{ARCH, OS};
 use std::fmt::{self, Display, Formatter};
 
+use super::findings::{CheckFindings, Severity};
 use super::identity::{Fingerprint, Identity};
 use super::published::Figures;
 use super::rehearsal::Played;
@@ -14,64 +15,16 @@ use crate::tools::counted;
 /// Of each severity. A ruined archive would otherwise fill thousands of lines.
 const MOST_LISTED: usize = 200;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Severity {
-    /// The copy is damaged, or the player is wrong about it.
-    Fault,
-    /// Worth knowing, but no reason to fail.
-    Note,
-}
-
-/// Messages in the order in which they were found, each once.
-#[derive(Default)]
-pub(super) struct Findings {
-    list: Vec<(Severity, String)>,
-    seen: HashSet<String>,
-    /// The resources that were found wanting, in lower case.
-    pub(super) subjects: HashSet<String>,
-}
-
-impl Findings {
-    pub(super) fn add(&mut self, severity: Severity, message: impl Display) {
-        let message = message.to_string();
-        if self.seen.insert(message.clone()) {
-            self.list.push((severity, message));
-        }
-    }
-
-    /// Adds a message with the first circumstance that gave it.
-    pub(super) fn add_with(&mut self, severity: Severity, message: String, when: impl Display) {
-        if self.seen.insert(message.clone()) {
-            self.list.push((severity, format!("{message} ({when})")));
-        }
-    }
-
-    /// Adds what is wrong with a resource.
-    pub(super) fn add_about(
-        &mut self,
-        severity: Severity,
-        name: impl Display,
-        cause: impl Display,
-    ) {
-        self.subjects.insert(name.to_string().to_lowercase());
-        self.add(severity, format_args!("{name}: {cause}"));
-    }
-
-    pub(super) fn of(&self, severity: Severity) -> Vec<&str> {
-        self.list.iter().filter(|it| it.0 == severity).map(|(_, message)| &**message).collect()
-    }
-}
-
 /// The outcome of a check.
-pub(crate) struct Report {
+pub(crate) struct CheckReport {
     pub(super) identity: Identity,
     pub(super) catalogue: Catalogue,
     pub(super) played: Played,
     pub(super) figures: Option<Figures>,
-    pub(super) findings: Findings,
+    pub(super) findings: CheckFindings,
 }
 
-impl Report {
+impl CheckReport {
     pub(crate) fn passed(&self) -> bool {
         self.findings.of(Severity::Fault).is_empty()
     }
@@ -132,7 +85,7 @@ impl Report {
     }
 }
 
-impl Display for Report {
+impl Display for CheckReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "retrace {} check, on {OS} {ARCH}\n", env!("CARGO_PKG_VERSION"))?;
         self.write_files(f)?;

@@ -1,6 +1,6 @@
 //! Decoding every resource, and judging what is damaged or absent.
 
-use super::{Findings, Severity, first_of};
+use super::{CheckFindings, Severity, first_of};
 use crate::engine::machine::{Language, Node};
 use crate::formats::ilbm::Ilbm;
 use crate::formats::kind::Kind;
@@ -10,24 +10,26 @@ use crate::tools::catalogue::{Catalogue, Resource};
 use crate::{Error, Game};
 
 /// Whether a resource decodes, and to what.
-pub(super) type Decoded = Result<Content, FormatError>;
+pub(super) type DecodedFacts = Result<ResourceFacts, FormatError>;
 
 /// As much of a resource as published figures count.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Content {
+pub(super) enum ResourceFacts {
     Tune(Device),
     Animation { stored: usize, declared: usize },
     Sprites(usize),
     Other,
 }
 
-pub(super) fn decode(kind: Kind, bytes: &[u8]) -> Decoded {
+pub(super) fn decode(kind: Kind, bytes: &[u8]) -> DecodedFacts {
     match kind {
-        Kind::Tune => return Tune::parse(bytes).map(|tune| Content::Tune(tune.device())),
-        Kind::Sprites => return sprites::parse(bytes).map(|bank| Content::Sprites(bank.len())),
+        Kind::Tune => return Tune::parse(bytes).map(|tune| ResourceFacts::Tune(tune.device())),
+        Kind::Sprites => {
+            return sprites::parse(bytes).map(|bank| ResourceFacts::Sprites(bank.len()));
+        }
         Kind::Animation => {
             let it = Animation::parse(bytes)?;
-            return Ok(Content::Animation { stored: it.stored(), declared: it.declared() });
+            return Ok(ResourceFacts::Animation { stored: it.stored(), declared: it.declared() });
         }
         Kind::Graph => drop(Graph::parse(bytes)?),
         Kind::Ilbm => drop(Ilbm::parse(bytes)?),
@@ -36,16 +38,16 @@ pub(super) fn decode(kind: Kind, bytes: &[u8]) -> Decoded {
         // Recognising one of the others has already checked all there is to check.
         _ => {}
     }
-    Ok(Content::Other)
+    Ok(ResourceFacts::Other)
 }
 
 /// An archive that is `as_shipped` is not faulted for oddities that no presentation touches.
 pub(super) fn judge(
     game: &Game,
     catalogue: &Catalogue,
-    decoded: &[Decoded],
+    decoded: &[DecodedFacts],
     as_shipped: bool,
-    findings: &mut Findings,
+    findings: &mut CheckFindings,
 ) {
     for (resource, decoded) in catalogue.resources.iter().zip(decoded) {
         if let Some(fault) = &resource.fault {
@@ -73,7 +75,7 @@ pub(super) fn judge(
 
 /// A resource has to decode as what its name says, whatever its content looks like. But the game
 /// saves its screenshots as real IFF pictures, under the extension of its screens.
-fn decoding_fault(game: &Game, resource: &Resource, decoded: &Decoded) -> Option<Error> {
+fn decoding_fault(game: &Game, resource: &Resource, decoded: &DecodedFacts) -> Option<Error> {
     let is_screenshot = resource.kind == Kind::Ilbm && resource.uses.is_empty();
     let by_name = resource.name.as_deref().and_then(Kind::from_name);
     let by_name = by_name.filter(|&kind| !(kind == Kind::Screen && is_screenshot));
@@ -85,7 +87,7 @@ fn decoding_fault(game: &Game, resource: &Resource, decoded: &Decoded) -> Option
     }
 }
 
-fn judge_absences(catalogue: &Catalogue, findings: &mut Findings) {
+fn judge_absences(catalogue: &Catalogue, findings: &mut CheckFindings) {
     let mut untranslated = Language::ALL.map(|_| Vec::new());
     for (name, uses) in &catalogue.missing {
         let (folder, file) = name.split_once('\\').unwrap_or_default();

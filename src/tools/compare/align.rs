@@ -36,7 +36,7 @@ pub(super) const BLACK: u32 = 0;
 
 /// One of our retraces, or a gap: the place before, between or after scenes where a capture may spend any time.
 #[derive(Clone, Copy)]
-pub(super) struct Row {
+pub(super) struct ExpectedRow {
     /// For a gap, the picture before it. It may show that, or black.
     pub(super) picture: u32,
     pub(super) is_gap: bool,
@@ -55,7 +55,7 @@ pub(super) struct Column {
 
 /// The row of each column. `rows` begins and ends with a gap; `cost` takes our picture and then theirs.
 pub(super) fn align(
-    rows: &[Row],
+    rows: &[ExpectedRow],
     columns: &[Column],
     cost: impl Fn(u32, u32) -> Cost,
 ) -> Vec<usize> {
@@ -87,7 +87,7 @@ fn band(coarse: &[usize], column: usize, height: usize) -> Range<usize> {
 
 /// The table at one resolution: every `stride`th column, against the best of each `stride` rows.
 struct Table<'a, F> {
-    rows: &'a [Row],
+    rows: &'a [ExpectedRow],
     columns: &'a [Column],
     cost: F,
     /// For each of our pictures, the one of theirs that it last met, and at what cost. Both sides repeat a lot.
@@ -108,7 +108,7 @@ struct Moves {
 }
 
 /// The cheapest way to a cell: its total cost, and its row in the column before.
-type Way = (u64, usize);
+type CheapestPath = (u64, usize);
 
 impl<F: Fn(u32, u32) -> Cost> Table<'_, F> {
     fn width(&self) -> usize {
@@ -242,7 +242,7 @@ struct Before<'a> {
     totals: &'a [u64],
     moves: &'a [Moves],
     /// The best place to jump from among the first `considered` totals.
-    jump: Option<Way>,
+    jump: Option<CheapestPath>,
     considered: usize,
 }
 
@@ -251,12 +251,12 @@ impl<'a> Before<'a> {
         Self { first_row, totals, moves, jump: None, considered: 0 }
     }
 
-    fn way(&self, from: usize, cost: Cost) -> Option<Way> {
+    fn way(&self, from: usize, cost: Cost) -> Option<CheapestPath> {
         Some((self.totals.get(from.checked_sub(self.first_row)?)? + u64::from(cost), from))
     }
 
     /// Bands never move up, so every row can be reached.
-    fn cheapest_way_to(&mut self, row: usize) -> Way {
+    fn cheapest_way_to(&mut self, row: usize) -> CheapestPath {
         while self.considered < self.totals.len() && self.first_row + self.considered < row {
             let from = self.first_row + self.considered;
             self.jump = cheaper(self.jump, self.way(from, self.moves[from].jump_from));
@@ -275,7 +275,7 @@ impl<'a> Before<'a> {
     }
 }
 
-fn cheaper(first: Option<Way>, second: Option<Way>) -> Option<Way> {
+fn cheaper(first: Option<CheapestPath>, second: Option<CheapestPath>) -> Option<CheapestPath> {
     match (first, second) {
         (Some(first), Some(second)) if second.0 < first.0 => Some(second),
         _ => first.or(second),
@@ -288,14 +288,14 @@ mod tests {
 
     /// Aligns scenes of numbered pictures, which are either equal or unlike. Gives each column's retrace.
     fn retraces(scenes: &[Vec<u32>], capture: &[u32]) -> Vec<Option<usize>> {
-        let mut rows = vec![Row { picture: BLACK, is_gap: true, is_entry: false }];
+        let mut rows = vec![ExpectedRow { picture: BLACK, is_gap: true, is_entry: false }];
         for scene in scenes {
-            rows.extend(scene.iter().enumerate().map(|(at, &picture)| Row {
+            rows.extend(scene.iter().enumerate().map(|(at, &picture)| ExpectedRow {
                 picture,
                 is_gap: false,
                 is_entry: at == 0,
             }));
-            rows.push(Row { is_gap: true, ..rows[rows.len() - 1] });
+            rows.push(ExpectedRow { is_gap: true, ..rows[rows.len() - 1] });
         }
         let columns: Vec<_> =
             capture.iter().map(|&picture| Column { picture: Some(picture), seen: true }).collect();

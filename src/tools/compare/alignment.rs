@@ -8,7 +8,7 @@ use super::image::Fidelity;
 use super::observed::Observed;
 use super::signature::RELATED;
 
-pub(super) struct Alignment {
+pub(super) struct CaptureAlignment {
     pub(super) expected: Expected,
     pub(super) observed: Observed,
     pub(super) fidelity: Fidelity,
@@ -18,7 +18,7 @@ pub(super) struct Alignment {
     pub(super) spans: Vec<Option<Range<usize>>>,
 }
 
-impl Alignment {
+impl CaptureAlignment {
     pub(super) fn new(expected: Expected, observed: Observed, fidelity: Fidelity) -> Self {
         let (rows, row_moments) = expected.rows();
         let cost = |ours: u32, theirs: u32| {

@@ -3,17 +3,29 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::align::{BLACK, Row};
+use super::align::{BLACK, ExpectedRow};
 use super::image::{Fidelity, Image};
 use super::signature::Signature;
-use super::trace::Checksums;
 use crate::Result;
-use crate::engine::machine::{Machine, Node, Phase};
+use crate::engine::machine::{Frame, Machine, Node, Phase};
 use crate::engine::timeline::Playback;
 use crate::formats::graph::{Backdrop, Op, Scene};
 
 /// The number of the picture that is black under the substitute text palette, and need not be in the game.
 const VAGUE_BLACK: u32 = 1;
+
+/// The `pixels` and `dac` of a trace's row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Checksums {
+    pub(super) pixels: u32,
+    pub(super) dac: u32,
+}
+
+impl Checksums {
+    pub(super) fn of(frame: &Frame) -> Self {
+        Self { pixels: crc32fast::hash(frame.pixels()), dac: crc32fast::hash(frame.dac().levels()) }
+    }
+}
 
 /// All that decides a picture within its scene.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -138,14 +150,17 @@ impl Expected {
     }
 
     /// The rows to align with, and the moment of each that is not a gap.
-    pub(super) fn rows(&self) -> (Vec<Row>, Vec<Option<usize>>) {
-        let gap = |picture| (Row { picture, is_gap: true, is_entry: false }, None);
+    pub(super) fn rows(&self) -> (Vec<ExpectedRow>, Vec<Option<usize>>) {
+        let gap = |picture| (ExpectedRow { picture, is_gap: true, is_entry: false }, None);
         let mut rows = vec![gap(BLACK)];
         for Showing { moments, .. } in &self.showings {
             let fade_out = moments.clone().find(|&at| self.moments[at].phase == Phase::FadeOut);
             rows.extend(moments.clone().map(|at| {
                 let is_entry = at == moments.start || Some(at) == fade_out;
-                (Row { picture: self.moments[at].picture, is_gap: false, is_entry }, Some(at))
+                (
+                    ExpectedRow { picture: self.moments[at].picture, is_gap: false, is_entry },
+                    Some(at),
+                )
             }));
             let last = self.moments[moments.end - 1].picture;
             rows.push(gap(if fade_out.is_some() { BLACK } else { last }));

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::alignment::Alignment;
+use super::alignment::CaptureAlignment;
 use super::image::{Fidelity, Region};
-use super::inspect::Kind;
-use super::summary;
+use super::inspect::DifferenceKind;
+use super::loudness::SILENCE;
 use crate::engine::machine::{Machine, Timing};
 
 #[derive(Serialize)]
@@ -103,7 +103,7 @@ pub(super) struct Pace {
 
 #[derive(Clone, Copy, Serialize)]
 pub(super) struct Difference {
-    pub(super) kind: Kind,
+    pub(super) kind: DifferenceKind,
     /// For how long the capture differs.
     pub(super) retraces: usize,
     pub(super) first: Sample,
@@ -122,7 +122,7 @@ pub(super) struct Sample {
 impl CaptureFacts {
     pub(super) fn new(
         paths: &[PathBuf],
-        alignment: &Alignment,
+        alignment: &CaptureAlignment,
         heard: &[f32],
         is_trace: bool,
     ) -> Self {
@@ -132,7 +132,7 @@ impl CaptureFacts {
             colour: alignment.fidelity,
             frames: alignment.observed.frames.last().map_or(0, |last| last + 1),
             retraces: alignment.observed.columns.len(),
-            has_sound: heard.iter().any(|&loudness| loudness > super::music::SILENCE),
+            has_sound: heard.iter().any(|&loudness| loudness > SILENCE),
         }
     }
 }
@@ -147,7 +147,7 @@ impl Findings {
         let is_amiss = |scene: &SceneFindings| {
             scene.differs || scene.timing_differs || scene.coverage == Coverage::Skipped
         };
-        let mut findings = Self {
+        Self {
             program: machine.innermost().program.to_string(),
             hertz: machine.refresh().hertz(),
             tolerance,
@@ -156,9 +156,7 @@ impl Findings {
             agrees: scenes.iter().any(|scene| scene.found) && !scenes.iter().any(is_amiss),
             summary: Vec::new(),
             scenes,
-        };
-        findings.summary = summary::sentences(&findings);
-        findings
+        }
     }
 
     /// The loading pauses that were measured.

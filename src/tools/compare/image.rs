@@ -3,7 +3,7 @@
 use crate::formats::{HEIGHT, Level, PIXELS, Palette, Pixels, WIDTH};
 
 /// Red, green and blue on a scale of 256, and a zero that makes it one machine word.
-pub(crate) type Colour = [u8; 4];
+pub(crate) type PaddedRgb = [u8; 4];
 
 /// How much of the VGA's six bits a capture keeps, from most to least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
@@ -18,7 +18,7 @@ pub(crate) enum Fidelity {
 
 impl Fidelity {
     /// Clears the bits that mean nothing, after which equal colours have equal bytes.
-    pub(super) fn keep(self, colour: Colour) -> Colour {
+    pub(super) fn keep(self, colour: PaddedRgb) -> PaddedRgb {
         let mask = match self {
             Self::Exact => [0xfc, 0xfc, 0xfc, 0],
             Self::Rgb565 => [0xf8, 0xfc, 0xf8, 0],
@@ -29,14 +29,14 @@ impl Fidelity {
     }
 
     /// A palette as such a capture would show it.
-    pub(super) fn colours(self, palette: &Palette) -> [Colour; 256] {
+    pub(super) fn colours(self, palette: &Palette) -> [PaddedRgb; 256] {
         palette.rgb8().map(|[red, green, blue]| self.keep([red, green, blue, 0]))
     }
 }
 
 /// A screenful of colours, row by row.
 #[derive(Clone, PartialEq, Eq)]
-pub(crate) struct Image(Box<[Colour]>);
+pub(crate) struct Image(Box<[PaddedRgb]>);
 
 impl Image {
     pub(crate) fn black() -> Self {
@@ -52,22 +52,22 @@ impl Image {
         Self::painted(pixels, &fidelity.colours(palette))
     }
 
-    pub(super) fn painted(pixels: &Pixels, colours: &[Colour; 256]) -> Self {
+    pub(super) fn painted(pixels: &Pixels, colours: &[PaddedRgb; 256]) -> Self {
         Self(pixels.iter().map(|&index| colours[usize::from(index)]).collect())
     }
 
-    pub(crate) fn colours(&self) -> &[Colour] {
+    pub(crate) fn colours(&self) -> &[PaddedRgb] {
         &self.0
     }
 
-    pub(super) fn colours_mut(&mut self) -> &mut [Colour] {
+    pub(super) fn colours_mut(&mut self) -> &mut [PaddedRgb] {
         &mut self.0
     }
 
     /// For showing: opaque, and at full range again.
     pub(crate) fn to_rgba(&self) -> Vec<u8> {
         let widened: [u8; 256] = std::array::from_fn(|value| Level::narrow(value as u8).widen());
-        let pixel = |colour: &Colour| {
+        let pixel = |colour: &PaddedRgb| {
             let [red, green, blue, _] = colour.map(|value| widened[usize::from(value)]);
             [red, green, blue, u8::MAX]
         };
@@ -77,7 +77,7 @@ impl Image {
     /// This image in dim grey, and in red and yellow where the other is unlike it: the more unlike, the brighter.
     pub(crate) fn difference(&self, other: &Self, fidelity: Fidelity) -> Self {
         let noise = if fidelity == Fidelity::Lossy { 24 } else { 0 };
-        let mark = |(ours, theirs): (&Colour, &Colour)| {
+        let mark = |(ours, theirs): (&PaddedRgb, &PaddedRgb)| {
             let distance = ours.iter().zip(theirs).map(|(a, b)| a.abs_diff(*b)).max().unwrap_or(0);
             let grey = (luma(ours.map(u32::from)) / 3) as u8;
             if distance > noise { [255, distance, 0, 0] } else { [grey, grey, grey, 0] }
@@ -87,7 +87,7 @@ impl Image {
 }
 
 /// The sum of the differences in red, green and blue.
-pub(super) fn distance(first: Colour, second: Colour) -> u32 {
+pub(super) fn distance(first: PaddedRgb, second: PaddedRgb) -> u32 {
     (0..3).map(|channel| u32::from(first[channel].abs_diff(second[channel]))).sum()
 }
 

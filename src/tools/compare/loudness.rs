@@ -1,5 +1,8 @@
 //! Sound as one number a retrace.
 
+/// The loudness below which there is nothing to hear.
+pub(super) const SILENCE: f32 = 0.001;
+
 /// Collects the strength of the sound in each retrace.
 pub(super) struct Loudness {
     samples_per_retrace: f64,

@@ -3,18 +3,18 @@
 use std::ops::Range;
 
 use super::align::LONGEST_SLIP;
-use super::alignment::Alignment;
+use super::alignment::CaptureAlignment;
 use super::expected::{Pose, Showing};
 use super::findings::{Coverage, Difference, Pace, Phases, Sample, SceneFindings};
-use super::inspect::{Fault, Kind, Sighting};
+use super::inspect::{DifferenceKind, FrameFault, Sighting};
 use crate::engine::machine::Phase;
 
 /// A larger step in an animation or a reveal is a key press, and says nothing of the pace.
 const LONGEST_STEP: u32 = 8;
 
 /// Takes the scenes in order.
-pub(super) struct Survey<'a> {
-    alignment: &'a Alignment,
+pub(super) struct SceneMeasurer<'a> {
+    alignment: &'a CaptureAlignment,
     hertz: f64,
     /// The user's tolerance, and what the capture's frame rate leaves open.
     tolerance: usize,
@@ -24,8 +24,8 @@ pub(super) struct Survey<'a> {
     differing: Vec<Range<u64>>,
 }
 
-impl<'a> Survey<'a> {
-    pub(super) fn new(alignment: &'a Alignment, hertz: f64, tolerance: u32) -> Self {
+impl<'a> SceneMeasurer<'a> {
+    pub(super) fn new(alignment: &'a CaptureAlignment, hertz: f64, tolerance: u32) -> Self {
         let unseen = alignment
             .observed
             .frames
@@ -131,7 +131,7 @@ impl<'a> Survey<'a> {
 
     /// A scene runs on into the gap after it for as long as its picture keeps changing there. The pause is what holds.
     fn end_of(&self, showing: &Showing, span: &Range<usize>, sightings: &[Sighting]) -> usize {
-        let Alignment { expected, moments, .. } = self.alignment;
+        let CaptureAlignment { expected, moments, .. } = self.alignment;
         let last_change = sightings
             .chunk_by(|a, b| a.pose == b.pose)
             .last()
@@ -147,7 +147,7 @@ impl<'a> Survey<'a> {
     }
 
     fn offset(&self, showing: &Showing, span: &Range<usize>) -> Option<i64> {
-        let Alignment { expected, .. } = self.alignment;
+        let CaptureAlignment { expected, .. } = self.alignment;
         let first_lit = showing.moments.clone().find(|&moment| !expected.signature(moment).black);
         let first_lit = first_lit.unwrap_or(showing.moments.start);
         let (column, reached) = self.alignment.arrival(span, first_lit)?;
@@ -161,7 +161,7 @@ impl<'a> Survey<'a> {
     }
 
     fn phase_offsets(&self, showing: &Showing, span: &Range<usize>) -> Phases<Option<i64>> {
-        let Alignment { expected, fidelity, .. } = self.alignment;
+        let CaptureAlignment { expected, fidelity, .. } = self.alignment;
         let moments = &expected.moments;
         let offset = |phase| {
             let reached = self.alignment.pairs(span).rev().map(|(_, moment)| moment);
@@ -206,13 +206,13 @@ impl<'a> Survey<'a> {
     fn difference(&self, span: &Range<usize>, sightings: &[Sighting]) -> Option<Difference> {
         let faults: Vec<_> =
             sightings.iter().filter_map(|it| Some((&it.columns, it.fault?))).collect();
-        let sample = |&(columns, fault): &(&Range<usize>, Fault)| Sample {
+        let sample = |&(columns, fault): &(&Range<usize>, FrameFault)| Sample {
             retrace: self.retrace_at(span, columns.start),
             frame: self.alignment.observed.frames[columns.start],
             region: fault.region,
         };
         // The dark frames of a fade can look like any kind of difference, so each frame votes by its weight.
-        let votes = |kind: &Kind| -> u64 {
+        let votes = |kind: &DifferenceKind| -> u64 {
             faults
                 .iter()
                 .filter(|(_, it)| it.kind == *kind)
@@ -220,7 +220,9 @@ impl<'a> Survey<'a> {
                 .sum()
         };
         Some(Difference {
-            kind: [Kind::Caption, Kind::Colours, Kind::Picture].into_iter().max_by_key(votes)?,
+            kind: [DifferenceKind::Caption, DifferenceKind::Colours, DifferenceKind::Picture]
+                .into_iter()
+                .max_by_key(votes)?,
             retraces: faults.iter().map(|(columns, _)| columns.len()).sum(),
             first: sample(faults.first()?),
             clearest: sample(faults.iter().rev().max_by_key(|(_, fault)| fault.weight)?),

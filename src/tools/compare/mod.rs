@@ -7,6 +7,7 @@ mod align;
 mod alignment;
 mod capture;
 mod expected;
+mod feed;
 mod findings;
 mod image;
 mod inspect;
@@ -25,8 +26,7 @@ mod trace;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use indicatif::ProgressBar;
-
+pub(crate) use feed::{CaptureFeed, FeedStatus};
 pub(crate) use findings::Findings;
 pub(crate) use image::{Fidelity, Image};
 pub(crate) use trace::Trace;
@@ -34,8 +34,10 @@ pub(crate) use trace::Trace;
 use crate::engine::machine::{Machine, Tick};
 use crate::engine::timeline::Playback;
 use crate::tools::export::Sound;
+use crate::tools::parallel;
+use crate::tools::progress::ProgressMeter;
 use crate::{ErrorKind, Result};
-use alignment::Alignment;
+use alignment::CaptureAlignment;
 use capture::{Capture, Fetched};
 use expected::Expected;
 use findings::CaptureFacts;
@@ -52,7 +54,7 @@ fn default_tolerance(tick: Tick) -> u32 {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Options {
+pub(crate) struct CompareOptions {
     /// The retraces by which a length may be off, if not the tick's default.
     pub(crate) tolerance: Option<u32>,
     /// Whether to tolerate slightly wrong colours even in a lossless format.
@@ -62,52 +64,50 @@ pub(crate) struct Options {
 }
 
 /// What playback is compared with.
-enum Reference {
+enum Original {
     Video(Box<dyn Capture>),
     Trace(Trace),
 }
 
 /// A finished comparison, which can still show any frame of the capture.
-pub(crate) struct Comparison {
+pub(crate) struct CaptureComparison {
     pub(crate) findings: Findings,
     /// The runs of our retraces whose pictures differ, in order.
-    pub(crate) differing: Vec<Range<u64>>,
+    differing: Vec<Range<u64>>,
     pub(crate) warnings: Vec<String>,
     /// The capture's frame for each of our retraces.
     frames: Vec<Option<u32>>,
-    reference: Reference,
+    reference: Original,
     playback: Playback,
 }
 
-impl Comparison {
+impl CaptureComparison {
     /// Compares `playback`, from its start, with one capture or trace, or with a series of DOSBox's files.
     pub(crate) fn run(
         playback: &Playback,
         paths: &[PathBuf],
-        options: &Options,
-        progress: &ProgressBar,
+        options: &CompareOptions,
+        progress: &ProgressMeter,
     ) -> Result<Self> {
-        let mut reference = Reference::open(paths, options.lossy)?;
+        let mut reference = Original::open(paths, options.lossy)?;
         let hertz = playback.machine().refresh().hertz();
         let tick = playback.machine().clocks().tick;
         let tolerance = options.tolerance.unwrap_or_else(|| default_tolerance(tick));
         let (alignment, heard) = reference.align(playback, options.sound.is_some(), progress)?;
 
-        progress.set_message("Comparing");
-        progress.set_length(alignment.spans.len() as u64);
-        progress.reset();
+        progress.begin("Comparing", alignment.spans.len() as u64);
         let mut inspector = Inspector {
             alignment: &alignment,
             reference: &mut reference,
             replay: Replay(playback.clone()),
         };
-        let mut survey = measure::Survey::new(&alignment, hertz, tolerance);
+        let mut survey = measure::SceneMeasurer::new(&alignment, hertz, tolerance);
         for (showing, span) in alignment.expected.showings.iter().zip(&alignment.spans) {
             match span {
                 Some(span) => survey.add_found(showing, span, &inspector.inspect(showing, span)?),
                 None => survey.add_absent(showing),
             }
-            progress.inc(1);
+            progress.advance(1);
         }
         let (mut scenes, differing) = survey.finish();
         if let Some(sound) = &options.sound {
@@ -115,9 +115,11 @@ impl Comparison {
         }
 
         let capture =
-            CaptureFacts::new(paths, &alignment, &heard, matches!(reference, Reference::Trace(_)));
+            CaptureFacts::new(paths, &alignment, &heard, matches!(reference, Original::Trace(_)));
+        let mut findings = Findings::new(playback.machine(), capture, tolerance, scenes);
+        findings.summary = summary::sentences(&findings);
         Ok(Self {
-            findings: Findings::new(playback.machine(), capture, tolerance, scenes),
+            findings,
             differing,
             warnings: reference.warnings(&alignment, hertz),
             frames: alignment.frames_by_retrace(),
@@ -127,7 +129,7 @@ impl Comparison {
     }
 
     /// What the capture shows at one of our retraces. `None` where it lacks that, and for a trace.
-    pub(crate) fn captured_at(&mut self, retrace: u64) -> Result<Option<&Image>> {
+    fn captured_at(&mut self, retrace: u64) -> Result<Option<&Image>> {
         match self.frames.get(retrace as usize) {
             Some(&Some(frame)) => self.reference.frame(frame),
             _ => Ok(None),
@@ -135,7 +137,7 @@ impl Comparison {
     }
 }
 
-impl Reference {
+impl Original {
     fn open(paths: &[PathBuf], lossy: bool) -> Result<Self> {
         if let [path] = paths
             && let Some(trace) = Trace::open(path)?
@@ -150,8 +152,8 @@ impl Reference {
         &mut self,
         playback: &Playback,
         listen: bool,
-        progress: &ProgressBar,
-    ) -> Result<(Alignment, Vec<f32>)> {
+        progress: &ProgressMeter,
+    ) -> Result<(CaptureAlignment, Vec<f32>)> {
         let hertz = playback.machine().refresh().hertz();
         let (expected, observed, fidelity, heard) = match self {
             Self::Trace(trace) => {
@@ -161,12 +163,11 @@ impl Reference {
             }
             Self::Video(capture) => {
                 let fidelity = capture.fidelity();
-                capture.length().inspect(|&length| progress.set_length(length));
-                let (expected, observed) = std::thread::scope(|scope| {
-                    let observed = scope.spawn(|| Observed::read(&mut **capture, hertz, progress));
-                    (Expected::record(playback.clone(), fidelity), observed.join())
-                });
-                let observed = observed.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                progress.begin("Reading", capture.length().unwrap_or(0));
+                let (observed, expected) = parallel::both(
+                    || Observed::read(&mut **capture, hertz, progress),
+                    || Expected::record(playback.clone(), fidelity),
+                );
                 let heard = if listen { capture.loudness(hertz)? } else { Vec::new() };
                 (expected?, observed?, fidelity, heard)
             }
@@ -174,7 +175,7 @@ impl Reference {
         if observed.pictures.is_empty() {
             return Err(ErrorKind::Damaged.error("the capture holds no frame that can be read"));
         }
-        Ok((Alignment::new(expected, observed, fidelity), heard))
+        Ok((CaptureAlignment::new(expected, observed, fidelity), heard))
     }
 
     fn frame(&mut self, frame: u32) -> Result<Option<&Image>> {
@@ -183,7 +184,7 @@ impl Reference {
             .then(|| capture.image()))
     }
 
-    fn warnings(&self, alignment: &Alignment, hertz: f64) -> Vec<String> {
+    fn warnings(&self, alignment: &CaptureAlignment, hertz: f64) -> Vec<String> {
         let mut warnings = alignment.expected.warnings.clone();
         if let Self::Video(capture) = self {
             warnings.extend(capture.warnings(hertz));

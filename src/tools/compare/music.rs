@@ -4,15 +4,13 @@
 //! music, and at intervals after it. Music runs on by its own clock, so the scenes between keep that offset.
 
 use super::findings::SceneFindings;
-use super::loudness::Loudness;
+use super::loudness::{Loudness, SILENCE};
 use crate::Result;
 use crate::engine::machine::Event;
 use crate::engine::sound::{Mixer, Music};
 use crate::engine::timeline::Playback;
-use crate::tools::export::{Recorder, Sound};
+use crate::tools::export::{Sound, SoundRecorder};
 
-/// The loudness below which there is nothing to hear.
-pub(super) const SILENCE: f32 = 0.001;
 /// The length of a sample of music, in retraces.
 const SAMPLE: usize = 280;
 /// How many samples are spread over a whole presentation, besides those at changes of music.
@@ -36,7 +34,7 @@ pub(super) fn measure(
     }
     let game = playback.machine().game().clone();
     let (mut music, mut commands) = (sound.music(&game), Vec::new());
-    let mut recorder = Recorder::new(&game, sound, Mixer::FM_RATE)?;
+    let mut recorder = SoundRecorder::new(&game, sound, Mixer::FM_RATE)?;
     let interval = scenes.last().map_or(0, |last| last.retrace / SPREAD);
     let (mut offset, mut next_sample) = (None, 0);
     for scene in scenes {
@@ -64,7 +62,7 @@ pub(super) fn measure(
 }
 
 /// The loudness of our music from here on, up to its next change.
-fn render(mut playback: Playback, music: &Music, recorder: &mut Recorder) -> Result<Vec<f32>> {
+fn render(mut playback: Playback, music: &Music, recorder: &mut SoundRecorder) -> Result<Vec<f32>> {
     let mut loudness = Loudness::new(Mixer::FM_RATE, playback.machine().refresh().hertz());
     recorder.restore(music);
     for _ in 0..SAMPLE {

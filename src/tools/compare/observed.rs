@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
-use indicatif::ProgressBar;
-
 use super::align::Column;
 use super::capture::{Capture, Fetched};
 use super::signature::Signature;
+use crate::tools::progress::ProgressMeter;
 use crate::{ErrorKind, Result};
 
 /// Four hours, as the limit on the memory that a capture can ask for.
@@ -28,7 +27,7 @@ impl Observed {
     pub(super) fn read(
         capture: &mut dyn Capture,
         hertz: f64,
-        progress: &ProgressBar,
+        progress: &ProgressMeter,
     ) -> Result<Self> {
         let mut observed = Self::default();
         let (mut picture, mut time) = (None, 0.0);
@@ -43,7 +42,7 @@ impl Observed {
             };
             time += capture.retraces_per_frame(frame, hertz);
             observed.push(frame, picture, time.round() as usize)?;
-            progress.inc(1);
+            progress.advance(1);
         }
         Ok(observed)
     }

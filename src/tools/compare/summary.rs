@@ -2,7 +2,7 @@
 
 use super::findings::{Coverage, Findings, SceneFindings};
 use super::image::Fidelity;
-use super::inspect::Kind;
+use super::inspect::DifferenceKind;
 use crate::tools::counted;
 
 /// The verdict, and then one sentence for each thing that it rests on.
@@ -63,9 +63,9 @@ fn pictures(findings: &Findings) -> Vec<String> {
     let of_kind =
         |kind| among(&findings.scenes, |scene| scene.difference.is_some_and(|it| it.kind == kind));
     let kinds = [
-        of_kind(Kind::Picture).map(|which| format!("The picture differs in {which}.")),
-        of_kind(Kind::Colours).map(|which| format!("The picture is the same but its colours differ in {which}.")),
-        of_kind(Kind::Caption).map(|which| {
+        of_kind(DifferenceKind::Picture).map(|which| format!("The picture differs in {which}.")),
+        of_kind(DifferenceKind::Colours).map(|which| format!("The picture is the same but its colours differ in {which}.")),
+        of_kind(DifferenceKind::Caption).map(|which| {
             format!("Only the caption differs in {which}. Give the pilot's name and callsign with --set, or the language with --language.")
         }),
     ];

@@ -4,20 +4,21 @@ use std::fmt::{self, Display, Formatter};
 
 use super::findings::{Coverage, Difference, Findings, Pace, Phases, SceneFindings};
 use super::image::Region;
-use super::inspect::Kind;
+use super::inspect::DifferenceKind;
 use crate::error::printable;
+use crate::tools::table::table;
 
-/// The first and the last are words, and the rest are figures.
+/// A `>` marks a column of figures.
 pub(super) const HEADINGS: [&str; 10] = [
     "scene",
-    "offset",
-    "pause",
-    "expected",
-    "captured",
-    "drift",
-    "retr/frame",
-    "chars/s",
-    "music",
+    ">offset",
+    ">pause",
+    ">expected",
+    ">captured",
+    ">drift",
+    ">retr/frame",
+    ">chars/s",
+    ">music",
     "result",
 ];
 
@@ -76,9 +77,9 @@ impl SceneFindings {
 impl Display for Difference {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let what = match self.kind {
-            Kind::Caption => "caption differs",
-            Kind::Colours => "colours differ",
-            Kind::Picture => "picture differs",
+            DifferenceKind::Caption => "caption differs",
+            DifferenceKind::Colours => "colours differ",
+            DifferenceKind::Picture => "picture differs",
         };
         write!(f, "{what} from {}", self.first.retrace)?;
         self.first.region.map_or(Ok(()), |region| write!(f, " in {region}"))
@@ -93,24 +94,11 @@ impl Display for Region {
 
 impl Display for Findings {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let scenes = self.scenes.iter().map(|scene| scene.cells().map(|cell| printable(&cell)));
-        let rows: Vec<_> = [HEADINGS.map(String::from)].into_iter().chain(scenes).collect();
-        let is_used = |&column: &usize| rows[1..].iter().any(|row| !row[column].is_empty());
-        let width = |column: usize| {
-            (column, rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0))
-        };
-        let columns: Vec<_> = (0..HEADINGS.len() - 1).filter(is_used).map(width).collect();
-        for row in &rows {
-            for &(column, width) in &columns {
-                let cell = &row[column];
-                if column == 0 {
-                    write!(f, "{cell:<width$}  ")
-                } else {
-                    write!(f, "{cell:>width$}  ")
-                }?;
-            }
-            writeln!(f, "{}", row[HEADINGS.len() - 1])?;
-        }
+        let rows: Vec<_> = self.scenes.iter().map(SceneFindings::cells).collect();
+        let is_used = |&column: &usize| rows.iter().any(|row| !row[column].is_empty());
+        let used: Vec<_> = (0..HEADINGS.len()).filter(is_used).collect();
+        let heads: Vec<_> = used.iter().map(|&column| HEADINGS[column]).collect();
+        table(f, &heads, rows.iter().map(|row| used.iter().map(|&column| &row[column])))?;
         writeln!(f, "\n{LEGEND}\n")?;
         self.summary.iter().try_for_each(|sentence| writeln!(f, "{}", printable(sentence)))
     }

@@ -6,30 +6,16 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 use super::align::BLACK;
-use super::expected::Expected;
+use super::expected::{Checksums, Expected};
 use super::image::Image;
 use super::observed::Observed;
 use super::signature::Signature;
-use crate::engine::machine::Frame;
 use crate::formats::{Palette, text};
 use crate::tools::text_file;
 use crate::{Error, Result};
 
 /// Room for the longest run that can be compared, in UTF-16.
 const LARGEST_MIB: u64 = 128;
-
-/// A row's `pixels` and `dac`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Checksums {
-    pub(super) pixels: u32,
-    pub(super) dac: u32,
-}
-
-impl Checksums {
-    pub(super) fn of(frame: &Frame) -> Self {
-        Self { pixels: crc32fast::hash(frame.pixels()), dac: crc32fast::hash(frame.dac().levels()) }
-    }
-}
 
 pub(crate) struct Trace {
     pub(super) rows: Vec<Checksums>,

@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::time::{Duration, Instant};
 
 use super::{Side, matching};
 use crate::formats::graph::{Op, Place};
@@ -11,10 +10,10 @@ use crate::formats::graph::{Op, Place};
 pub(super) type Pair<T> = [Option<T>; 2];
 
 /// Ways to recognise a statement, from the strictest to the loosest. Each is tried on what those before left unpaired.
-type Keys = [u64; 5];
+type StatementKeys = [u64; 5];
 
-/// Each renamed function is held against all the others. After this long, the rest go unpaired.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// Each renamed function is held against all the others. After this many look-ups, the rest go unpaired.
+const MOST_LOOKUPS: usize = 30_000_000;
 
 pub(super) fn graphs(sides: [&Side; 2]) -> Vec<(Pair<usize>, Vec<Pair<Place>>)> {
     let keys = sides.map(|side| {
@@ -40,8 +39,10 @@ pub(super) fn graphs(sides: [&Side; 2]) -> Vec<(Pair<usize>, Vec<Pair<Place>>)> 
 }
 
 /// By name, then by content, and failing both the two where playback starts.
-fn pair_functions(sides: [&Side; 2], keys: &[Vec<Vec<Keys>>; 2]) -> Vec<Pair<usize>> {
-    let deadline = Instant::now() + PATIENCE;
+fn pair_functions(sides: [&Side; 2], keys: &[Vec<Vec<StatementKeys>>; 2]) -> Vec<Pair<usize>> {
+    let kinds_of = |keys: &Vec<StatementKeys>| keys.iter().map(|keys| keys[2]).collect();
+    let kinds: [Vec<HashSet<_>>; 2] = keys.each_ref().map(|it| it.iter().map(kinds_of).collect());
+    let mut lookups = 0;
     let name = |side: usize, function| {
         sides[side].listing.function_name(function).trim_matches('"').to_ascii_lowercase()
     };
@@ -52,11 +53,12 @@ fn pair_functions(sides: [&Side; 2], keys: &[Vec<Vec<Keys>>; 2]) -> Vec<Pair<usi
     let taken: HashSet<_> = partners.iter().flatten().copied().collect();
     let mut unpaired: Vec<_> = (0..keys[1].len()).filter(|new| !taken.contains(new)).collect();
     for (old, partner) in partners.iter_mut().enumerate() {
-        if partner.is_none() && Instant::now() < deadline {
+        if partner.is_none() && lookups < MOST_LOOKUPS {
+            lookups += unpaired.len() * (1 + kinds[0][old].len());
             let rated = unpaired
                 .iter()
                 .enumerate()
-                .map(|(at, &new)| (at, likeness(&keys[0][old], &keys[1][new])));
+                .map(|(at, &new)| (at, likeness(&kinds[0][old], &kinds[1][new])));
             let best = rated.filter(|rated| rated.1 >= 50).min_by_key(|rated| 100 - rated.1);
             *partner = best.map(|(at, _)| unpaired.remove(at));
         }
@@ -69,18 +71,17 @@ fn pair_functions(sides: [&Side; 2], keys: &[Vec<Vec<Keys>>; 2]) -> Vec<Pair<usi
 }
 
 /// The percentage of their kinds of statement that two functions share.
-fn likeness(old: &[Keys], new: &[Keys]) -> usize {
-    let [old, new] = [old, new].map(|keys| keys.iter().map(|keys| keys[2]).collect::<HashSet<_>>());
-    (200 * old.intersection(&new).count()).checked_div(old.len() + new.len()).unwrap_or(100)
+fn likeness(old: &HashSet<u64>, new: &HashSet<u64>) -> usize {
+    (200 * old.intersection(new).count()).checked_div(old.len() + new.len()).unwrap_or(100)
 }
 
 fn pair_statements(
-    old: &[(Place, Keys)],
-    new: &[(Place, Keys)],
+    old: &[(Place, StatementKeys)],
+    new: &[(Place, StatementKeys)],
     level: usize,
     rows: &mut Vec<Pair<Place>>,
 ) {
-    if old.is_empty() || new.is_empty() || level == Keys::default().len() {
+    if old.is_empty() || new.is_empty() || level == StatementKeys::default().len() {
         rows.extend(old.iter().map(|old| [Some(old.0), None]));
         rows.extend(new.iter().map(|new| [None, Some(new.0)]));
         return;
@@ -93,7 +94,7 @@ fn pair_statements(
     }
 }
 
-fn keys_of(side: &Side, place: Place) -> Keys {
+fn keys_of(side: &Side, place: Place) -> StatementKeys {
     let (op, exact) = (side.op(place), side.essence(place));
     let kind = hash(op.type_number());
     match op {

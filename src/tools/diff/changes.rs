@@ -7,7 +7,7 @@ use crate::formats::Menu;
 use crate::formats::graph::{Backdrop, Caption, Op, Place, Scene};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Change {
+pub(super) enum StatementChange {
     /// The caption's own text.
     Text,
     /// The text file that it names, in the first language where that differs.
@@ -28,7 +28,7 @@ pub(super) enum Change {
     Value,
 }
 
-impl Change {
+impl StatementChange {
     pub(super) fn aspect(self) -> String {
         match self {
             Self::Text => "text".into(),
@@ -49,21 +49,28 @@ impl Change {
     }
 }
 
-pub(super) fn between(sides: [&Side; 2], places: Pair<Place>, anchors: &Anchors) -> Vec<Change> {
+pub(super) fn between(
+    sides: [&Side; 2],
+    places: Pair<Place>,
+    anchors: &Anchors,
+) -> Vec<StatementChange> {
     let [Some(old), Some(new)] = places else { return Vec::new() };
     let differs = || sides[0].essence(old) != sides[1].essence(new);
     let change = match (sides[0].op(old), sides[1].op(new)) {
         (Op::Scene(old), Op::Scene(new)) => return between_scenes(sides, [old, new]),
         (Op::Branch(old), Op::Branch(new)) => {
             let leads_elsewhere = anchors[0].get(&old.target) != anchors[1].get(&new.target);
-            let flow = leads_elsewhere.then_some(Change::Flow([old.target, new.target]));
-            return flow.into_iter().chain(differs().then_some(Change::Condition)).collect();
+            let flow = leads_elsewhere.then_some(StatementChange::Flow([old.target, new.target]));
+            return flow
+                .into_iter()
+                .chain(differs().then_some(StatementChange::Condition))
+                .collect();
         }
         (Op::Menu(name), _) if !differs() => {
             let [old, new] = sides.map(|side| menu(side, name));
-            (old != new).then_some(Change::Menu)
+            (old != new).then_some(StatementChange::Menu)
         }
-        _ => differs().then_some(Change::Value),
+        _ => differs().then_some(StatementChange::Value),
     };
     Vec::from_iter(change)
 }
@@ -75,24 +82,24 @@ fn menu(side: &Side, name: &str) -> Option<Menu> {
     Some(menu)
 }
 
-fn between_scenes(sides: [&Side; 2], scenes: [&Scene; 2]) -> Vec<Change> {
+fn between_scenes(sides: [&Side; 2], scenes: [&Scene; 2]) -> Vec<StatementChange> {
     let [old, new] = scenes.map(timing);
-    let timing = (old != new).then_some(Change::Timing);
+    let timing = (old != new).then_some(StatementChange::Timing);
     let layout = match scenes.map(|scene| scene.caption.as_ref().map(layout)) {
-        [Some(old), Some(new)] if old != new => Some(Change::Layout),
+        [Some(old), Some(new)] if old != new => Some(StatementChange::Layout),
         _ => None,
     };
     [text(sides, scenes), timing, picture(sides, scenes), layout].into_iter().flatten().collect()
 }
 
-fn text(sides: [&Side; 2], scenes: [&Scene; 2]) -> Option<Change> {
+fn text(sides: [&Side; 2], scenes: [&Scene; 2]) -> Option<StatementChange> {
     let captions = scenes.map(|scene| scene.caption.as_ref());
     let differs = |&language: &Language| {
         sides[0].words(captions[0], language) != sides[1].words(captions[1], language)
     };
     let language = sides[0].languages.iter().copied().find(differs)?;
     let [old, new] = captions.map(|caption| caption.map(|caption| &caption.text));
-    Some(if old == new { Change::Briefing(language) } else { Change::Text })
+    Some(if old == new { StatementChange::Briefing(language) } else { StatementChange::Text })
 }
 
 fn timing(scene: &Scene) -> impl PartialEq {
@@ -108,16 +115,16 @@ fn layout(caption: &Caption) -> Caption {
     Caption { text: Vec::new(), reveal: false, ..*caption }
 }
 
-fn picture(sides: [&Side; 2], scenes: [&Scene; 2]) -> Option<Change> {
+fn picture(sides: [&Side; 2], scenes: [&Scene; 2]) -> Option<StatementChange> {
     let backdrops = scenes.map(|scene| &scene.backdrop);
     let same_name = match backdrops.map(Backdrop::resource) {
         [Some(old), Some(new)] => old.eq_ignore_ascii_case(&new),
         _ => backdrops[0] == backdrops[1],
     };
     if !same_name {
-        return Some(Change::Picture);
+        return Some(StatementChange::Picture);
     }
     let [old, new] = [0, 1].map(|side| sides[side].checksums(backdrops[side]));
     let common = old.iter().zip(new.iter()).take_while(|(old, new)| old == new).count();
-    (old != new).then_some(Change::Pixels(common))
+    (old != new).then_some(StatementChange::Pixels(common))
 }

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use html_escape::encode_text;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::changes::Change;
+use super::changes::StatementChange;
 use super::terminal::merge;
-use super::{Diff, Row, Section, Side, Verdict, numbers};
+use super::{Diff, Side, StatementPair, Verdict, numbers};
 use crate::error::printable;
 use crate::formats::graph::{Op, Place};
 use crate::formats::{HEIGHT, WIDTH, png};
@@ -25,61 +25,51 @@ struct Gallery {
 
 impl Diff<'_> {
     pub(crate) fn to_html(&self) -> String {
-        let [old, new] = self.sides.map(|side| escape(&short_title(side)));
+        let [old, new] = self.sides.map(short_title);
         let mut gallery = Gallery::default();
-        let notes: String =
-            self.notes.iter().map(|note| format!("<li>{}</li>", escape(note))).collect();
-        let sections: String =
-            self.sections.iter().map(|it| self.section(it, &mut gallery)).collect();
-        format!(
-            "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
-             <meta name=\"viewport\" content=\"width=device-width\">\n<title>{old} and {new}</title>\n\
-             <style>\n{STYLE}{}</style>\n<header><h1>{old}</h1><h1>{new}</h1></header>\n\
-             <p>{}</p>\n<ul>{notes}</ul>\n{sections}</html>\n",
-            gallery.rules,
-            self.summary(),
-        )
-    }
-
-    fn section(&self, section: &Section, gallery: &mut Gallery) -> String {
-        let (open, remark) = if self.differs(section) { (" open", "") } else { ("", " (same)") };
-        let rows: String = section.rows.iter().map(|row| self.row(row, gallery)).collect();
-        let heading = escape(&self.heading(section));
-        format!(
-            "<details{open}><summary>{heading}{remark}</summary>\n<table>\n{rows}</table></details>\n"
-        )
-    }
-
-    fn row(&self, row: &Row, gallery: &mut Gallery) -> String {
-        let verdict = row.verdict();
-        let texts = self.texts(row);
-        // Labels are renumbered by an insertion, which is no difference.
-        let merged = if verdict == Verdict::Changed { merge(&texts) } else { Vec::new() };
-        let [old, new] = [0, 1].map(|side| {
-            let Some(place) = row.places[side] else {
-                return "<th></th><td class=\"gap\"></td>".into();
-            };
-            let label =
-                self.sides[side].listing.label(place).map(|label| format!("<b>{label}:</b>\n"));
-            let text = match verdict {
-                Verdict::Changed => marked(&merged, side),
-                _ => escape(&texts[side].join("\n")),
-            };
-            let picture =
-                (verdict != Verdict::Same).then(|| self.picture(side, place, row, gallery));
-            format!(
-                "<th>{}</th><td><pre>{}{text}</pre>{}</td>",
-                numbers(place),
-                label.unwrap_or_default(),
-                picture.flatten().unwrap_or_default()
-            )
-        });
-        let note = match verdict {
-            Verdict::Same => String::new(),
-            Verdict::Changed => escape(&row.aspects()),
-            _ => verdict.word().into(),
+        let sections = html! {
+            @for section in &self.sections {
+                @let differs = self.differs(section);
+                details open[differs] {
+                    summary { (self.heading(section)) @if !differs { " (same)" } }
+                    table { @for row in &section.rows { (self.row(row, &mut gallery)) } }
+                }
+            }
         };
-        format!("<tr class=\"{}\">{old}{new}<td class=\"note\">{note}</td></tr>\n", verdict.word())
+        let page = html! {
+            (DOCTYPE) html lang="en" {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width";
+                title { (old) " and " (new) }
+                style { (PreEscaped(STYLE.replace('\r', ""))) (PreEscaped(gallery.rules)) }
+                header { h1 { (old) } h1 { (new) } }
+                p { (self.summary()) }
+                ul { @for note in &self.notes { li { (note) } } }
+                (sections)
+            }
+        };
+        printable(&page.0)
+    }
+
+    fn row(&self, row: &StatementPair, gallery: &mut Gallery) -> Markup {
+        let (verdict, texts) = (row.verdict(), self.texts(row));
+        // Labels are renumbered by an insertion, which is no difference.
+        let merged = (verdict == Verdict::Changed).then(|| merge(&texts));
+        html! { tr.(verdict.word()) {
+            @for (side, place) in row.places.into_iter().enumerate() {
+                @if let Some(place) = place {
+                    th { (numbers(place)) }
+                    td {
+                        pre {
+                            @if let Some(label) = self.sides[side].listing.label(place) { b { (label) ":" } "\n" }
+                            @if let Some(lines) = &merged { (marked(lines, side)) } @else { (texts[side].join("\n")) }
+                        }
+                        @if verdict != Verdict::Same { (self.picture(side, place, row, gallery).unwrap_or_default()) }
+                    }
+                } @else { th {} td.gap {} }
+            }
+            td.note { @if merged.is_some() { (row.aspects()) } @else if verdict != Verdict::Same { (verdict.word()) } }
+        } }
     }
 
     /// A scene's picture: of an animation, the first frame that changed, or else the middle one.
@@ -87,14 +77,14 @@ impl Diff<'_> {
         &self,
         side: usize,
         place: Place,
-        row: &Row,
+        row: &StatementPair,
         gallery: &mut Gallery,
-    ) -> Option<String> {
+    ) -> Option<Markup> {
         let side = self.sides[side];
         let Op::Scene(scene) = side.op(place) else { return None };
         let checksums = side.checksums(&scene.backdrop);
         let changed = row.changes.iter().find_map(|change| match change {
-            Change::Pixels(frame) => Some(*frame),
+            StatementChange::Pixels(frame) => Some(*frame),
             _ => None,
         });
         let wanted = changed.unwrap_or(checksums.len() / 2).min(checksums.len().checked_sub(1)?);
@@ -113,9 +103,9 @@ impl Diff<'_> {
                 }
             });
         }
-        Some(format!(
-            "<div class=\"picture p{class}\" role=\"img\" aria-label=\"the scene's picture\"></div>"
-        ))
+        Some(
+            html! { div class={ "picture p" (class) } role="img" aria-label="the scene's picture" {} },
+        )
     }
 }
 
@@ -127,16 +117,12 @@ fn short_title(side: &Side) -> String {
 }
 
 /// One side's lines, with those marked that the other lacks.
-fn marked(merged: &[(Verdict, String)], side: usize) -> String {
-    let lines = merged.iter().filter_map(|(verdict, text)| match (verdict, side) {
-        (Verdict::Same, _) => Some(escape(text)),
-        (Verdict::Removed, 0) => Some(format!("<del>{}</del>", escape(text))),
-        (Verdict::Added, 1) => Some(format!("<ins>{}</ins>", escape(text))),
-        _ => None,
-    });
-    lines.collect::<Vec<_>>().join("\n")
-}
-
-fn escape(text: &str) -> String {
-    encode_text(&printable(text)).into()
+fn marked(merged: &[(Verdict, String)], side: usize) -> Markup {
+    let lacking = [Verdict::Added, Verdict::Removed][side];
+    html! {
+        @for (verdict, text) in merged.iter().filter(|line| line.0 != lacking) {
+            @match verdict { Verdict::Removed => del { (text) }, Verdict::Added => ins { (text) }, _ => (text) }
+            "\n"
+        }
+    }
 }

@@ -13,7 +13,7 @@ pub(crate) use side::Side;
 
 use crate::formats::graph::{Op, Place};
 use align::Pair;
-use changes::Change;
+use changes::StatementChange;
 
 /// Two graphs, with each function and statement beside its counterpart.
 pub(crate) struct Diff<'a> {
@@ -26,13 +26,13 @@ pub(crate) struct Diff<'a> {
 /// A function of either graph, or one of each.
 struct Section {
     functions: Pair<usize>,
-    rows: Vec<Row>,
+    rows: Vec<StatementPair>,
 }
 
 /// A statement of either graph, or one of each.
-struct Row {
+struct StatementPair {
     places: Pair<Place>,
-    changes: Vec<Change>,
+    changes: Vec<StatementChange>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +62,7 @@ impl Verdict {
     }
 }
 
-impl Row {
+impl StatementPair {
     fn verdict(&self) -> Verdict {
         Verdict::of(&self.places, !self.changes.is_empty())
     }
@@ -78,7 +78,8 @@ impl<'a> Diff<'a> {
         let sides = [old, new];
         let aligned = align::graphs(sides);
         let anchors = anchors(&aligned);
-        let row = |places| Row { places, changes: changes::between(sides, places, &anchors) };
+        let row =
+            |places| StatementPair { places, changes: changes::between(sides, places, &anchors) };
         let sections = aligned.iter().map(|(functions, rows)| Section {
             functions: *functions,
             rows: rows.iter().copied().map(row).collect(),
@@ -119,9 +120,9 @@ impl<'a> Diff<'a> {
     }
 
     /// Each side's lines for a row: its script text, and after that any briefing that a difference concerns.
-    fn texts(&self, row: &Row) -> [Vec<String>; 2] {
+    fn texts(&self, row: &StatementPair) -> [Vec<String>; 2] {
         let language = row.changes.iter().find_map(|change| match change {
-            Change::Briefing(language) => Some(*language),
+            StatementChange::Briefing(language) => Some(*language),
             _ => None,
         });
         let language = language.or(self.sides[0].languages.first().copied());
@@ -142,7 +143,7 @@ impl<'a> Diff<'a> {
         if self.is_empty() {
             return "No differences.".into();
         }
-        let is_scene = |row: &Row| {
+        let is_scene = |row: &StatementPair| {
             (0..2).any(|side| {
                 row.places[side].is_some_and(|at| matches!(self.sides[side].op(at), Op::Scene(_)))
             })

@@ -1,6 +1,6 @@
 //! Differences as lines of text.
 
-use super::{Diff, Row, Section, Verdict, matching, numbers};
+use super::{Diff, Section, StatementPair, Verdict, matching, numbers};
 use crate::error::printable;
 
 /// Unchanged statements shown on each side of a difference.
@@ -43,7 +43,7 @@ impl Diff<'_> {
         }
     }
 
-    fn add_row(&self, row: &Row, lines: &mut Vec<(Verdict, String)>) {
+    fn add_row(&self, row: &StatementPair, lines: &mut Vec<(Verdict, String)>) {
         let verdict = row.verdict();
         let [old, new] = row.places.map(|place| place.map(numbers).unwrap_or_default());
         let margin = format!("{} {old:<7} {new:<7}", verdict.mark());

@@ -5,21 +5,21 @@ use std::io::{self, Seek, SeekFrom, Write};
 
 use png::{ColorType, DeflateCompression, Encoder, Filter, Writer};
 
-use super::film::{Layout, Out};
 use super::shots::{Area, Shot, ShotWriter};
+use super::sink::{FilmLayout, OutFile};
 
 /// Where the type of the `acTL` chunk lies: after the signature, `IHDR` and its own length.
 const ANIMATION_CONTROL: u64 = 8 + 25 + 4;
 
 pub(super) struct Apng {
-    writer: Writer<Out>,
+    writer: Writer<OutFile>,
     /// The same file, for the count of frames at its start, which is known only at the end.
     file: File,
     frames: u32,
 }
 
 impl Apng {
-    pub(super) fn new(out: Out, layout: &Layout) -> io::Result<Self> {
+    pub(super) fn new(out: OutFile, layout: &FilmLayout) -> io::Result<Self> {
         let file = out.get_ref().try_clone()?;
         let mut encoder = Encoder::new(out, layout.width.into(), layout.height.into());
         encoder.set_color(ColorType::Rgb);

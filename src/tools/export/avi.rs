@@ -2,19 +2,19 @@
 
 use std::io;
 
-use super::film::{Layout, Out, SAMPLE_RATE, Sink};
+use super::sink::{FilmLayout, OutFile, SAMPLE_RATE, Sink};
 use crate::formats::avi::{AudioFormat, Video, Writer};
 use crate::formats::zmbv::{self, Encoder, PixelFormat};
 use crate::formats::{Level, Palette};
 
 pub(super) struct AviSink {
-    writer: Writer<Out>,
+    writer: Writer<OutFile>,
     encoder: Encoder,
 }
 
 impl AviSink {
-    pub(super) fn new(out: Out, layout: &Layout) -> io::Result<Self> {
-        let &Layout { width, height, rate, .. } = layout;
+    pub(super) fn new(out: OutFile, layout: &FilmLayout) -> io::Result<Self> {
+        let &FilmLayout { width, height, rate, .. } = layout;
         let video = Video { codec: *b"ZMBV", width: width.into(), height: height.into(), rate };
         let audio = layout.sound.then_some(AudioFormat { rate: SAMPLE_RATE, channels: 2 });
         Ok(Self {

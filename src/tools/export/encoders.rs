@@ -13,20 +13,20 @@ pub(crate) enum Container {
 }
 
 /// An encoder's name, and then its options.
-type Encoder = &'static str;
+type EncoderArguments = &'static str;
 
-const X264: Encoder = "libx264 -preset veryfast -crf 16";
-const OPEN_H264: Encoder = "libopenh264 -b:v 12M";
-const VP9: Encoder = "libvpx-vp9 -deadline realtime -cpu-used 7 -row-mt 1 -crf 24 -b:v 0";
-const VP8: Encoder = "libvpx -deadline realtime -cpu-used 7 -crf 8 -b:v 12M";
-const MPEG4: Encoder = "mpeg4 -q:v 2";
+const X264: EncoderArguments = "libx264 -preset veryfast -crf 16";
+const OPEN_H264: EncoderArguments = "libopenh264 -b:v 12M";
+const VP9: EncoderArguments = "libvpx-vp9 -deadline realtime -cpu-used 7 -row-mt 1 -crf 24 -b:v 0";
+const VP8: EncoderArguments = "libvpx -deadline realtime -cpu-used 7 -crf 8 -b:v 12M";
+const MPEG4: EncoderArguments = "mpeg4 -q:v 2";
 
 impl Container {
     /// FFmpeg's arguments for it, or what is lacking.
     pub(super) fn arguments(self) -> Result<Vec<&'static str>, String> {
         let installed = installed().ok_or("FFmpeg, which is not installed")?;
-        let best = |choices: &[Encoder]| {
-            let name = |encoder: &Encoder| encoder.split(' ').next().unwrap_or_default();
+        let best = |choices: &[EncoderArguments]| {
+            let name = |encoder: &EncoderArguments| encoder.split(' ').next().unwrap_or_default();
             let found = choices.iter().find(|it| installed.iter().any(|have| have == name(it)));
             found.copied().ok_or_else(|| {
                 let names = Vec::from_iter(choices.iter().map(name)).join(" or ");

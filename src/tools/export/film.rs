@@ -8,81 +8,31 @@ use super::apng::Apng;
 use super::avi::AviSink;
 use super::gif::Gif;
 use super::shots::Shots;
+use super::sink::{FilmLayout, OutFile, Sink};
 use super::stills::FrameFolder;
-use super::subtitles::{self, Cue};
+use super::subtitles;
 use super::wav::WavSink;
-use super::{Format, video};
+use super::{ExportFormat, video};
 use crate::Result;
 use crate::formats::Palette;
-use crate::formats::avi::FrameRate;
 use crate::tools::output::{Draft, cannot_write};
+use crate::tools::progress::ProgressMeter;
 
-/// Sample frames a second in every export. They are stereo, of 16 bits.
-pub(super) const SAMPLE_RATE: u32 = 48_000;
-
-/// The height of video written through FFmpeg, unless the user chooses another.
-pub(crate) const VIDEO_HEIGHT: u32 = 960;
-
-/// All that a writer must know before the first frame.
-#[derive(Clone, Debug)]
-pub(crate) struct Layout {
-    pub(super) width: u16,
-    pub(super) height: u16,
-    pub(super) rate: FrameRate,
-    pub(super) sound: bool,
-    /// The number in the name of the first file of a folder.
-    pub(super) first_frame: u64,
-    pub(super) video_height: u32,
-    pub(super) chapters: Vec<Cue>,
-    pub(super) captions: Vec<Cue>,
-}
-
-impl Layout {
-    /// Pictures alone.
-    pub(crate) fn silent(width: u16, height: u16, rate: FrameRate) -> Self {
-        Self {
-            width,
-            height,
-            rate,
-            sound: false,
-            first_frame: 0,
-            video_height: VIDEO_HEIGHT,
-            chapters: Vec::new(),
-            captions: Vec::new(),
-        }
-    }
-}
-
-/// Takes what its format has room for, and ignores the rest.
-pub(super) trait Sink {
-    fn picture(&mut self, _pixels: &[u8], _palette: &Palette) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn sound(&mut self, _samples: &[i16]) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn finish(self: Box<Self>) -> io::Result<()>;
-}
-
-pub(super) type Out = BufWriter<File>;
-
-/// An export in progress. An existing file is replaced by [`Film::finish`], and not before.
-pub(crate) struct Film {
+/// An export in progress. An existing file is replaced by [`FilmWriter::finish`], and not before.
+pub(crate) struct FilmWriter {
     path: PathBuf,
-    format: Format,
-    layout: Layout,
+    format: ExportFormat,
+    layout: FilmLayout,
     sink: Box<dyn Sink>,
     /// `None` for a folder. For FFmpeg's formats, an AVI that is converted at the end.
     draft: Option<Draft>,
 }
 
-impl Film {
+impl FilmWriter {
     /// Starts the file or folder that `path` names, in the format of its extension.
-    pub(crate) fn create(path: &Path, layout: Layout) -> Result<Self> {
-        let format = Format::of(path)?;
-        let (sink, draft): (Box<dyn Sink>, _) = if format == Format::Frames {
+    pub(crate) fn create(path: &Path, layout: FilmLayout) -> Result<Self> {
+        let format = ExportFormat::of(path)?;
+        let (sink, draft): (Box<dyn Sink>, _) = if format == ExportFormat::Frames {
             (Box::new(FrameFolder::create(path, &layout)?), None)
         } else {
             let draft = Draft::new(path)?;
@@ -106,11 +56,11 @@ impl Film {
         self.sink.sound(samples).map_err(|cause| cannot_write(&self.path, cause))
     }
 
-    pub(crate) fn finish(self) -> Result<()> {
+    pub(crate) fn finish(self, progress: &ProgressMeter) -> Result<()> {
         self.sink.finish().map_err(|cause| cannot_write(&self.path, cause))?;
         match (self.format, self.draft) {
-            (Format::Video(container), Some(avi)) => {
-                video::convert(&avi, container, &self.layout, &self.path)
+            (ExportFormat::Video(container), Some(avi)) => {
+                video::convert(&avi, container, &self.layout, &self.path, progress)
             }
             (_, Some(draft)) => draft.commit(),
             (_, None) => Ok(()),
@@ -118,20 +68,22 @@ impl Film {
     }
 }
 
-fn file_sink(format: Format, file: &File, layout: &Layout) -> io::Result<Box<dyn Sink>> {
+fn file_sink(format: ExportFormat, file: &File, layout: &FilmLayout) -> io::Result<Box<dyn Sink>> {
     let out = BufWriter::new(file.try_clone()?);
     Ok(match format {
-        Format::Gif => Box::new(Shots::new(Gif::new(out, layout)?, layout)),
-        Format::Apng | Format::Frames => Box::new(Shots::new(Apng::new(out, layout)?, layout)),
-        Format::Avi | Format::Video(_) => Box::new(AviSink::new(out, layout)?),
-        Format::Wav => Box::new(WavSink::new(out)?),
-        Format::Srt => Box::new(Text(out, subtitles::srt(&layout.captions))),
-        Format::Vtt => Box::new(Text(out, subtitles::vtt(&layout.captions))),
+        ExportFormat::Gif => Box::new(Shots::new(Gif::new(out, layout)?, layout)),
+        ExportFormat::Apng | ExportFormat::Frames => {
+            Box::new(Shots::new(Apng::new(out, layout)?, layout))
+        }
+        ExportFormat::Avi | ExportFormat::Video(_) => Box::new(AviSink::new(out, layout)?),
+        ExportFormat::Wav => Box::new(WavSink::new(out)?),
+        ExportFormat::Srt => Box::new(Text(out, subtitles::srt(&layout.captions))),
+        ExportFormat::Vtt => Box::new(Text(out, subtitles::vtt(&layout.captions))),
     })
 }
 
 /// A file whose whole content is known from the layout.
-struct Text(Out, String);
+struct Text(OutFile, String);
 
 impl Sink for Text {
     fn finish(mut self: Box<Self>) -> io::Result<()> {

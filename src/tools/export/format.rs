@@ -7,7 +7,7 @@ use crate::{Error, Result};
 
 /// What an export writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Format {
+pub(crate) enum ExportFormat {
     Avi,
     Video(Container),
     Gif,
@@ -19,7 +19,7 @@ pub(crate) enum Format {
     Vtt,
 }
 
-impl Format {
+impl ExportFormat {
     /// Chooses by the extension. It fails, before any work is done, if the format needs an FFmpeg that is not there.
     pub(crate) fn of(path: &Path) -> Result<Self> {
         if path.to_string_lossy().ends_with(is_separator) {

@@ -4,13 +4,13 @@ use std::io::{self, Write};
 
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 
-use super::film::{Layout, Out};
 use super::shots::{Area, Shot, ShotWriter};
+use super::sink::{FilmLayout, OutFile};
 
-pub(super) struct Gif(Encoder<Out>);
+pub(super) struct Gif(Encoder<OutFile>);
 
 impl Gif {
-    pub(super) fn new(out: Out, layout: &Layout) -> io::Result<Self> {
+    pub(super) fn new(out: OutFile, layout: &FilmLayout) -> io::Result<Self> {
         let mut encoder =
             Encoder::new(out, layout.width, layout.height, &[]).map_err(io::Error::other)?;
         encoder.set_repeat(Repeat::Infinite).map_err(io::Error::other)?;

@@ -1,18 +1,19 @@
-//! Playing a presentation into a [`Film`].
+//! Playing a presentation into a [`FilmWriter`].
 
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 
-use super::film::{SAMPLE_RATE, VIDEO_HEIGHT};
-use super::recorder::{Recorder, Sound};
+use super::recorder::{Sound, SoundRecorder};
+use super::sink::{SAMPLE_RATE, VIDEO_HEIGHT};
 use super::subtitles::Cue;
-use super::{Film, Format, Layout};
+use super::{ExportFormat, FilmLayout, FilmWriter};
 use crate::engine::machine::{Machine, Phase};
 use crate::engine::sound::{StereoFrame, to_pcm};
 use crate::engine::timeline::Playback;
 use crate::formats::avi::FrameRate;
 use crate::formats::{HEIGHT, WIDTH};
-use crate::tools::{parallel, progress};
+use crate::tools::parallel;
+use crate::tools::progress::ProgressMeter;
 use crate::{Error, Result};
 
 /// Retraces by which the sound may run ahead, so that neither side waits in a busy scene.
@@ -23,7 +24,7 @@ const MAX_SOUND_FRAMES: u64 = (u32::MAX as u64 - 1024) / 4;
 
 /// The choices that an export adds to those of playback.
 #[derive(Clone)]
-pub(crate) struct Options {
+pub(crate) struct ExportOptions {
     pub(crate) sound: Sound,
     /// The first retrace to write.
     pub(crate) from: u64,
@@ -31,7 +32,7 @@ pub(crate) struct Options {
     pub(crate) video_height: u32,
 }
 
-impl Default for Options {
+impl Default for ExportOptions {
     fn default() -> Self {
         Self { sound: Sound::default(), from: 0, video_height: VIDEO_HEIGHT }
     }
@@ -40,26 +41,28 @@ impl Default for Options {
 /// Writes what `playback` shows, in the format that the extension of `path` names, and gives the warnings.
 pub(crate) fn presentation(
     playback: &Playback,
-    options: &Options,
+    options: &ExportOptions,
     path: &Path,
+    progress: &ProgressMeter,
 ) -> Result<Vec<String>> {
-    let format = Format::of(path)?;
+    let format = ExportFormat::of(path)?;
     let Rehearsal { layout, retraces, mut warnings } =
         Rehearsal::of(playback.clone(), options, format).map_err(|it| it.within(path.display()))?;
     if format.is_subtitles() && layout.captions.is_empty() {
         warnings.push(format!("{}: there are no captions to write", path.display()));
     }
-    let mut film = Film::create(path, Layout { sound: format.has_sound(), ..layout })?;
+    let mut film = FilmWriter::create(path, FilmLayout { sound: format.has_sound(), ..layout })?;
     if !format.is_subtitles() {
         let game = playback.machine().game();
         let mut recorder = format
             .has_sound()
-            .then(|| Recorder::new(game, &options.sound, SAMPLE_RATE))
+            .then(|| SoundRecorder::new(game, &options.sound, SAMPLE_RATE))
             .transpose()?;
-        perform(playback, options.from, retraces, recorder.as_mut(), &mut film)?;
-        warnings.extend(recorder.iter_mut().flat_map(Recorder::take_warnings));
+        progress.begin("Exporting", retraces);
+        perform(playback, options.from, recorder.as_mut(), &mut film, progress)?;
+        warnings.extend(recorder.into_iter().flat_map(SoundRecorder::into_warnings));
     }
-    film.finish()?;
+    film.finish(progress)?;
     Ok(warnings)
 }
 
@@ -67,15 +70,15 @@ pub(crate) fn presentation(
 fn perform(
     playback: &Playback,
     from: u64,
-    retraces: u64,
-    recorder: Option<&mut Recorder>,
-    film: &mut Film,
+    recorder: Option<&mut SoundRecorder>,
+    film: &mut FilmWriter,
+    progress: &ProgressMeter,
 ) -> Result<()> {
     let (sender, sounds) = mpsc::sync_channel(SOUNDS_AHEAD);
     let for_sound = playback.clone();
     let (rendered, written) = parallel::both(
         move || recorder.map_or(Ok(()), |recorder| render_sound(for_sound, recorder, &sender)),
-        || write_frames(playback.clone(), from, retraces, sounds, film),
+        || write_frames(playback.clone(), from, sounds, film, progress),
     );
     written.and(rendered)
 }
@@ -83,7 +86,7 @@ fn perform(
 /// Sends the sound that leads up to each retrace, and then that of the last, while anyone listens.
 fn render_sound(
     mut playback: Playback,
-    recorder: &mut Recorder,
+    recorder: &mut SoundRecorder,
     sender: &SyncSender<Vec<i16>>,
 ) -> Result<()> {
     let send = |samples: &[StereoFrame]| {
@@ -102,11 +105,10 @@ fn render_sound(
 fn write_frames(
     mut playback: Playback,
     from: u64,
-    retraces: u64,
     sounds: Receiver<Vec<i16>>,
-    film: &mut Film,
+    film: &mut FilmWriter,
+    progress: &ProgressMeter,
 ) -> Result<()> {
-    let bar = progress::bar("Exporting", Some(retraces));
     while playback.step()? {
         let machine = playback.machine();
         // Sound before the range is rendered too, so that the range is an exact cut of the whole.
@@ -118,24 +120,24 @@ fn write_frames(
         if machine.retrace().0 >= from {
             film.picture(machine.frame().pixels(), machine.frame().dac())?;
         }
-        bar.inc(1);
+        progress.advance(1);
     }
     sounds.iter().try_for_each(|samples| film.sound(&samples))
 }
 
 /// What a first, silent run finds out. It also meets any error before a file is begun.
 struct Rehearsal {
-    layout: Layout,
+    layout: FilmLayout,
     retraces: u64,
     warnings: Vec<String>,
 }
 
 impl Rehearsal {
-    fn of(mut playback: Playback, options: &Options, format: Format) -> Result<Self> {
+    fn of(mut playback: Playback, options: &ExportOptions, format: ExportFormat) -> Result<Self> {
         let (frames, seconds) = playback.machine().refresh().fraction();
         let rate = FrameRate::new(frames, seconds)
             .ok_or_else(|| Error::refused("the refresh rate is zero"))?;
-        let (mut chapters, mut captions) = (Track::default(), Track::default());
+        let (mut chapters, mut captions) = (CueTrack::default(), CueTrack::default());
         let (mut retraces, mut warnings) = (0u64, Vec::new());
         while playback.step()? {
             warnings.extend(playback.take_warnings());
@@ -178,12 +180,12 @@ impl Rehearsal {
             )));
         }
         captions.cues.retain(|cue| !cue.text.is_empty());
-        let layout = Layout {
+        let layout = FilmLayout {
             first_frame: options.from,
             video_height: options.video_height,
             chapters: chapters.cues,
             captions: captions.cues,
-            ..Layout::silent(WIDTH as u16, HEIGHT as u16, rate)
+            ..FilmLayout::silent(WIDTH as u16, HEIGHT as u16, rate)
         };
         Ok(Self { layout, retraces, warnings })
     }
@@ -191,12 +193,12 @@ impl Rehearsal {
 
 /// At most one cue for each showing of a scene.
 #[derive(Default)]
-struct Track {
+struct CueTrack {
     cues: Vec<Cue>,
     showing: u64,
 }
 
-impl Track {
+impl CueTrack {
     fn extend(&mut self, machine: &Machine, start: u64, end: u64, text: impl FnOnce() -> String) {
         match self.cues.last_mut() {
             Some(cue) if self.showing == machine.scenes_started() => cue.milliseconds.end = end,

@@ -1,25 +1,31 @@
 //! A presentation's sound, one retrace at a time.
 
-use crate::engine::machine::{Event, Machine};
+use crate::engine::flow;
+use crate::engine::machine::{Event, Machine, Settings};
 use crate::engine::sound::{Command, Mixer, Music, Setup, StereoFrame};
 use crate::{Game, Result};
 
 /// Which music a run has. The default is FM, with nothing playing at the start.
 #[derive(Clone, Default)]
 pub(crate) struct Sound {
-    pub(crate) setup: Setup,
+    setup: Setup,
     /// The tune that is playing already.
-    pub(crate) tune: Option<u8>,
+    tune: Option<u8>,
 }
 
 impl Sound {
+    /// Without a `tune`, a run starts with the one that the game would have playing.
+    pub(crate) fn new(game: &Game, settings: &Settings, setup: Setup, tune: Option<u8>) -> Self {
+        Self { setup, tune: tune.or_else(|| flow::inherited_tune(game, settings)) }
+    }
+
     pub(crate) fn music(&self, game: &Game) -> Music {
         Music::new(game, self.setup.device, self.tune)
     }
 }
 
 /// Follows a machine, and renders what it asks for.
-pub(crate) struct Recorder {
+pub(crate) struct SoundRecorder {
     game: Game,
     music: Music,
     mixer: Mixer,
@@ -27,7 +33,7 @@ pub(crate) struct Recorder {
     samples: Vec<StereoFrame>,
 }
 
-impl Recorder {
+impl SoundRecorder {
     /// For a run from its start, which is exact to the sample.
     pub(crate) fn new(game: &Game, sound: &Sound, rate: u32) -> Result<Self> {
         let mixer = Mixer::new(game, &sound.setup, rate)?;
@@ -56,7 +62,7 @@ impl Recorder {
         &self.samples
     }
 
-    pub(crate) fn take_warnings(&mut self) -> Vec<String> {
+    pub(crate) fn into_warnings(mut self) -> Vec<String> {
         [self.music.take_warnings(), self.mixer.take_warnings()].concat()
     }
 }

@@ -3,7 +3,7 @@
 use std::io;
 use std::ops::Range;
 
-use super::film::{Layout, Sink};
+use super::sink::{FilmLayout, Sink};
 use crate::formats::Palette;
 use crate::formats::avi::FrameRate;
 
@@ -83,7 +83,7 @@ pub(super) struct Shots<W> {
 }
 
 impl<W: ShotWriter> Shots<W> {
-    pub(super) fn new(writer: W, layout: &Layout) -> Self {
+    pub(super) fn new(writer: W, layout: &FilmLayout) -> Self {
         let (width, rate) = (layout.width.into(), layout.rate);
         Self { writer, width, rate, frames: 0, written: None, written_ticks: 0, pending: None }
     }

@@ -4,7 +4,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::film::{Layout, Sink};
+use super::sink::{FilmLayout, Sink};
 use crate::Result;
 use crate::formats::{Palette, Pixels, WIDTH, png};
 use crate::tools::output::{self, cannot_write};
@@ -38,7 +38,7 @@ pub(super) struct FrameFolder {
 
 impl FrameFolder {
     /// A folder cannot be replaced in one step, so one that holds frames already is refused.
-    pub(super) fn create(folder: &Path, layout: &Layout) -> Result<Self> {
+    pub(super) fn create(folder: &Path, layout: &FilmLayout) -> Result<Self> {
         let mut entries = fs::create_dir_all(folder)
             .and_then(|()| fs::read_dir(folder))
             .map_err(|cause| cannot_write(folder, cause))?;

@@ -1,24 +1,25 @@
 //! Video for ordinary players and the web, which FFmpeg makes from our AVI.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
 use super::encoders::Container;
 use super::ffmpeg::{self, Process, local};
-use super::{Layout, subtitles};
+use super::{FilmLayout, subtitles};
 use crate::Result;
 use crate::formats::{HEIGHT, WIDTH};
 use crate::tools::output::{Draft, cannot_write};
-use crate::tools::progress;
+use crate::tools::progress::ProgressMeter;
 
 /// Encodes `avi`, with the layout's chapters and captions, and puts the result at `path`.
 pub(super) fn convert(
     avi: &Draft,
     container: Container,
-    layout: &Layout,
+    layout: &FilmLayout,
     path: &Path,
+    progress: &ProgressMeter,
 ) -> Result<()> {
     let text_file = |text: String| -> Result<Draft> {
         let draft = Draft::new(path)?;
@@ -47,20 +48,25 @@ pub(super) fn convert(
     }
     command.args(["-map_chapters", "1", "-vf", &scaling(layout)]);
     command.args(COMMON.split(' ')).args(encoders).arg(local(result.path()));
-    feed(&mut command, avi.path()).map_err(|cause| {
+    feed(&mut command, avi.path(), progress).map_err(|cause| {
         cannot_write(path, cause).with_hint("an export to .avi needs no other program")
     })?;
     result.commit()
 }
 
-fn feed(command: &mut Command, avi: &Path) -> io::Result<()> {
+fn feed(command: &mut Command, avi: &Path, progress: &ProgressMeter) -> io::Result<()> {
+    const PIECE: u64 = 1 << 16;
     let avi = File::open(avi)?;
-    let bar = progress::bar("Encoding", Some(avi.metadata()?.len()));
+    let size = avi.metadata()?.len();
+    progress.begin("Encoding", size);
     let mut process = Process::start(command)?;
-    let copied = io::copy(&mut bar.wrap_read(avi), process.input()?);
+    let input = process.input()?;
+    let copied = (0..size.div_ceil(PIECE)).try_for_each(|_| {
+        io::copy(&mut (&avi).take(PIECE), input).map(|bytes| progress.advance(bytes))
+    });
     // If FFmpeg gave up, its reason says more than our broken pipe.
     process.finish()?;
-    copied.map(drop)
+    copied
 }
 
 /// `bitexact` leaves out the random identifiers and version strings that would make two exports differ.
@@ -68,7 +74,7 @@ const COMMON: &str = "-pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 
                       -b:a 192k -fflags +bitexact -flags +bitexact";
 
 /// Whole-pixel enlargement past the wanted size, then averaging down to it: sharp, and every pixel the same size.
-fn scaling(layout: &Layout) -> String {
+fn scaling(layout: &FilmLayout) -> String {
     let (width, height) = (u32::from(layout.width), u32::from(layout.height));
     // Pixels have the shape of the VGA's, which makes a whole screen 4:3.
     let shown_height = layout.video_height.next_multiple_of(2);

@@ -4,19 +4,17 @@ use std::io;
 
 use hound::{SampleFormat, WavSpec, WavWriter};
 
-use super::film::{Out, SAMPLE_RATE, Sink};
+use super::sink::{OutFile, SAMPLE_RATE, Sink};
 
-pub(super) struct WavSink(WavWriter<Out>);
+pub(super) fn spec(sample_rate: u32) -> WavSpec {
+    WavSpec { channels: 2, sample_rate, bits_per_sample: 16, sample_format: SampleFormat::Int }
+}
+
+pub(super) struct WavSink(WavWriter<OutFile>);
 
 impl WavSink {
-    pub(super) fn new(out: Out) -> io::Result<Self> {
-        let spec = WavSpec {
-            channels: 2,
-            sample_rate: SAMPLE_RATE,
-            bits_per_sample: 16,
-            sample_format: SampleFormat::Int,
-        };
-        WavWriter::new(out, spec).map(Self).map_err(io::Error::other)
+    pub(super) fn new(out: OutFile) -> io::Result<Self> {
+        WavWriter::new(out, spec(SAMPLE_RATE)).map(Self).map_err(io::Error::other)
     }
 }
 

@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{BUILD_NOTE, Entry, Found, Ledger, Maker, sha256};
+use super::{BUILD_NOTE, Found, Ledger, Maker, WrittenFile, sha256};
 use crate::tools::output::cannot_write;
 use crate::{Error, Result};
 
@@ -44,7 +44,7 @@ pub(crate) struct Batch {
 #[derive(Default)]
 struct Plan {
     /// Every file of the batch.
-    entries: BTreeSet<Entry>,
+    entries: BTreeSet<WrittenFile>,
     /// Those that are not there already.
     moves: Vec<String>,
     removals: Vec<String>,
@@ -164,7 +164,7 @@ impl Batch {
                 continue;
             }
             let (new, path) = (self.gathered(name), self.destination(name));
-            let entry = Entry {
+            let entry = WrittenFile {
                 path: name.clone(),
                 sha256: sha256(&new).map_err(|cause| cannot_write(&path, cause))?,
             };

@@ -57,11 +57,11 @@ impl Maker {
 /// The files that a command wrote in a folder. While a run replaces a file, both versions are listed.
 #[derive(Default, PartialEq, Eq, Serialize, Deserialize)]
 struct Ledger {
-    files: BTreeSet<Entry>,
+    files: BTreeSet<WrittenFile>,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-struct Entry {
+struct WrittenFile {
     /// From the folder, with forward slashes.
     path: String,
     sha256: String,

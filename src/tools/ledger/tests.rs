@@ -61,7 +61,9 @@ fn a_run_that_stopped_half_way_is_taken_up() {
     let mut ledger = Ledger::read(&record).unwrap();
     fs::write(folder.join("a"), "2").unwrap();
     let new = sha256(&folder.join("a")).unwrap();
-    ledger.files.extend(["a", "b"].map(|path| Entry { path: path.into(), sha256: new.clone() }));
+    ledger
+        .files
+        .extend(["a", "b"].map(|path| WrittenFile { path: path.into(), sha256: new.clone() }));
     ledger.write(&record).unwrap();
     fs::create_dir_all(folder.join(".retrace-unfinished/files/b")).unwrap();
 
@@ -88,7 +90,7 @@ fn nothing_outside_the_folder_is_touched() {
     let (outside, folder) = (parent.path().join("outside"), parent.path().join("out"));
     fs::write(&outside, "1").unwrap();
     fs::create_dir(&folder).unwrap();
-    let entry = Entry { path: "../outside".into(), sha256: sha256(&outside).unwrap() };
+    let entry = WrittenFile { path: "../outside".into(), sha256: sha256(&outside).unwrap() };
     Ledger { files: [entry].into() }.write(&folder.join(Maker::Build.record_name())).unwrap();
     run(Maker::Build, &folder, &[]).unwrap();
     assert!(outside.exists());

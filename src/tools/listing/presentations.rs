@@ -106,7 +106,8 @@ impl Viewing {
                 && captions.len() < MOST_CAPTIONS
                 && let Some(caption) = machine.scene().and_then(|scene| scene.caption())
             {
-                captions.push(caption.text().split_whitespace().collect::<Vec<_>>().join(" "));
+                captions
+                    .push(caption.as_written().split_whitespace().collect::<Vec<_>>().join(" "));
             }
             watch(machine);
         })?;

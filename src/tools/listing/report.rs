@@ -7,10 +7,10 @@ use serde::Serialize;
 use super::{Length, Presentation, Viewing, VisualGroup, presentations};
 use crate::engine::flow::Soundtrack;
 use crate::engine::machine::{Language, Settings};
-use crate::error::printable;
 use crate::formats::kind::Kind;
 use crate::tools::catalogue::{self, Catalogue, Resource};
 use crate::tools::parallel;
+use crate::tools::table::table;
 use crate::{Game, Result};
 
 /// The characters of music or captions that a table shows. JSON has them whole.
@@ -205,29 +205,5 @@ fn shortened(mut text: String) -> String {
 }
 
 fn cells<const N: usize>(values: [&dyn Display; N]) -> Vec<String> {
-    values.map(|value| printable(&value.to_string().replace(['\n', '\t'], " "))).into()
-}
-
-/// A column whose head starts with `>` is aligned to the right.
-fn table(
-    f: &mut Formatter<'_>,
-    heads: &[&str],
-    rows: impl Iterator<Item = Vec<String>>,
-) -> fmt::Result {
-    let titles = heads.iter().map(|head| head.trim_start_matches('>').into()).collect();
-    let rows: Vec<Vec<String>> = [titles].into_iter().chain(rows).collect();
-    let width =
-        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let widths: Vec<_> = (0..heads.len()).map(width).collect();
-    for row in &rows {
-        let padded = row.iter().zip(heads).zip(&widths).map(|((cell, head), &width)| {
-            if head.starts_with('>') {
-                format!("{cell:>width$}")
-            } else {
-                format!("{cell:<width$}")
-            }
-        });
-        writeln!(f, "{}", padded.collect::<Vec<_>>().join("  ").trim_end())?;
-    }
-    Ok(())
+    values.map(ToString::to_string).into()
 }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use super::{Bank, Format, Item, Movie, Origin, font, neighbours};
+use super::{Bank, Item, ItemOrigin, MediaFormat, Movie, font, neighbours};
 use crate::engine::sound;
 use crate::error::printable;
 use crate::formats::battle_isle::{self, Film, Library};
@@ -94,23 +94,23 @@ impl Item {
     pub(crate) fn decode(&self) -> Result<Decoded> {
         let bytes = self.bytes()?;
         let content = match (&self.origin, self.format) {
-            (Origin::Font(style), _) => {
+            (ItemOrigin::Font(style), _) => {
                 Content::Font { glyphs: font::bank(style), sample: font::sample(style) }
             }
-            (_, Format::Resource(kind)) => {
+            (_, MediaFormat::Resource(kind)) => {
                 resource(kind, &bytes).map_err(|cause| self.error(cause))?
             }
-            (_, Format::Library) => self.library(&bytes)?,
-            (_, Format::Film) => return self.film(bytes),
-            (_, Format::Palettes) => {
+            (_, MediaFormat::Library) => self.library(&bytes)?,
+            (_, MediaFormat::Film) => return self.film(bytes),
+            (_, MediaFormat::Palettes) => {
                 let file =
                     battle_isle::palette::parse(&bytes).map_err(|cause| self.error(cause))?;
                 Content::Palettes { palettes: file.palettes, bits: file.bits }
             }
-            (_, Format::NameList) => {
+            (_, MediaFormat::NameList) => {
                 Content::Text(numbered(&battle_isle::name_list(&bytes).unwrap_or_default()))
             }
-            (_, Format::Font) => Content::Data,
+            (_, MediaFormat::Font) => Content::Data,
         };
         Ok(Decoded { bytes, content, fault: None })
     }
@@ -118,7 +118,7 @@ impl Item {
     fn library(&self, bytes: &[u8]) -> Result<Content> {
         let library = Library::parse(bytes).map_err(|cause| self.error(cause))?;
         let names = match &self.origin {
-            Origin::File(path) => neighbours::names_beside(path),
+            ItemOrigin::File(path) => neighbours::names_beside(path),
             _ => None,
         };
         let bank = Bank::of_library(&library, self.file_name(), &names.unwrap_or_default());
@@ -140,7 +140,7 @@ impl Item {
 
     fn error(&self, cause: impl Display) -> Error {
         match &self.origin {
-            Origin::File(path) => Error::damaged(path.display(), cause),
+            ItemOrigin::File(path) => Error::damaged(path.display(), cause),
             _ => Error::damaged(&self.name, cause),
         }
     }

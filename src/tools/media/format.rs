@@ -7,7 +7,7 @@ use crate::formats::kind::Kind;
 
 /// The format of an item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Format {
+pub(crate) enum MediaFormat {
     /// One of TFX's, or IFF, text or unknown data from anywhere.
     Resource(Kind),
     /// One style of TFX's executable.
@@ -19,7 +19,7 @@ pub(crate) enum Format {
     NameList,
 }
 
-impl Format {
+impl MediaFormat {
     /// The format of a resource of TFX. Its name settles what its content leaves in doubt, so that
     /// a damaged resource is reported instead of passing as unknown data.
     pub(super) fn of_resource(name: &str, by_content: Kind) -> Self {
@@ -90,7 +90,7 @@ mod tests {
 
     #[test]
     fn a_name_decides_only_what_the_content_leaves_open() {
-        let kind = |name, by_content| Format::of_resource(name, by_content).name();
+        let kind = |name, by_content| MediaFormat::of_resource(name, by_content).name();
         assert_eq!(kind("anim\\cut.256", Kind::Other), "animation");
         assert_eq!(kind("DIGITS.TXT", Kind::Palette), "text");
         assert_eq!(kind("real.lbm", Kind::Ilbm), "ilbm");
@@ -99,9 +99,12 @@ mod tests {
 
     #[test]
     fn a_signature_outranks_an_extension() {
-        assert_eq!(Format::of_battle_isle("X.PAL", b"VDIF"), Some(Format::Film));
-        assert_eq!(Format::of_battle_isle("x.Lib", b""), Some(Format::Library));
-        assert_eq!(Format::of_battle_isle("CARPAL.DAT", &[0; 1536]), Some(Format::Palettes));
-        assert_eq!(Format::of_battle_isle("CARPAL.DAT", &[0; 1000]), None);
+        assert_eq!(MediaFormat::of_battle_isle("X.PAL", b"VDIF"), Some(MediaFormat::Film));
+        assert_eq!(MediaFormat::of_battle_isle("x.Lib", b""), Some(MediaFormat::Library));
+        assert_eq!(
+            MediaFormat::of_battle_isle("CARPAL.DAT", &[0; 1536]),
+            Some(MediaFormat::Palettes)
+        );
+        assert_eq!(MediaFormat::of_battle_isle("CARPAL.DAT", &[0; 1000]), None);
     }
 }

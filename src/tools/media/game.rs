@@ -1,6 +1,6 @@
 //! A TFX game's resources and fonts as items.
 
-use super::{Collection, Format, Input, Item, NamedPalette, Origin};
+use super::{Collection, Item, ItemOrigin, MediaFormat, MediaInput, NamedPalette};
 use crate::formats::Typeface;
 use crate::formats::kind::Kind;
 use crate::game::Game;
@@ -19,7 +19,8 @@ impl Collection {
             (item.name.starts_with('#').then(|| item.format.name()), item.name.clone())
         });
         // A sprite is often meant for the screen behind it, so screens offer their colours too.
-        let of_kind = |kind| items.iter().filter(move |item| item.format == Format::Resource(kind));
+        let of_kind =
+            |kind| items.iter().filter(move |item| item.format == MediaFormat::Resource(kind));
         let sources = of_kind(Kind::Palette).chain(of_kind(Kind::Screen));
         let palettes = sources
             .filter_map(|item| {
@@ -27,17 +28,17 @@ impl Collection {
             })
             .flatten()
             .collect();
-        Self { label: game.source().label().into(), items, palettes, input: Input::Game(game) }
+        Self { label: game.source().label().into(), items, palettes, input: MediaInput::Game(game) }
     }
 }
 
 fn item(game: &Game, resource: &Resource) -> Item {
     let name = resource.label();
-    let format = Format::of_resource(&name, resource.kind);
+    let format = MediaFormat::of_resource(&name, resource.kind);
     Item {
         id: resource.id,
         users: resource.uses.iter().map(ToString::to_string).collect(),
-        ..Item::new(name, format, resource.size as usize, Origin::Resource(game.clone()))
+        ..Item::new(name, format, resource.size as usize, ItemOrigin::Resource(game.clone()))
     }
 }
 
@@ -47,7 +48,7 @@ pub(super) fn fonts<'a>(
     folder: &'a str,
 ) -> impl Iterator<Item = Item> + 'a {
     let font = move |(number, style)| {
-        Item::new(format!("{folder}style-{number}"), Format::Font, 0, Origin::Font(style))
+        Item::new(format!("{folder}style-{number}"), MediaFormat::Font, 0, ItemOrigin::Font(style))
     };
     typeface.styles.iter().cloned().enumerate().map(font)
 }

@@ -1,54 +1,16 @@
 //! Files that are not part of a TFX game: one alone, or a folder such as Battle Isle's.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::neighbours::{self, PaletteFinder, lower_case_name};
-use super::{Collection, Format, Input, Item, Origin, game};
-use crate::formats::battle_isle::tpwm;
+use super::unpacked::{Packing, Unpacked, is_too_large, read};
+use super::{Collection, Item, ItemOrigin, MediaFormat, MediaInput, game};
 use crate::formats::kind::Kind;
-use crate::formats::{Archive, executable, ra};
+use crate::formats::{Archive, executable};
 use crate::{Error, Result};
 
 const MAX_DEPTH: usize = 32;
 const MAX_FILES: usize = 20_000;
-
-/// A file's bytes, unpacked once.
-pub(super) struct Unpacked {
-    pub(super) bytes: Vec<u8>,
-    packing: Option<Packing>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Packing {
-    Tpwm,
-    Ra,
-}
-
-pub(super) fn read(path: &Path) -> Result<Unpacked> {
-    let error = |cause: &dyn std::fmt::Display| Error::damaged(path.display(), cause);
-    if is_too_large(path) {
-        return Err(Error::limit(path.display(), "it is past the limit of 64 MiB a file"));
-    }
-    let stored = fs::read(path).map_err(|cause| Error::io(path.display(), cause))?;
-    Ok(if tpwm::is_packed(&stored) {
-        Unpacked {
-            bytes: tpwm::unpack(&stored).map_err(|cause| error(&cause))?,
-            packing: Some(Packing::Tpwm),
-        }
-    } else if ra::is_packed(&stored) {
-        Unpacked {
-            bytes: ra::unpack(&stored).map_err(|cause| error(&cause))?,
-            packing: Some(Packing::Ra),
-        }
-    } else {
-        Unpacked { bytes: stored, packing: None }
-    })
-}
-
-fn is_too_large(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|file| file.len() > ra::LARGEST_RESOURCE as u64)
-}
 
 /// Opens one file. `None` leaves it to be tried as a game: an archive, a disc image or a zip.
 pub(super) fn open_file(path: &Path) -> Result<Option<Collection>> {
@@ -60,16 +22,16 @@ pub(super) fn open_file(path: &Path) -> Result<Option<Collection>> {
     }
     let file = read(path)?;
     let label = path.display().to_string();
-    let input = Input::File(path.into());
+    let input = MediaInput::File(path.into());
     if let Ok(typeface) = executable::parse(&file.bytes) {
         let (items, palettes) = (game::fonts(&typeface, "").collect(), Vec::new());
         return Ok(Some(Collection { label, items, palettes, input }));
     }
     let format = format_of(path, &file);
     let unknown = match format {
-        Format::Resource(Kind::Other) => true,
+        MediaFormat::Resource(Kind::Other) => true,
         // An archive has no signature, and one that holds only texts looks like a text.
-        Format::Resource(Kind::Text) => lower_case.ends_with(".dat"),
+        MediaFormat::Resource(Kind::Text) => lower_case.ends_with(".dat"),
         _ => false,
     };
     let is_archive =
@@ -100,9 +62,10 @@ pub(super) fn open_folder(root: &Path) -> Result<Option<Collection>> {
         item(path, root, format_of(path, &file), file.bytes.len(), &mut finder)
     };
     let items: Vec<_> = paths.iter().map(describe).collect();
-    let worthwhile =
-        items.iter().any(|item| !matches!(item.format, Format::Resource(Kind::Text | Kind::Other)));
-    let (label, input) = (root.display().to_string(), Input::Folder(root.into()));
+    let worthwhile = items
+        .iter()
+        .any(|item| !matches!(item.format, MediaFormat::Resource(Kind::Text | Kind::Other)));
+    let (label, input) = (root.display().to_string(), MediaInput::Folder(root.into()));
     Ok(worthwhile.then(|| Collection { label, items, palettes: finder.into_palettes(), input }))
 }
 
@@ -126,26 +89,32 @@ fn list(folder: &Path, depth: usize, files: &mut Vec<PathBuf>) -> Result<()> {
     Ok(())
 }
 
-fn format_of(path: &Path, file: &Unpacked) -> Format {
+fn format_of(path: &Path, file: &Unpacked) -> MediaFormat {
     let name = lower_case_name(path);
-    if let Some(format) = Format::of_battle_isle(&name, &file.bytes) {
+    if let Some(format) = MediaFormat::of_battle_isle(&name, &file.bytes) {
         return format;
     }
     if neighbours::is_name_list(path, &file.bytes) {
-        return Format::NameList;
+        return MediaFormat::NameList;
     }
     match (Kind::of(&file.bytes), file.packing) {
-        (Kind::Text, Some(Packing::Tpwm)) => Format::Resource(Kind::Text),
+        (Kind::Text, Some(Packing::Tpwm)) => MediaFormat::Resource(Kind::Text),
         // TFX has no such packing, so any likeness to its formats is chance.
-        (_, Some(Packing::Tpwm)) => Format::Resource(Kind::Other),
-        (kind, _) => Format::of_resource(&name, kind),
+        (_, Some(Packing::Tpwm)) => MediaFormat::Resource(Kind::Other),
+        (kind, _) => MediaFormat::of_resource(&name, kind),
     }
 }
 
-fn item(path: &Path, root: &Path, format: Format, size: usize, finder: &mut PaletteFinder) -> Item {
+fn item(
+    path: &Path,
+    root: &Path,
+    format: MediaFormat,
+    size: usize,
+    finder: &mut PaletteFinder,
+) -> Item {
     let name = neighbours::name_within(root, path);
     Item {
         palette: finder.usual(path, format),
-        ..Item::new(name, format, size, Origin::File(path.into()))
+        ..Item::new(name, format, size, ItemOrigin::File(path.into()))
     }
 }

@@ -11,6 +11,8 @@ mod game;
 mod loose;
 mod movie;
 mod neighbours;
+mod palette_choice;
+mod unpacked;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -18,7 +20,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use bank::{Bank, BankEntry, Cel, Gap, GapKind};
 pub(crate) use colours::{Base, Colouring, NamedPalette};
 pub(crate) use content::{Content, Decoded, as_text};
-pub(crate) use format::Format;
+pub(crate) use format::MediaFormat;
 pub(crate) use movie::{Movie, Projector};
 
 use crate::formats::archive::ResourceId;
@@ -37,11 +39,11 @@ pub(crate) struct Collection {
     pub(crate) items: Vec<Item>,
     /// Colours on offer for the pictures that have none.
     pub(crate) palettes: Vec<NamedPalette>,
-    pub(crate) input: Input,
+    pub(crate) input: MediaInput,
 }
 
 /// What a collection was opened from.
-pub(crate) enum Input {
+pub(crate) enum MediaInput {
     Game(Game),
     Folder(PathBuf),
     File(PathBuf),
@@ -52,17 +54,17 @@ pub(crate) struct Item {
     /// A path with either separator, or `#` and the identifier if the name is not known.
     pub(crate) name: String,
     pub(crate) id: Option<ResourceId>,
-    pub(crate) format: Format,
+    pub(crate) format: MediaFormat,
     /// Unpacked, where it does unpack.
     pub(crate) size: usize,
     /// The statements that use it.
     pub(crate) users: Vec<String>,
     /// Which of the collection's palettes its game shows it in, where that is known.
     palette: Option<usize>,
-    origin: Origin,
+    origin: ItemOrigin,
 }
 
-enum Origin {
+enum ItemOrigin {
     /// The game has it under the item's identifier or name.
     Resource(Game),
     File(PathBuf),
@@ -70,7 +72,7 @@ enum Origin {
 }
 
 impl Item {
-    fn new(name: String, format: Format, size: usize, origin: Origin) -> Self {
+    fn new(name: String, format: MediaFormat, size: usize, origin: ItemOrigin) -> Self {
         Self { name, id: None, format, size, users: Vec::new(), palette: None, origin }
     }
 
@@ -90,9 +92,9 @@ impl Item {
     /// Its bytes, unpacked. A font has none of its own.
     pub(crate) fn bytes(&self) -> Result<Vec<u8>> {
         match &self.origin {
-            Origin::Resource(game) => game::read(game, self),
-            Origin::File(path) => loose::read(path).map(|file| file.bytes),
-            Origin::Font(_) => Ok(Vec::new()),
+            ItemOrigin::Resource(game) => game::read(game, self),
+            ItemOrigin::File(path) => unpacked::read(path).map(|file| file.bytes),
+            ItemOrigin::Font(_) => Ok(Vec::new()),
         }
     }
 }
@@ -146,9 +148,9 @@ impl Collection {
     /// Keeps outputs away from what it was opened from.
     pub(crate) fn guard(&self) -> Guard {
         match &self.input {
-            Input::Game(game) => Guard::default().game(game),
-            Input::Folder(folder) => Guard::default().game_folders([folder]),
-            Input::File(file) => Guard::default().files([file]),
+            MediaInput::Game(game) => Guard::default().game(game),
+            MediaInput::Folder(folder) => Guard::default().game_folders([folder]),
+            MediaInput::File(file) => Guard::default().files([file]),
         }
     }
 
@@ -159,8 +161,8 @@ impl Collection {
 
     pub(crate) fn game(&self) -> Option<&Game> {
         match &self.input {
-            Input::Game(game) => Some(game),
-            Input::Folder(_) | Input::File(_) => None,
+            MediaInput::Game(game) => Some(game),
+            MediaInput::Folder(_) | MediaInput::File(_) => None,
         }
     }
 
@@ -193,7 +195,7 @@ mod tests {
             "battle-isle/bi/ANIM/FILM.A00",
             "formats/picture/packed.iff",
         ] {
-            let sound = loose::read(&data(sample)).unwrap().bytes;
+            let sound = unpacked::read(&data(sample)).unwrap().bytes;
             let path = folder.path().join(data(sample).file_name().unwrap());
             for _ in 0..200 {
                 let mut bytes = sound.clone();

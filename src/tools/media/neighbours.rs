@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::format::is_intro_palette;
-use super::{Format, NamedPalette, loose};
+use super::{MediaFormat, NamedPalette, unpacked};
 use crate::formats::Palette;
 use crate::formats::battle_isle::{self, Library};
 use crate::formats::ilbm::{Colours, Ilbm};
@@ -40,7 +40,7 @@ fn sibling(path: &Path, extension: &str) -> Option<Vec<u8>> {
     let sibling = children(&folder_of(path))
         .into_iter()
         .find(|path| lower_case_name(path) == name && path.is_file())?;
-    loose::read(&sibling).ok().map(|file| file.bytes)
+    unpacked::read(&sibling).ok().map(|file| file.bytes)
 }
 
 /// The names in the `.DAT` beside a library.
@@ -80,8 +80,8 @@ impl PaletteFinder {
     }
 
     /// The position of the palette that a file's game shows it in, as far as names can tell.
-    pub(super) fn usual(&mut self, path: &Path, format: Format) -> Option<usize> {
-        if !format.is_pictorial() && format != Format::Palettes {
+    pub(super) fn usual(&mut self, path: &Path, format: MediaFormat) -> Option<usize> {
+        if !format.is_pictorial() && format != MediaFormat::Palettes {
             return None;
         }
         let folder = folder_of(path);
@@ -92,10 +92,10 @@ impl PaletteFinder {
         let standard = || named(&here, "00.pal").or_else(|| named(&above, "00.pal"));
         let name = lower_case_name(path);
         match (format, name.as_str()) {
-            (Format::Library, "bb.dat") => named(&here, "bb.iff").or_else(standard),
-            (Format::Library, "chr14.lib") => here.clone().next().or_else(standard),
-            (Format::Library, _) => standard(),
-            (Format::Film, _) => named(&here, &lower_case_name(&path.with_extension("pal")))
+            (MediaFormat::Library, "bb.dat") => named(&here, "bb.iff").or_else(standard),
+            (MediaFormat::Library, "chr14.lib") => here.clone().next().or_else(standard),
+            (MediaFormat::Library, _) => standard(),
+            (MediaFormat::Film, _) => named(&here, &lower_case_name(&path.with_extension("pal")))
                 .or_else(|| named(&here, &format!("ipa{}", name.strip_prefix("intro")?)))
                 .or_else(|| here.clone().next())
                 .or_else(standard),
@@ -127,7 +127,7 @@ fn without_detour(name: &str) -> String {
 
 /// Goes by the name, so that opening one file does not read a whole folder of downloads.
 fn palettes_in(path: &Path) -> Option<Vec<Colours>> {
-    let bytes = || path.is_file().then(|| loose::read(path).ok())?.map(|file| file.bytes);
+    let bytes = || path.is_file().then(|| unpacked::read(path).ok())?.map(|file| file.bytes);
     match lower_case_name(path).as_str() {
         "bb.iff" => Some(vec![Ilbm::parse(&bytes()?).ok()?.colours?]),
         name if name.ends_with(".col") => Some(vec![Palette::parse(&bytes()?).ok()?.rgb8()]),

@@ -2,26 +2,28 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use egui::{ProgressBar, Ui};
 
 use super::view::{ItemView, ViewOptions};
 use crate::Result;
 use crate::error::printable;
-use crate::tools::export::extract::{Form, Options, VideoKind, extract, unused_folder};
+use crate::tools::export::extract::{
+    ExtractOptions, PictureForm, VideoKind, extract, unused_folder,
+};
 use crate::tools::media::Collection;
+use crate::tools::progress::ProgressMeter;
 use crate::ui::kit::{self, RowForm};
 use crate::ui::platform::{PathKind, Platform};
 use crate::ui::task::Task;
 
-const FORMS: [(&str, Form); 6] = [
-    ("PNG atlas", Form::Atlas),
-    ("PNG frames", Form::Frames),
-    ("GIF", Form::Video(VideoKind::Gif)),
-    ("AVI", Form::Video(VideoKind::Avi)),
-    ("MP4", Form::Video(VideoKind::Mp4)),
-    ("Unpacked bytes", Form::Raw),
+const FORMS: [(&str, PictureForm); 6] = [
+    ("PNG atlas", PictureForm::Atlas),
+    ("PNG frames", PictureForm::Frames),
+    ("GIF", PictureForm::Video(VideoKind::Gif)),
+    ("AVI", PictureForm::Video(VideoKind::Avi)),
+    ("MP4", PictureForm::Video(VideoKind::Mp4)),
+    ("Unpacked bytes", PictureForm::Raw),
 ];
 
 pub(super) struct Saver {
@@ -30,16 +32,15 @@ pub(super) struct Saver {
     form: usize,
     choosing: Task<Option<PathBuf>>,
     pub(super) saving: Task<String>,
-    done: Arc<AtomicUsize>,
-    total: usize,
+    progress: Arc<ProgressMeter>,
     outcome: Option<Result<String>>,
 }
 
 impl Saver {
     pub(super) fn new() -> Self {
-        let (choosing, saving, done) = Default::default();
+        let (choosing, saving, progress) = Default::default();
         let parent = etcetera::home_dir().unwrap_or_default().join("retrace");
-        Self { parent, form: 0, choosing, saving, done, total: 0, outcome: None }
+        Self { parent, form: 0, choosing, saving, progress, outcome: None }
     }
 
     fn is_saving(&self) -> bool {
@@ -73,10 +74,7 @@ impl Saver {
             self.choosing = platform.pick(PathKind::Folder, "Save media in");
         }
         if self.is_saving() {
-            ui.add(
-                ProgressBar::new(self.done.load(Ordering::Relaxed) as f32 / self.total as f32)
-                    .text("Saving…"),
-            );
+            ui.add(ProgressBar::new(self.progress.read().1).text("Saving…"));
         }
         match &self.outcome {
             Some(Ok(message)) => drop(ui.label(printable(message))),
@@ -98,12 +96,15 @@ impl Saver {
         if self.is_saving() {
             return;
         }
-        let options =
-            Options { form: FORMS[self.form].1, colouring: shown_as.colouring(&view.collection) };
-        (self.done, self.total, self.outcome) = (Arc::default(), positions.len(), None);
-        let (collection, done) = (view.collection.clone(), self.done.clone());
+        let options = ExtractOptions {
+            form: FORMS[self.form].1,
+            colouring: shown_as.colouring(&view.collection),
+        };
+        (self.progress, self.outcome) = (Arc::default(), None);
+        let (collection, progress) = (view.collection.clone(), self.progress.clone());
         let folder = unused_folder(&self.parent, name);
-        self.saving = Task::start(move || write(&collection, &positions, &folder, &options, &done));
+        self.saving =
+            Task::start(move || write(&collection, &positions, &folder, &options, &progress));
     }
 }
 
@@ -111,14 +112,11 @@ fn write(
     collection: &Collection,
     positions: &[usize],
     folder: &Path,
-    options: &Options,
-    done: &AtomicUsize,
+    options: &ExtractOptions,
+    progress: &ProgressMeter,
 ) -> Result<String> {
     let items: Vec<_> = positions.iter().map(|&position| &collection.items[position]).collect();
-    let advance = || {
-        done.fetch_add(1, Ordering::Relaxed);
-    };
-    let report = extract(collection, &items, folder, options, &advance)?;
+    let report = extract(collection, &items, folder, options, progress)?;
     let faults = if report.warnings.is_empty() {
         ""
     } else {

@@ -186,14 +186,14 @@ fn keys_alone_choose_colours_and_save_what_extract_would() {
 
     let collection = rig.browsing().collection.clone();
     let colouring = crate::tools::media::Colouring { palette: None, base: "french".parse().ok() };
-    let options = crate::tools::export::extract::Options { colouring, ..Default::default() };
+    let options = crate::tools::export::extract::ExtractOptions { colouring, ..Default::default() };
     let direct = parent.path().join("direct");
     crate::tools::export::extract::extract(
         &collection,
         &[&collection.items[0]],
         &direct,
         &options,
-        &|| (),
+        &Default::default(),
     )
     .unwrap();
     for saved in ["UNIT.LIB", "UNIT.LIB~2"] {

@@ -7,7 +7,7 @@ use super::Examiner;
 use super::facts::{Class, Count, at};
 use crate::formats::Graph;
 use crate::formats::graph::{Backdrop, Branch, Caption, Op, Scene};
-use crate::tools::check::resources::Content;
+use crate::tools::check::resources::ResourceFacts;
 use crate::tools::listing::presentations;
 use crate::{ErrorKind, Result};
 
@@ -18,7 +18,7 @@ impl Examiner<'_> {
         let entries = in_archive.clone().map(|(resource, _)| resource);
         let contents = in_archive.filter_map(|(_, decoded)| decoded.as_ref().ok());
         let blocks = contents.clone().filter_map(|content| match *content {
-            Content::Animation { stored, declared } => Some((stored, declared)),
+            ResourceFacts::Animation { stored, declared } => Some((stored, declared)),
             _ => None,
         });
         let number = match count {
@@ -26,14 +26,16 @@ impl Examiner<'_> {
             Count::Packed => entries.filter(|entry| entry.packed).count(),
             Count::BytesUnpacked => return Ok(entries.map(|entry| entry.size).sum()),
             Count::OfKind(kind) => entries.filter(|entry| entry.kind == kind).count(),
-            Count::Tunes(device) => contents.filter(|&&it| it == Content::Tune(device)).count(),
+            Count::Tunes(device) => {
+                contents.filter(|&&it| it == ResourceFacts::Tune(device)).count()
+            }
             Count::AnimationBlocks => blocks.map(|(stored, _)| stored).sum(),
             Count::AnimationsWithSurplus => {
                 blocks.filter(|(stored, declared)| stored > declared).count()
             }
-            Count::Sprites => {
-                contents.map(|it| if let &Content::Sprites(count) = it { count } else { 0 }).sum()
-            }
+            Count::Sprites => contents
+                .map(|it| if let &ResourceFacts::Sprites(count) = it { count } else { 0 })
+                .sum(),
             Count::Programs => {
                 self.programs.iter().filter(|it| self.game.graph(it).is_ok()).count()
             }

@@ -39,7 +39,7 @@ pub(super) enum Fact {
     MissionScripts(&'static [RangeInclusive<u32>]),
     /// Playing the campaign through comes to each of these.
     MissionsReached(&'static [RangeInclusive<u32>]),
-    Run(Run),
+    Run(MissionRun),
     /// What happens from this statement of the main program on, with `rank` 1.
     Clicks(Place, &'static [Step]),
 }
@@ -121,7 +121,7 @@ pub(super) struct Landmark {
 
 /// The missions that a function flies if each is a success.
 #[derive(Clone)]
-pub(super) struct Run {
+pub(super) struct MissionRun {
     pub(super) function: &'static str,
     pub(super) rank: u32,
     pub(super) missions: RangeInclusive<u32>,

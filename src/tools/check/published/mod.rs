@@ -12,10 +12,10 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::campaign::Coverage;
+use super::campaign::CampaignCoverage;
 use super::identity::Identity;
-use super::resources::Decoded;
-use super::{Findings, Severity, first_of};
+use super::resources::DecodedFacts;
+use super::{CheckFindings, Severity, first_of};
 use crate::engine::sound::first_pass;
 use crate::formats::Graph;
 use crate::formats::archive::ResourceId;
@@ -30,14 +30,14 @@ use facts::{Fact, Facts, Landmark, TuneFact};
 const REFERENCE_ARCHIVE_SIZE: u64 = 11_509_643;
 
 /// What a copy is taken for.
-pub(super) struct Reference {
+pub(super) struct PublishedEdition {
     facts: Facts,
     /// False for an archive that has no more in common with the edition than its number of
     /// entries. That is compared too, but is not faulted for differing.
     is_certain: bool,
 }
 
-impl Reference {
+impl PublishedEdition {
     pub(super) fn for_copy(game: &Game, identity: &Identity) -> Option<Self> {
         let size = identity.archive.as_ref()?.size;
         let certain = identity.edition.or((size == REFERENCE_ARCHIVE_SIZE).then_some(REFERENCE));
@@ -46,7 +46,7 @@ impl Reference {
         Some(Self { facts: Facts::of(edition), is_certain: certain.is_some() })
     }
 
-    pub(super) fn compare(&self, survey: &Survey, findings: &mut Findings) -> Figures {
+    pub(super) fn compare(&self, survey: &Evidence, findings: &mut CheckFindings) -> Figures {
         let Facts { edition, programs, firm, inferred } = &self.facts;
         let copy = Examiner { survey, game: survey.game, programs };
         let if_firm = if self.is_certain { Severity::Fault } else { Severity::Note };
@@ -66,11 +66,11 @@ impl Reference {
 }
 
 /// What the rest of the check has learnt about a copy.
-pub(super) struct Survey<'a> {
+pub(super) struct Evidence<'a> {
     pub(super) game: &'a Game,
     pub(super) catalogue: &'a Catalogue,
-    pub(super) decoded: &'a [Decoded],
-    pub(super) campaign: Option<&'a Coverage>,
+    pub(super) decoded: &'a [DecodedFacts],
+    pub(super) campaign: Option<&'a CampaignCoverage>,
 }
 
 /// The published figures of an edition beside those that were found.
@@ -107,7 +107,7 @@ impl Figure {
 }
 
 struct Examiner<'a> {
-    survey: &'a Survey<'a>,
+    survey: &'a Evidence<'a>,
     game: &'a Game,
     /// As [`Facts::programs`].
     programs: &'a [&'static str],

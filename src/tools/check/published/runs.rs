@@ -1,7 +1,7 @@
 //! Repeating the runs that were made with the game's own interpreter.
 
 use super::Figure;
-use super::facts::{Run, Step};
+use super::facts::{MissionRun, Step};
 use crate::engine::machine::{Machine, Request, Settings, Value};
 use crate::formats::Menu;
 use crate::formats::graph::{Op, Place};
@@ -19,13 +19,13 @@ const SET_BY_A_FLIGHT: [(&str, u32); 4] =
 const ADDED_BY_A_FLIGHT: [(&str, u32); 5] =
     [("score", 137), ("num_hours", 3), ("a2akills", 1), ("a2gkills", 1), ("num_miss", 1)];
 
-pub(super) fn all_successes(game: &Game, main: &str, run: &Run) -> Figure {
+pub(super) fn all_successes(game: &Game, main: &str, run: &MissionRun) -> Figure {
     let flown = fly_all(game, main, run).map(|missions| in_ranges(&missions));
     let published: Vec<_> = run.missions.clone().collect();
     Figure::new(format!("run of {}", run.function), flown, in_ranges(&published))
 }
 
-fn fly_all(game: &Game, main: &str, run: &Run) -> Result<Vec<u32>> {
+fn fly_all(game: &Game, main: &str, run: &MissionRun) -> Result<Vec<u32>> {
     // The default pilot has every number but `rank` at 0.
     let mut machine = Machine::new(game, &Settings::new(&format!("{main}:{}", run.function)))?;
     for (name, value) in AT_THE_START.into_iter().chain([("rank", run.rank)]) {
@@ -89,7 +89,7 @@ pub(super) fn clicks(game: &Game, main: &str, start: Place, steps: &[Step]) -> F
     let published: Vec<_> = steps.iter().filter_map(expectation).collect();
     let settings = Settings { start: Some(start), ..Settings::new(main) };
     let found = Machine::new(game, &settings).and_then(|machine| {
-        let mut viewer = Viewer { machine, last_menu: None, budget: MOST_STATEMENTS };
+        let mut viewer = ScriptedPlayer { machine, last_menu: None, budget: MOST_STATEMENTS };
         let mut found = Vec::new();
         for step in steps {
             let seen = viewer.take(step)?;
@@ -104,7 +104,7 @@ pub(super) fn clicks(game: &Game, main: &str, start: Place, steps: &[Step]) -> F
     Figure::new(what, found, published.join(", "))
 }
 
-/// What a [`Viewer`] should see at a step.
+/// What a [`ScriptedPlayer`] should see at a step.
 fn expectation(step: &Step) -> Option<String> {
     Some(match step {
         Step::Click(..) | Step::Set(..) => return None,
@@ -120,13 +120,13 @@ fn expectation(step: &Step) -> Option<String> {
 const ROUTE: &str = "a route review";
 const SAME_MENU: &str = "that menu again";
 
-struct Viewer {
+struct ScriptedPlayer {
     machine: Machine,
     last_menu: Option<Menu>,
     budget: u64,
 }
 
-impl Viewer {
+impl ScriptedPlayer {
     /// Gives what it saw, in the words of [`expectation`] if that is what was expected.
     fn take(&mut self, step: &Step) -> Result<Option<String>> {
         match *step {

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::facts::{Class, Count, Fact, Facts, Flaw, Landmark, Run, Step, TuneFact, at};
+use super::facts::{Class, Count, Fact, Facts, Flaw, Landmark, MissionRun, Step, TuneFact, at};
 use crate::formats::kind::Kind;
 use crate::formats::osl::Device;
 use crate::game::edition::{Edition, REFERENCE};
@@ -209,7 +209,9 @@ impl Facts {
             }));
         }
         firm.extend(
-            RUNS.map(|(function, rank, missions)| Fact::Run(Run { function, rank, missions })),
+            RUNS.map(|(function, rank, missions)| {
+                Fact::Run(MissionRun { function, rank, missions })
+            }),
         );
         firm.extend(CLICKS.map(|steps| Fact::Clicks(at(0, 6), steps)));
         firm.push(Fact::Hash("tfx.par", MAIN_HASH));

@@ -2,15 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use indicatif::ProgressBar;
-
-use super::facts::{Class, Count, Flaw, Run, Step, at};
+use super::facts::{Class, Count, Flaw, MissionRun, Step, at};
 use super::*;
 use crate::formats::ArchiveWriter;
 use crate::formats::archive::NameTables;
 use crate::formats::kind::Kind;
 use crate::formats::osl::Device;
-use crate::tools::check::{Report, check_against};
+use crate::tools::check::{CheckReport, check_against};
 
 /// In scripts, `|` ends a line.
 const MAIN: &str = "variable pilotname text|variable mission|variable rank|variable lives|\
@@ -91,9 +89,9 @@ fn game(harm: Option<&Harm>) -> Game {
     Game::from_files("test", [("DID.DAT".into(), archive.finish().unwrap())].into()).unwrap()
 }
 
-fn check(game: &Game, firm: Vec<Fact>, inferred: Vec<Fact>, is_certain: bool) -> Report {
+fn check(game: &Game, firm: Vec<Fact>, inferred: Vec<Fact>, is_certain: bool) -> CheckReport {
     let facts = Facts { edition: "a test", programs: vec!["part", "tfx"], firm, inferred };
-    check_against(game, &ProgressBar::hidden(), |_| Some(Reference { facts, is_certain }))
+    check_against(game, &Default::default(), |_| Some(PublishedEdition { facts, is_certain }))
 }
 
 /// Asserts that the game bears out each fact, and that each harm makes a fault of it.
@@ -221,7 +219,7 @@ fn landmarks_and_hashes() {
 #[test]
 fn runs() {
     // Only the gains of two flights open the third.
-    let run = Fact::Run(Run { function: "fws", rank: 0, missions: 501..=503 });
+    let run = Fact::Run(MissionRun { function: "fws", rank: 0, missions: 501..=503 });
     let harms = vec![
         in_main("502", "504"),
         in_main("10274", "10137"),

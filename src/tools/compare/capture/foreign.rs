@@ -19,9 +19,9 @@ const SAMPLE_RATE: u32 = 48_000;
 const LOSSLESS_CODECS: [&str; 8] =
     ["apng", "ffv1", "ffvhuff", "huffyuv", "png", "qtrle", "rawvideo", "zmbv"];
 
-pub(super) struct Video {
+pub(super) struct ForeignVideo {
     path: PathBuf,
-    stream: Stream,
+    stream: ProbedStream,
     has_sound: bool,
     seconds: Option<f64>,
     fidelity: Fidelity,
@@ -35,19 +35,19 @@ pub(super) struct Video {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Probe {
-    streams: Vec<Stream>,
-    format: Container,
+    streams: Vec<ProbedStream>,
+    format: ProbedFormat,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Container {
+struct ProbedFormat {
     duration: String,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Stream {
+struct ProbedStream {
     codec_type: String,
     codec_name: String,
     pix_fmt: String,
@@ -57,7 +57,7 @@ struct Stream {
     r_frame_rate: String,
 }
 
-impl Stream {
+impl ProbedStream {
     fn hertz(&self) -> f64 {
         let parse = |rate: &String| {
             let (frames, seconds) = rate.split_once('/')?;
@@ -83,7 +83,7 @@ impl Stream {
     }
 }
 
-impl Video {
+impl ForeignVideo {
     pub(super) fn open(path: &Path, lossy: bool) -> Result<Self> {
         let probe = probe(path).map_err(|cause| match cause.kind() {
             io::ErrorKind::NotFound => Error::missing(
@@ -195,7 +195,7 @@ fn probe(path: &Path) -> io::Result<Probe> {
     Ok(serde_json::from_slice(&answer)?)
 }
 
-impl Capture for Video {
+impl Capture for ForeignVideo {
     fn fidelity(&self) -> Fidelity {
         self.fidelity
     }

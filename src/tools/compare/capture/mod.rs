@@ -49,9 +49,11 @@ pub(super) fn open(paths: &[PathBuf], lossy: bool) -> Result<Box<dyn Capture>> {
     let paths = list(paths)?;
     let mut parts = Vec::new();
     for path in &paths {
-        match native::Part::open(path)? {
+        match native::CaptureFile::open(path)? {
             Some(part) => parts.push(part),
-            None if paths.len() == 1 => return Ok(Box::new(foreign::Video::open(path, lossy)?)),
+            None if paths.len() == 1 => {
+                return Ok(Box::new(foreign::ForeignVideo::open(path, lossy)?));
+            }
             None => {
                 return Err(Error::unsupported(
                     path.display(),

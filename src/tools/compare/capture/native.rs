@@ -9,7 +9,7 @@ use super::Fetched;
 use crate::formats::avi::{AudioFormat, Chunk, Index};
 use crate::formats::zmbv::{self, Decoder, PixelFormat};
 use crate::formats::{HEIGHT, PIXELS, WIDTH};
-use crate::tools::compare::image::{Colour, Fidelity, Image};
+use crate::tools::compare::image::{Fidelity, Image, PaddedRgb};
 use crate::tools::compare::loudness::Loudness;
 use crate::{Error, Result};
 
@@ -20,7 +20,7 @@ const MIXER_RATES: [u32; 8] = [8000, 11_025, 16_000, 22_050, 32_000, 44_100, 48_
 /// No frame within the size limit is larger, even without compression.
 const LARGEST_CHUNK: u32 = 32 << 20;
 
-pub(super) struct Part {
+pub(super) struct CaptureFile {
     pub(super) path: PathBuf,
     pub(super) index: Index,
     pub(super) size: [usize; 2],
@@ -32,7 +32,7 @@ pub(super) struct Part {
     position: Option<usize>,
 }
 
-impl Part {
+impl CaptureFile {
     /// `None` if the file is not ZMBV in AVI.
     pub(super) fn open(path: &Path) -> Result<Option<Self>> {
         let failed = |cause: &dyn Display| Error::damaged(path.display(), cause);
@@ -149,7 +149,7 @@ impl Part {
         match self.decoder.format() {
             PixelFormat::Indexed => {
                 let (palette, _) = self.decoder.palette().as_chunks();
-                let colours: [Colour; 256] = std::array::from_fn(|index| {
+                let colours: [PaddedRgb; 256] = std::array::from_fn(|index| {
                     let [red, green, blue] = palette[index];
                     fidelity.keep([red, green, blue, 0])
                 });
@@ -178,7 +178,7 @@ impl Part {
     fn sample<const BYTES: usize>(
         &self,
         image: &mut Image,
-        colour: impl Fn([u8; BYTES]) -> Colour,
+        colour: impl Fn([u8; BYTES]) -> PaddedRgb,
     ) {
         let [width, height] = self.size;
         let rows = self.decoder.pixels().as_chunks().0.chunks_exact(width).step_by(height / HEIGHT);

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::native::Part;
+use super::native::CaptureFile;
 use super::{Capture, Fetched, same_rate};
 use crate::tools::compare::image::{Fidelity, Image};
 use crate::{Error, Result};
@@ -41,7 +41,7 @@ fn captures_in(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 pub(super) struct Series {
-    parts: Vec<Part>,
+    parts: Vec<CaptureFile>,
     text_mode: Vec<PathBuf>,
     fidelity: Fidelity,
     image: Image,
@@ -51,12 +51,12 @@ pub(super) struct Series {
 
 impl Series {
     /// Leaves out the files that are not of the game's mode. It is an error if that is all of them.
-    pub(super) fn new(files: Vec<Part>, lossy: bool) -> Result<Self> {
+    pub(super) fn new(files: Vec<CaptureFile>, lossy: bool) -> Result<Self> {
         let (mut parts, mut others) = (Vec::new(), Vec::new());
         for mut part in files {
             if part.shows_320_by_200()? { &mut parts } else { &mut others }.push(part);
         }
-        let Some(fidelity) = parts.iter().map(Part::fidelity).max() else {
+        let Some(fidelity) = parts.iter().map(CaptureFile::fidelity).max() else {
             return Err(others
                 .first()
                 .map_or_else(|| Error::refused("no capture was given"), wrong_mode));
@@ -82,7 +82,7 @@ impl Series {
     }
 }
 
-fn wrong_mode(part: &Part) -> Error {
+fn wrong_mode(part: &CaptureFile) -> Error {
     let [width, height] = part.size;
     let mode = if matches!(part.size, [640 | 720, 350 | 400]) {
         "text mode"
@@ -94,7 +94,7 @@ fn wrong_mode(part: &Part) -> Error {
 }
 
 /// The retraces in a frame, if a frame skip explains the file's rate.
-fn frame_skip(part: &Part, hertz: f64) -> Option<f64> {
+fn frame_skip(part: &CaptureFile, hertz: f64) -> Option<f64> {
     let retraces = (hertz / part.hertz()).round();
     ((1.0..=LONGEST_FRAME).contains(&retraces) && same_rate(part.hertz() * retraces, hertz))
         .then_some(retraces)

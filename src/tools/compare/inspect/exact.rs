@@ -1,22 +1,22 @@
 //! Judging a lossless frame, pixel by pixel.
 
-use super::stage::Stage;
-use super::{Fault, Kind};
+use super::stage::SceneModel;
+use super::{DifferenceKind, FrameFault};
 use crate::formats::{PIXELS, Pixels, WIDTH};
 use crate::tools::compare::expected::Pose;
-use crate::tools::compare::image::{Colour, distance};
+use crate::tools::compare::image::{PaddedRgb, distance};
 
 /// A translation may run to this many more rows than our caption.
 const EXTRA_ROWS: usize = 40;
 
-impl Stage {
+impl SceneModel {
     /// What is wrong with their frame, if anything. A pixel may be that of any of the `mixed` poses instead.
     pub(super) fn judge_exact(
         &mut self,
-        theirs: &[Colour],
+        theirs: &[PaddedRgb],
         pose: Pose,
         mixed: &[Pose],
-    ) -> Option<Fault> {
+    ) -> Option<FrameFault> {
         let (ours, colours, mask) =
             (self.compose(pose), self.colours(pose.dimmed), self.lettering.mask());
         let mut unexplained = Vec::new();
@@ -43,16 +43,16 @@ impl Stage {
             .map(|&place| u64::from(distance(colours[usize::from(ours[place])], theirs[place])))
             .sum();
         let kind = self.kind_of(&unexplained, &ours, &colours, theirs);
-        Some(Fault::new(kind, unexplained.into_iter(), weight))
+        Some(FrameFault::new(kind, unexplained.into_iter(), weight))
     }
 
     fn kind_of(
         &self,
         places: &[usize],
         ours: &Pixels,
-        colours: &[Colour; 256],
-        theirs: &[Colour],
-    ) -> Kind {
+        colours: &[PaddedRgb; 256],
+        theirs: &[PaddedRgb],
+    ) -> DifferenceKind {
         let mut lettered = vec![false; PIXELS];
         self.lettering.strokes.iter().for_each(|&(place, _)| lettered[usize::from(place)] = true);
         let (band, ink) = (&self.lettering.band, colours[usize::from(self.lettering.colour)]);
@@ -75,17 +75,17 @@ impl Stage {
                 .then_some(seen)
         };
         let keeps_letters =
-            |seen: [Option<Colour>; 256]| seen[usize::from(self.lettering.colour)] != seen[0];
+            |seen: [Option<PaddedRgb>; 256]| seen[usize::from(self.lettering.colour)] != seen[0];
         if recolouring(true).is_some_and(keeps_letters) {
-            Kind::Colours
+            DifferenceKind::Colours
         } else if !band.is_empty()
             && places.iter().all(|&place| lettered[place] || is_their_letter(place))
         {
-            Kind::Caption
+            DifferenceKind::Caption
         } else if recolouring(false).is_some() {
-            Kind::Colours
+            DifferenceKind::Colours
         } else {
-            Kind::Picture
+            DifferenceKind::Picture
         }
     }
 }

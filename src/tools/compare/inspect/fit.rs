@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::stage::Stage;
+use super::stage::SceneModel;
 use crate::formats::{Level, PIXELS, Pixels};
 use crate::tools::compare::expected::Pose;
-use crate::tools::compare::image::{Colour, distance};
+use crate::tools::compare::image::{PaddedRgb, distance};
 
 /// How many different pictures an animation may have moved on since it was last looked at.
 const PICTURES_AHEAD: usize = 6;
@@ -14,9 +14,9 @@ const FRAMES_AHEAD: u32 = 64;
 /// One pixel in so many is enough to tell a fade's level. It is prime, so that they form no columns.
 const SAMPLING: usize = 257;
 
-impl Stage {
+impl SceneModel {
     /// `hint` is our pose by the alignment, and `last` that of the previous frame.
-    pub(super) fn fit(&mut self, theirs: &[Colour], hint: Pose, last: Pose) -> Pose {
+    pub(super) fn fit(&mut self, theirs: &[PaddedRgb], hint: Pose, last: Pose) -> Pose {
         let mut pose = hint;
         // Under the wrong background a frame looks faded, and the alignment may have thought so too.
         if self.fade_steps > 0 && hint.dimmed != last.dimmed {
@@ -38,7 +38,7 @@ impl Stage {
         pose
     }
 
-    fn fit_fade(&mut self, theirs: &[Colour], pose: Pose) -> u8 {
+    fn fit_fade(&mut self, theirs: &[PaddedRgb], pose: Pose) -> u8 {
         if self.fade_steps == 0 {
             return 0;
         }
@@ -73,7 +73,7 @@ impl Stage {
         nearest(&mut (coarse.saturating_sub(7)..=self.fade_steps.min(coarse + 7)))
     }
 
-    fn fit_background(&mut self, theirs: &[Colour], pose: Pose, last: u32) -> u32 {
+    fn fit_background(&mut self, theirs: &[PaddedRgb], pose: Pose, last: u32) -> u32 {
         let colours = self.colours(pose.dimmed);
         let mut best = (pose.advances, self.reel.picture(pose.advances));
         let mut tried = vec![best.1.clone()];
@@ -95,7 +95,7 @@ impl Stage {
     }
 
     /// Paints one character after another, and keeps count of how much nearer each brings the picture.
-    fn fit_reveal(&mut self, theirs: &[Colour], pose: Pose) -> u32 {
+    fn fit_reveal(&mut self, theirs: &[PaddedRgb], pose: Pose) -> u32 {
         let colours = self.colours(pose.dimmed);
         let mut ours = self.compose(Pose { visible: 0, ..pose });
         let (mut error, mut start) = (0, 0);
@@ -115,7 +115,12 @@ impl Stage {
 }
 
 /// Whether `first` is more like their frame than `second`, judged by one pixel of each short run in which the two differ.
-fn is_nearer(first: &Pixels, second: &Pixels, colours: &[Colour; 256], theirs: &[Colour]) -> bool {
+fn is_nearer(
+    first: &Pixels,
+    second: &Pixels,
+    colours: &[PaddedRgb; 256],
+    theirs: &[PaddedRgb],
+) -> bool {
     let mut lead = 0;
     let runs = first
         .as_chunks::<16>()

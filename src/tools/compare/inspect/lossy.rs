@@ -5,11 +5,11 @@
 
 use std::ops::Range;
 
-use super::stage::Stage;
-use super::{Fault, Kind};
+use super::stage::SceneModel;
+use super::{DifferenceKind, FrameFault};
 use crate::formats::{HEIGHT, WIDTH};
 use crate::tools::compare::expected::Pose;
-use crate::tools::compare::image::{Colour, Image};
+use crate::tools::compare::image::{Image, PaddedRgb};
 
 /// The side of a small tile, in pixels.
 const SIDE: usize = 4;
@@ -25,14 +25,14 @@ type Tone = [f32; 3];
 const SMALL_TOLERANCE: (Tone, f32) = ([22.0, 30.0, 30.0], 8.0);
 const LARGE_TOLERANCE: (Tone, f32) = ([5.0, 5.0, 5.0], 2.0);
 
-impl Stage {
+impl SceneModel {
     /// What is wrong with their frame, if anything. A tile may lie anywhere between those of the `mixed` poses.
     pub(super) fn judge_lossy(
         &mut self,
-        theirs: &[Colour],
+        theirs: &[PaddedRgb],
         pose: Pose,
         mixed: &[Pose],
-    ) -> Option<Fault> {
+    ) -> Option<FrameFault> {
         let theirs = tones(theirs);
         let mut errors = self.errors(&theirs, pose);
         let noise = noise(&errors);
@@ -54,16 +54,16 @@ impl Stage {
             _ if !band.is_empty()
                 && wrong.iter().all(|&tile| near_caption.contains(&corner(tile))) =>
             {
-                Kind::Caption
+                DifferenceKind::Caption
             }
-            count if count > TILES / 4 && noise < 4.0 => Kind::Colours,
-            _ => Kind::Picture,
+            count if count > TILES / 4 && noise < 4.0 => DifferenceKind::Colours,
+            _ => DifferenceKind::Picture,
         };
         let weight =
             wrong.iter().flat_map(|&tile| errors[tile]).map(|error| error.abs() as u64).sum();
         let corners =
             wrong.iter().flat_map(|&tile| [corner(tile), corner(tile) + (SIDE - 1) * (WIDTH + 1)]);
-        Some(Fault::new(kind, corners, weight))
+        Some(FrameFault::new(kind, corners, weight))
     }
 
     /// Their tones less ours. Masked tiles have none.
@@ -85,7 +85,7 @@ fn corner(tile: usize) -> usize {
     (tile / COLUMNS * WIDTH + tile % COLUMNS) * SIDE
 }
 
-fn tones(colours: &[Colour]) -> Vec<Tone> {
+fn tones(colours: &[PaddedRgb]) -> Vec<Tone> {
     let mut sums = vec![[0u16; 4]; TILES];
     for (y, row) in colours.chunks_exact(WIDTH).enumerate() {
         for (sum, pixels) in sums[y / SIDE * COLUMNS..].iter_mut().zip(row.as_chunks::<SIDE>().0) {

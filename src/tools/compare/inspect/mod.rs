@@ -10,14 +10,14 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::alignment::Alignment;
+use super::alignment::CaptureAlignment;
 use super::capture::Fetched;
 use super::expected::{Moment, Pose, Showing};
 use super::image::{Fidelity, Region};
-use super::{Reference, Replay};
+use super::{Original, Replay};
 use crate::Result;
 use crate::formats::PIXELS;
-use stage::Stage;
+use stage::SceneModel;
 
 /// A picture that lasts no more retraces than this may be torn between two others.
 const LONGEST_TEAR: usize = 4;
@@ -27,7 +27,7 @@ const LOSSY_STRIDE: usize = 3;
 /// In what a frame differs from ours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Kind {
+pub(crate) enum DifferenceKind {
     /// In the caption and nowhere else.
     Caption,
     /// The same picture, in other colours.
@@ -37,15 +37,15 @@ pub(crate) enum Kind {
 
 /// What is wrong with one frame.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Fault {
-    pub(super) kind: Kind,
+pub(super) struct FrameFault {
+    pub(super) kind: DifferenceKind,
     pub(super) region: Option<Region>,
     /// How plain it is to see.
     pub(super) weight: u64,
 }
 
-impl Fault {
-    fn new(kind: Kind, places: impl Iterator<Item = usize>, weight: u64) -> Self {
+impl FrameFault {
+    fn new(kind: DifferenceKind, places: impl Iterator<Item = usize>, weight: u64) -> Self {
         Self { kind, region: Region::around(places), weight }
     }
 }
@@ -54,12 +54,12 @@ impl Fault {
 pub(super) struct Sighting {
     pub(super) columns: Range<usize>,
     pub(super) pose: Pose,
-    pub(super) fault: Option<Fault>,
+    pub(super) fault: Option<FrameFault>,
 }
 
 pub(super) struct Inspector<'a> {
-    pub(super) alignment: &'a Alignment,
-    pub(super) reference: &'a mut Reference,
+    pub(super) alignment: &'a CaptureAlignment,
+    pub(super) reference: &'a mut Original,
     pub(super) replay: Replay,
 }
 
@@ -72,7 +72,7 @@ impl Inspector<'_> {
         showing: &Showing,
         span: &Range<usize>,
     ) -> Result<Vec<Sighting>> {
-        let Alignment { observed, moments, fidelity, .. } = self.alignment;
+        let CaptureAlignment { observed, moments, fidelity, .. } = self.alignment;
         let gap_end =
             span.end + moments[span.end..].iter().take_while(|moment| moment.is_none()).count();
         let mut sightings: Vec<Sighting> = Vec::new();
@@ -103,9 +103,9 @@ impl Inspector<'_> {
         showing: &Showing,
         moment: usize,
         last: Option<Pose>,
-        stage: &mut Option<Stage>,
+        stage: &mut Option<SceneModel>,
     ) -> Result<Sighting> {
-        let Alignment { expected, observed, fidelity, .. } = self.alignment;
+        let CaptureAlignment { expected, observed, fidelity, .. } = self.alignment;
         let Moment { retrace, pose: hint, .. } = expected.moments[moment];
         let mut sighting = Sighting { columns: columns.clone(), pose: hint, fault: None };
         let ours = expected.signature(moment);
@@ -118,7 +118,7 @@ impl Inspector<'_> {
         let machine = self.replay.at(retrace)?;
         let stage = match stage {
             Some(stage) if machine.scene().is_some() => stage,
-            _ => stage.insert(Stage::of(machine, *fidelity)?),
+            _ => stage.insert(SceneModel::of(machine, *fidelity)?),
         };
         stage.palette = machine.frame().source_palette().clone();
         stage.fade_steps = nearest_fade(
@@ -128,11 +128,11 @@ impl Inspector<'_> {
 
         let (last, frame) = (last.unwrap_or(hint), observed.frames[columns.start] as usize);
         match self.reference {
-            Reference::Trace(trace) => match stage.judge_checksums(trace.rows[frame], hint, last) {
+            Original::Trace(trace) => match stage.judge_checksums(trace.rows[frame], hint, last) {
                 Ok(pose) => sighting.pose = pose,
                 Err(fault) => sighting.fault = Some(fault),
             },
-            Reference::Video(capture) => {
+            Original::Video(capture) => {
                 if matches!(capture.fetch(frame)?, Fetched::Damaged | Fetched::PastEnd) {
                     return Ok(sighting);
                 }
@@ -177,7 +177,7 @@ impl Inspector<'_> {
         showing: &Showing,
         span: &Range<usize>,
     ) {
-        let Alignment { expected, observed, .. } = self.alignment;
+        let CaptureAlignment { expected, observed, .. } = self.alignment;
         let is_whole = span.start > 0 && span.end < observed.columns.len();
         let full = expected.moments[showing.moments.clone()]
             .iter()
@@ -193,7 +193,7 @@ impl Inspector<'_> {
         let slack = if self.alignment.fidelity == Fidelity::Lossy { 2 } else { 0 };
         // A capture that starts or ends in the fade, or skips frames, may just have missed the top.
         if least > slack && lingers > if is_whole { 6 + full / 4 } else { 24 } {
-            let fault = Fault::new(Kind::Colours, [0, PIXELS - 1].into_iter(), 0);
+            let fault = FrameFault::new(DifferenceKind::Colours, [0, PIXELS - 1].into_iter(), 0);
             sightings
                 .iter_mut()
                 .filter(|it| at_least(it))
@@ -209,7 +209,7 @@ fn nearest_fade(moments: &[Moment], at: usize) -> u8 {
 }
 
 /// The poses that a frame may be mixed with, when the picture or the palette changed while it was being shown.
-fn neighbours(stage: &Stage, pose: Pose, last: Pose) -> Vec<Pose> {
+fn neighbours(stage: &SceneModel, pose: Pose, last: Pose) -> Vec<Pose> {
     let mut poses = vec![last];
     let visible = [pose.visible, 0, u32::MAX];
     for advances in [pose.advances, pose.advances.saturating_sub(1), pose.advances + 1] {

@@ -13,7 +13,7 @@ use crate::engine::machine::{CaptionLayout, Machine};
 use crate::formats::graph::{Backdrop, Caption};
 use crate::formats::{Animation, HEIGHT, PIXELS, Palette, Pixels, Typeface, WIDTH};
 use crate::tools::compare::expected::{Pose, is_all_substitute, scene_statement};
-use crate::tools::compare::image::{Colour, Fidelity, Region};
+use crate::tools::compare::image::{Fidelity, PaddedRgb, Region};
 
 /// How many of an animation's latest pictures are kept.
 const REEL_LENGTH: usize = 256;
@@ -22,7 +22,7 @@ const CAPTION_MARGIN: usize = 4;
 /// More characters than fit on the screen.
 const MOST_CHARACTERS: usize = 4000;
 
-pub(super) struct Stage {
+pub(super) struct SceneModel {
     pub(super) reel: Reel,
     pub(super) lettering: Lettering,
     pub(super) palette: Palette,
@@ -31,7 +31,7 @@ pub(super) struct Stage {
     pub(super) fidelity: Fidelity,
 }
 
-impl Stage {
+impl SceneModel {
     /// The stage of the scene that is running. That of a menu is just its present picture.
     pub(super) fn of(machine: &Machine, fidelity: Fidelity) -> Result<Self> {
         let game = machine.game();
@@ -64,7 +64,7 @@ impl Stage {
         self.palette.faded(steps.saturating_sub(dimmed), steps)
     }
 
-    pub(super) fn colours(&self, dimmed: u8) -> [Colour; 256] {
+    pub(super) fn colours(&self, dimmed: u8) -> [PaddedRgb; 256] {
         self.fidelity.colours(&self.dac(dimmed))
     }
 

@@ -17,7 +17,7 @@ use tempfile::TempDir;
 
 use crate::testing::data;
 use crate::tools::build::build;
-use crate::tools::compare::{Comparison, Options};
+use crate::tools::compare::{CaptureComparison, CompareOptions};
 
 /// One frame of a capture.
 #[derive(Clone)]
@@ -161,13 +161,13 @@ impl Bench {
         path
     }
 
-    pub fn run(&self, capture: &Path) -> Result<Comparison> {
+    pub fn run(&self, capture: &Path) -> Result<CaptureComparison> {
         let playback = Playback::new(&self.game, &Settings::new("trial"), InputScript::default())?;
-        Comparison::run(
+        CaptureComparison::run(
             &playback,
             &[capture.into()],
-            &Options::default(),
-            &indicatif::ProgressBar::hidden(),
+            &CompareOptions::default(),
+            &Default::default(),
         )
     }
 

@@ -17,7 +17,7 @@ pub(super) struct Manifest {
     input: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     credit: Option<String>,
-    items: Vec<Record>,
+    items: Vec<ItemRecord>,
 }
 
 impl Manifest {
@@ -28,7 +28,7 @@ impl Manifest {
     }
 
     /// Adds `records`, each in place of any earlier one for the same item or file.
-    pub(super) fn updated(self, collection: &Collection, records: Vec<Record>) -> Self {
+    pub(super) fn updated(self, collection: &Collection, records: Vec<ItemRecord>) -> Self {
         let Self { input: earlier_input, credit, mut items } = self;
         let input = collection.label.clone();
         let renewed: HashSet<_> = records.iter().map(|it| (&it.name, &it.id)).collect();
@@ -57,7 +57,7 @@ impl Manifest {
 /// What became of one item.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Record {
+pub(super) struct ItemRecord {
     pub(super) name: String,
     /// Where it came from, if not from the manifest's input.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -99,7 +99,7 @@ pub(super) struct ColourSource {
 
 /// The frames of an animation or a bank.
 #[derive(Default, Serialize)]
-pub(super) struct Index {
+pub(super) struct FrameIndex {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) atlas: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -110,11 +110,11 @@ pub(super) struct Index {
     pub(super) declared_frames: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) stored_frames: Option<usize>,
-    pub(super) frames: Vec<Frame>,
+    pub(super) frames: Vec<FrameRecord>,
 }
 
 #[derive(Default, Serialize)]
-pub(super) struct Frame {
+pub(super) struct FrameRecord {
     /// A frame's number from 1, an entry's position from 0, or a glyph's code.
     pub(super) number: Option<usize>,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -127,16 +127,16 @@ pub(super) struct Frame {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) recoloured: Option<String>,
     #[serde(flatten)]
-    pub(super) area: Option<Area>,
+    pub(super) area: Option<AtlasArea>,
     #[serde(flatten)]
-    pub(super) drawing: Option<Drawing>,
+    pub(super) drawing: Option<CelPlacement>,
     #[serde(flatten)]
     pub(super) problem: Option<Problem>,
 }
 
 /// A picture's place in the atlas, or the whole of its own file.
 #[derive(Serialize)]
-pub(super) struct Area {
+pub(super) struct AtlasArea {
     pub(super) x: usize,
     pub(super) y: usize,
     pub(super) width: usize,
@@ -145,7 +145,7 @@ pub(super) struct Area {
 
 /// How the game draws a picture of a bank.
 #[derive(Serialize)]
-pub(super) struct Drawing {
+pub(super) struct CelPlacement {
     pub(super) transparent: u8,
     pub(super) base: Base,
     pub(super) dx: i16,

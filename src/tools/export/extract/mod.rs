@@ -12,23 +12,24 @@ use std::sync::OnceLock;
 use manifest::{MANIFEST, Manifest};
 pub(crate) use names::unused_folder;
 use names::{Names, Stem};
-use writer::Writer;
+use writer::ItemWriter;
 
 use crate::tools::ledger::{Batch, Maker};
-use crate::tools::media::{Collection, Colouring, Input, Item};
+use crate::tools::media::{Collection, Colouring, Item, MediaInput};
 use crate::tools::parallel;
+use crate::tools::progress::ProgressMeter;
 use crate::{Error, Result};
 
 /// How items are written.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Options {
-    pub(crate) form: Form,
+pub(crate) struct ExtractOptions {
+    pub(crate) form: PictureForm,
     pub(crate) colouring: Colouring,
 }
 
 /// What becomes of pictures.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Form {
+pub(crate) enum PictureForm {
     /// One PNG for each animation or bank.
     #[default]
     Atlas,
@@ -41,7 +42,7 @@ pub(crate) enum Form {
 }
 
 /// The kinds of video that an animation can become.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum VideoKind {
     Gif,
     Apng,
@@ -65,7 +66,7 @@ impl VideoKind {
 }
 
 /// What an extraction did.
-pub(crate) struct Report {
+pub(crate) struct ExtractReport {
     /// With the manifest.
     pub(crate) files: usize,
     /// Faults that spoiled an item or a part of one.
@@ -74,25 +75,24 @@ pub(crate) struct Report {
     pub(crate) used_grey_ramp: bool,
 }
 
-/// Writes `items`, which are among the collection's own, and adds them to the folder's manifest,
-/// calling `advance` after each item.
+/// Writes `items`, which are among the collection's own, and adds them to the folder's manifest.
 ///
 /// A damaged item among others is a warning, and its bytes are written. On its own it is an error.
 pub(crate) fn extract(
     collection: &Collection,
     items: &[&Item],
     folder: &Path,
-    options: &Options,
-    advance: &(dyn Fn() + Sync),
-) -> Result<Report> {
+    options: &ExtractOptions,
+    progress: &ProgressMeter,
+) -> Result<ExtractReport> {
     collection.guard().check([folder])?;
-    if let Form::Video(kind) = options.form {
-        super::Format::of(&folder.join(format!("*{}", kind.suffix())))?;
+    if let PictureForm::Video(kind) = options.form {
+        super::ExportFormat::of(&folder.join(format!("*{}", kind.suffix())))?;
     }
     // Names are settled first and in order, so that they do not depend on which thread is quicker.
     let mut names = Names::default();
     names.reserve(MANIFEST);
-    if let Input::File(input) = &collection.input {
+    if let MediaInput::File(input) = &collection.input {
         names.protect(input, folder);
     }
     // Items that are left out claim theirs too, or a filter would give one item another's file.
@@ -102,17 +102,18 @@ pub(crate) fn extract(
     jobs.retain(|&(item, _)| wanted.contains(&std::ptr::from_ref(item)));
     let batch = Batch::new(Maker::Extract, folder)?;
     let alone = items.len() == 1;
+    progress.begin("Extracting", jobs.len() as u64);
     let failure = OnceLock::new();
     let records = parallel::map(&jobs, |(item, stem)| {
         // Once the disk is full, there is no use in going on.
         failure.get().cloned().map_or(Ok(()), Err)?;
-        let record = Writer::new(collection, item, &batch, stem, options).write(alone);
-        advance();
+        let record = ItemWriter::new(collection, item, &batch, stem, options).write(alone);
+        progress.advance(1);
         record.map_err(|error| failure.get_or_init(|| error).clone())
     });
     let records = records.into_iter().collect::<Result<Vec<_>>>()?;
     let fault = records.first().filter(|_| alone).and_then(|record| record.error.clone());
-    let report = Report {
+    let report = ExtractReport {
         files: 1 + records.iter().map(|record| record.files.len()).sum::<usize>(),
         warnings: records
             .iter()

@@ -4,9 +4,9 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::Form;
+use super::PictureForm;
 use crate::formats::kind::Kind;
-use crate::tools::media::{Format, Item};
+use crate::tools::media::{Item, MediaFormat};
 
 pub(super) const PICTURE: &str = ".png";
 pub(super) const MASK: &str = ".mask.png";
@@ -49,13 +49,13 @@ impl Names {
         }
     }
 
-    pub(super) fn claim(&mut self, item: &Item, form: Form) -> Stem {
+    pub(super) fn claim(&mut self, item: &Item, form: PictureForm) -> Stem {
         self.claim_name(&item.name, item.format, form)
     }
 
-    fn claim_name(&mut self, name: &str, format: Format, form: Form) -> Stem {
+    fn claim_name(&mut self, name: &str, format: MediaFormat, form: PictureForm) -> Stem {
         let name = match (name.strip_prefix('#'), format) {
-            (Some(id), Format::Resource(kind)) => {
+            (Some(id), MediaFormat::Resource(kind)) => {
                 format!("unnamed/{kind}/{id}.{}", kind.extension())
             }
             _ => name.to_owned(),
@@ -64,9 +64,9 @@ impl Names {
         let file = safe_name(parts.next_back().unwrap_or_default());
         let folder =
             parts.take(DEEPEST).fold(String::new(), |parent, part| self.folder(&parent, part));
-        let decoded = format.is_pictorial() && form != Form::Raw;
+        let decoded = format.is_pictorial() && form != PictureForm::Raw;
         let (stem, raw) = split(&file, format, decoded);
-        let video = if let Form::Video(kind) = form { kind.suffix() } else { PICTURE };
+        let video = if let PictureForm::Video(kind) = form { kind.suffix() } else { PICTURE };
         let suffixes: &[&str] =
             if decoded { &[&raw, "", PICTURE, MASK, INDEX, video] } else { &[&raw] };
         Stem { path: self.unique(&format!("{folder}{stem}"), suffixes), raw }
@@ -93,7 +93,7 @@ impl Names {
 }
 
 /// Parts a file's name into the stem of its outputs and the suffix of its unpacked bytes.
-fn split(file: &str, format: Format, decoded: bool) -> (&str, String) {
+fn split(file: &str, format: MediaFormat, decoded: bool) -> (&str, String) {
     let Some((stem, extension)) = file.rsplit_once('.') else {
         return (file, if decoded { ".bin".into() } else { String::new() });
     };
@@ -101,7 +101,7 @@ fn split(file: &str, format: Format, decoded: bool) -> (&str, String) {
         |known: &[&str]| known.iter().any(|known| extension.eq_ignore_ascii_case(known));
     if is_one_of(&["tpwm", "tpw", "ra"]) {
         // The name of a packer would mislead once the bytes are unpacked.
-        let kind = if let Format::Resource(kind) = format { kind } else { Kind::Other };
+        let kind = if let MediaFormat::Resource(kind) = format { kind } else { Kind::Other };
         (stem, format!(".{}", kind.extension()))
     } else if decoded && Kind::from_name(file).is_none() && !is_one_of(&["lib"]) {
         // Here the extension is what tells `FILM.A00` from `FILM.A01`.
@@ -154,14 +154,14 @@ mod tests {
 
     use super::*;
 
-    const TEXT: Format = Format::Resource(Kind::Text);
-    const SCREEN: Format = Format::Resource(Kind::Screen);
+    const TEXT: MediaFormat = MediaFormat::Resource(Kind::Text);
+    const SCREEN: MediaFormat = MediaFormat::Resource(Kind::Screen);
 
-    fn claim_all(items: &[(&str, Format)]) -> Vec<String> {
+    fn claim_all(items: &[(&str, MediaFormat)]) -> Vec<String> {
         let mut names = Names::default();
         let stems = items
             .iter()
-            .map(|&(name, format)| (names.claim_name(name, format, Form::Atlas), format));
+            .map(|&(name, format)| (names.claim_name(name, format, PictureForm::Atlas), format));
         stems
             .map(|(stem, format)| {
                 stem.path + if format.is_pictorial() { PICTURE } else { &stem.raw }
@@ -174,7 +174,7 @@ mod tests {
         let items = [
             ("iff\\raw\\map.lbm", SCREEN),
             ("#0badf00d", SCREEN),
-            ("ANIM/FILM.A00", Format::Film),
+            ("ANIM/FILM.A00", MediaFormat::Film),
             ("a.tpwm", TEXT),
         ];
         let expected =

@@ -1,53 +1,55 @@
 //! Writes the files of one item.
 
 use super::atlas::Atlas;
-use super::manifest::{Area, ColourSource, Drawing, Frame, Index, Problem, Record, to_json};
+use super::manifest::{
+    AtlasArea, CelPlacement, ColourSource, FrameIndex, FrameRecord, ItemRecord, Problem, to_json,
+};
 use super::names::{INDEX, MASK, PICTURE, Stem, safe_name};
-use super::{Form, Options, VideoKind};
-use crate::tools::export::{Film, Layout};
+use super::{ExtractOptions, PictureForm, VideoKind};
+use crate::tools::export::{FilmLayout, FilmWriter};
 
 use crate::Result;
 use crate::formats::ilbm::{Colours, Ilbm};
 use crate::formats::{HEIGHT, Palette, Picture, WIDTH, png};
 use crate::tools::ledger::Batch;
 use crate::tools::media::{
-    Bank, BankEntry, Base, Cel, Collection, Content, Format, GapKind, Item, Movie, NamedPalette,
-    Projector,
+    Bank, BankEntry, Base, Cel, Collection, Content, GapKind, Item, MediaFormat, Movie,
+    NamedPalette, Projector,
 };
 use crate::tools::output;
 
 const MASK_COLOURS: [[u8; 3]; 2] = [[0; 3], [255; 3]];
 
-pub(super) struct Writer<'a> {
+pub(super) struct ItemWriter<'a> {
     collection: &'a Collection,
     item: &'a Item,
     batch: &'a Batch,
     stem: &'a Stem,
-    options: &'a Options,
-    record: Record,
+    options: &'a ExtractOptions,
+    record: ItemRecord,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> ItemWriter<'a> {
     pub(super) fn new(
         collection: &'a Collection,
         item: &'a Item,
         batch: &'a Batch,
         stem: &'a Stem,
-        options: &'a Options,
+        options: &'a ExtractOptions,
     ) -> Self {
-        let record = Record {
+        let record = ItemRecord {
             name: item.name.clone(),
             id: item.id.map(|id| id.to_string()),
             kind: item.format.name().into(),
             used_by: item.users.clone(),
-            ..Record::default()
+            ..ItemRecord::default()
         };
         Self { collection, item, batch, stem, options, record }
     }
 
     /// Fails if a file cannot be written, or if the item is `alone` and does not decode.
-    pub(super) fn write(mut self, alone: bool) -> Result<Record> {
-        let raw = self.options.form == Form::Raw && self.item.format != Format::Font;
+    pub(super) fn write(mut self, alone: bool) -> Result<ItemRecord> {
+        let raw = self.options.form == PictureForm::Raw && self.item.format != MediaFormat::Font;
         let decoded = if raw { self.item.bytes().map(Into::into) } else { self.item.decode() };
         let decoded = match decoded {
             Ok(decoded) => decoded,
@@ -66,7 +68,7 @@ impl<'a> Writer<'a> {
             Content::Movie(movie) => self.movie(movie)?,
             _ => drop(self.file(&self.stem.raw, &decoded.bytes)?),
         }
-        if self.item.format != Format::Font {
+        if self.item.format != MediaFormat::Font {
             self.record.size = Some(decoded.bytes.len());
             self.record.crc32 = Some(format!("{:08x}", crc32fast::hash(&decoded.bytes)));
         }
@@ -87,7 +89,7 @@ impl<'a> Writer<'a> {
 
     fn movie(&mut self, movie: &Movie) -> Result<()> {
         let colours = self.colours(movie.colours(), Base::default());
-        if let Form::Video(kind) = self.options.form {
+        if let PictureForm::Video(kind) = self.options.form {
             return self.video(movie, &colours, kind);
         }
         let mut atlas = self.atlas(&vec![(WIDTH, HEIGHT); movie.stored()], 0);
@@ -97,7 +99,7 @@ impl<'a> Writer<'a> {
             projector.seek(movie, position);
             let picture =
                 Picture { width: WIDTH, height: HEIGHT, pixels: projector.pixels().to_vec() };
-            let mut frame = Frame { number: Some(position + 1), ..Frame::default() };
+            let mut frame = FrameRecord { number: Some(position + 1), ..FrameRecord::default() };
             match &mut atlas {
                 Some(atlas) => atlas.put(position, WIDTH, &picture.pixels, projector.written()),
                 None => {
@@ -106,11 +108,14 @@ impl<'a> Writer<'a> {
                     frame.file = Some(self.png(&name, &picture, &colours, None)?);
                 }
             }
-            frames.push(Frame { area: Some(area(atlas.as_ref(), position, &picture)), ..frame });
+            frames.push(FrameRecord {
+                area: Some(area(atlas.as_ref(), position, &picture)),
+                ..frame
+            });
         }
         let (declared_frames, stored_frames) = (movie.declared(), Some(movie.stored()));
         self.index(
-            Index { declared_frames, stored_frames, frames, ..Index::default() },
+            FrameIndex { declared_frames, stored_frames, frames, ..FrameIndex::default() },
             atlas,
             &colours,
             None,
@@ -118,14 +123,14 @@ impl<'a> Writer<'a> {
     }
 
     fn video(&mut self, movie: &Movie, colours: &Colours, kind: VideoKind) -> Result<()> {
-        let layout = Layout::silent(WIDTH as u16, HEIGHT as u16, movie.frame_rate());
-        let mut film = Film::create(&self.batch.place(&self.listed(kind.suffix()))?, layout)?;
+        let layout = FilmLayout::silent(WIDTH as u16, HEIGHT as u16, movie.frame_rate());
+        let mut film = FilmWriter::create(&self.batch.place(&self.listed(kind.suffix()))?, layout)?;
         let (palette, mut projector) = (Palette::from_rgb8(colours), Projector::new());
         for frame in 0..movie.stored() {
             projector.seek(movie, frame);
             film.picture(projector.pixels(), &palette)?;
         }
-        film.finish()
+        film.finish(&Default::default())
     }
 
     fn bank(&mut self, bank: &Bank) -> Result<()> {
@@ -170,22 +175,23 @@ impl<'a> Writer<'a> {
             frames.push(frame);
         }
         let colours = first.map_or([[0; 3]; 256], |cel| self.colours(own, cel.base));
-        self.index(Index { frames, ..Index::default() }, atlas, &colours, shared)
+        self.index(FrameIndex { frames, ..FrameIndex::default() }, atlas, &colours, shared)
     }
 
     /// Describes an entry of a bank, and writes the bytes of one that is no picture.
-    fn entry(&mut self, entry: &BankEntry) -> Result<Frame> {
+    fn entry(&mut self, entry: &BankEntry) -> Result<FrameRecord> {
         let (name, game_numbers) = (entry.name.clone(), entry.numbers.clone());
-        let mut frame = Frame { number: entry.position, name, game_numbers, ..Frame::default() };
+        let mut frame =
+            FrameRecord { number: entry.position, name, game_numbers, ..FrameRecord::default() };
         match &entry.cel {
             &Ok(Cel { transparent, base, offset: [dx, dy], .. }) => {
                 let base = self
                     .options
                     .colouring
                     .base
-                    .filter(|_| self.item.format != Format::Font)
+                    .filter(|_| self.item.format != MediaFormat::Font)
                     .unwrap_or(base);
-                frame.drawing = Some(Drawing { transparent, base, dx, dy });
+                frame.drawing = Some(CelPlacement { transparent, base, dx, dy });
             }
             Err(gap) => {
                 if let Some(bytes) = &gap.bytes {
@@ -210,7 +216,7 @@ impl<'a> Writer<'a> {
     fn atlas(&mut self, sizes: &[(usize, usize)], background: u8) -> Option<Atlas> {
         // Glyphs are neither frames nor sprites, and a folder of them is of no use.
         if sizes.is_empty()
-            || (self.options.form == Form::Frames && self.item.format != Format::Font)
+            || (self.options.form == PictureForm::Frames && self.item.format != MediaFormat::Font)
         {
             return None;
         }
@@ -224,7 +230,7 @@ impl<'a> Writer<'a> {
     /// Writes the atlas and its mask, if there is one, and the list of frames.
     fn index(
         &mut self,
-        mut index: Index,
+        mut index: FrameIndex,
         atlas: Option<Atlas>,
         colours: &Colours,
         transparent: Option<u8>,
@@ -288,9 +294,9 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn area(atlas: Option<&Atlas>, number: usize, picture: &Picture) -> Area {
+fn area(atlas: Option<&Atlas>, number: usize, picture: &Picture) -> AtlasArea {
     let (x, y) = atlas.map_or((0, 0), |atlas| atlas.corners[number]);
-    Area { x, y, width: picture.width, height: picture.height }
+    AtlasArea { x, y, width: picture.width, height: picture.height }
 }
 
 /// Names may repeat, so the position comes first.

@@ -1,0 +1,134 @@
+//! A capture's pictures for a live player.
+//!
+//! A thread of its own aligns the capture, and then decodes a little ahead of the retrace on the screen.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+
+use super::{CaptureComparison, CompareOptions, Fidelity, Image};
+use crate::engine::timeline::Playback;
+use crate::tools::parallel;
+use crate::tools::progress::ProgressMeter;
+use crate::{Error, Result};
+
+/// How many retraces are decoded before they are due.
+const LOOKAHEAD: u64 = 16;
+
+pub(crate) enum FeedStatus {
+    Aligning(Arc<ProgressMeter>),
+    /// With the runs of retraces whose pictures differ, in order.
+    Aligned(Fidelity, Vec<Range<u64>>),
+    Failed,
+}
+
+/// What the thread sends.
+enum Delivery {
+    Status(FeedStatus),
+    Picture(u64, Option<Image>),
+    Notice(Error),
+}
+
+pub(crate) struct CaptureFeed {
+    pub(crate) status: FeedStatus,
+    wanted: Sender<u64>,
+    deliveries: Receiver<Delivery>,
+    pictures: BTreeMap<u64, Option<Image>>,
+}
+
+impl CaptureFeed {
+    /// Starts to align `playback`, from its start, with a capture. It calls `wake` when there is more to show.
+    pub(crate) fn start(
+        playback: Playback,
+        captures: Vec<PathBuf>,
+        wake: impl Fn() + Send + 'static,
+    ) -> Self {
+        let ((wanted, requests), (sender, deliveries)) = (mpsc::channel(), mpsc::channel());
+        let progress = Arc::default();
+        let status = FeedStatus::Aligning(Arc::clone(&progress));
+        parallel::spawn(move || {
+            // Sending fails only when nobody is left to look.
+            let send = |delivery| _ = sender.send(delivery);
+            let comparison =
+                CaptureComparison::run(&playback, &captures, &CompareOptions::default(), &progress);
+            if let Err(error) = comparison.and_then(|it| serve(it, &requests, &send, &wake)) {
+                send(Delivery::Notice(error));
+                send(Delivery::Status(FeedStatus::Failed));
+                wake();
+            }
+        });
+        Self { status, wanted, deliveries, pictures: BTreeMap::new() }
+    }
+
+    /// Takes in what the thread has done. It gives the warnings, and then the verdict or the reason that there is none.
+    pub(crate) fn poll(&mut self) -> Vec<Error> {
+        let mut notices = Vec::new();
+        for delivery in self.deliveries.try_iter() {
+            match delivery {
+                // One frame that cannot be read leaves the alignment as good as it was.
+                Delivery::Status(_) if matches!(self.status, FeedStatus::Aligned(..)) => {}
+                Delivery::Status(status) => self.status = status,
+                Delivery::Picture(retrace, image) => _ = self.pictures.insert(retrace, image),
+                Delivery::Notice(notice) => notices.push(notice),
+            }
+        }
+        notices
+    }
+
+    /// Asks for the pictures from a retrace on, and gives the first once it has come: `Some(None)` if the capture lacks it.
+    pub(crate) fn picture(&mut self, retrace: u64) -> Option<&Option<Image>> {
+        // The thread has ended only after an error, which has been reported.
+        let _ = self.wanted.send(retrace);
+        self.pictures.retain(|&at, _| is_near(at, retrace));
+        self.pictures.get(&retrace)
+    }
+}
+
+/// Whether a picture is kept while another retrace is on the screen. The thread follows the same rule.
+fn is_near(retrace: u64, shown: u64) -> bool {
+    retrace.abs_diff(shown) <= LOOKAHEAD
+}
+
+/// The thread's work, until the feed is dropped.
+fn serve(
+    mut comparison: CaptureComparison,
+    requests: &Receiver<u64>,
+    send: &dyn Fn(Delivery),
+    wake: &dyn Fn(),
+) -> Result<()> {
+    let verdict = comparison.findings.summary.first().cloned();
+    comparison
+        .warnings
+        .drain(..)
+        .chain(verdict)
+        .map(Error::refused)
+        .map(Delivery::Notice)
+        .for_each(send);
+    let fidelity = comparison.findings.capture.colour;
+    send(Delivery::Status(FeedStatus::Aligned(fidelity, comparison.differing.clone())));
+    wake();
+
+    let (mut shown, mut sent) = (None, Vec::new());
+    loop {
+        let missing =
+            shown.and_then(|shown| (shown..=shown + LOOKAHEAD).find(|at| !sent.contains(at)));
+        let request =
+            if missing.is_some() { requests.try_recv().ok() } else { requests.recv().ok() };
+        match (request, missing) {
+            (Some(retrace), _) => {
+                sent.retain(|&at| is_near(at, retrace));
+                shown = Some(retrace);
+            }
+            (None, Some(retrace)) => {
+                send(Delivery::Picture(retrace, comparison.captured_at(retrace)?.cloned()));
+                sent.push(retrace);
+                if shown == Some(retrace) {
+                    wake();
+                }
+            }
+            (None, None) => return Ok(()),
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Reading a loose file, however it is packed.
+
+use std::fs;
+use std::path::Path;
+
+use crate::formats::battle_isle::tpwm;
+use crate::formats::ra;
+use crate::{Error, Result};
+
+/// A file's bytes, unpacked once.
+pub(super) struct Unpacked {
+    pub(super) bytes: Vec<u8>,
+    pub(super) packing: Option<Packing>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Packing {
+    Tpwm,
+    Ra,
+}
+
+pub(super) fn read(path: &Path) -> Result<Unpacked> {
+    let error = |cause: &dyn std::fmt::Display| Error::damaged(path.display(), cause);
+    if is_too_large(path) {
+        return Err(Error::limit(path.display(), "it is past the limit of 64 MiB a file"));
+    }
+    let stored = fs::read(path).map_err(|cause| Error::io(path.display(), cause))?;
+    Ok(if tpwm::is_packed(&stored) {
+        Unpacked {
+            bytes: tpwm::unpack(&stored).map_err(|cause| error(&cause))?,
+            packing: Some(Packing::Tpwm),
+        }
+    } else if ra::is_packed(&stored) {
+        Unpacked {
+            bytes: ra::unpack(&stored).map_err(|cause| error(&cause))?,
+            packing: Some(Packing::Ra),
+        }
+    } else {
+        Unpacked { bytes: stored, packing: None }
+    })
+}
+
+pub(super) fn is_too_large(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.len() > ra::LARGEST_RESOURCE as u64)
+}
