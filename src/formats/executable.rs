@@ -28,16 +28,16 @@ pub fn parse(bytes: &[u8]) -> Result<Typeface, FormatError> {
         Style::new(line_height, trim, |byte| font.letter(file, byte))
     };
     let styles = [
-        proportional(13, 2, 0xd23c, 0xcd5b, 2, 6, Kind::Plain),
+        proportional(13, 2, 0xd23c, 0xcd5b, 2, 6, GlyphSet::Plain),
         Style { inner_i_advance: Some(4), ..file.fixed_style(9, (8, 7), CODE + 0x5bb51) },
         file.fixed_style(6, (6, 6), CODE + 0x63f02),
-        proportional(16, 0, 0xcdc0, 0xcc6f, 1, 4, Kind::FoldsCase),
-        proportional(12, 0, 0xce8c, 0xcca2, 2, 6, Kind::FoldsCase),
-        proportional(7, 0, 0xd024, 0xccd5, 1, 5, Kind::FoldsCase),
-        proportional(7, 0, 0xcf58, 0xcd8b, 1, 3, Kind::Extended),
-        proportional(18, 2, 0xd08c, 0xccef, 2, 17, Kind::Plain),
-        proportional(9, 1, 0xd11c, 0xcd13, 1, 5, Kind::Plain),
-        proportional(7, 1, 0xd1ac, 0xcd37, 1, 5, Kind::Plain),
+        proportional(16, 0, 0xcdc0, 0xcc6f, 1, 4, GlyphSet::FoldsCase),
+        proportional(12, 0, 0xce8c, 0xcca2, 2, 6, GlyphSet::FoldsCase),
+        proportional(7, 0, 0xd024, 0xccd5, 1, 5, GlyphSet::FoldsCase),
+        proportional(7, 0, 0xcf58, 0xcd8b, 1, 3, GlyphSet::Extended),
+        proportional(18, 2, 0xd08c, 0xccef, 2, 17, GlyphSet::Plain),
+        proportional(9, 1, 0xd11c, 0xcd13, 1, 5, GlyphSet::Plain),
+        proportional(7, 1, 0xd1ac, 0xcd37, 1, 5, GlyphSet::Plain),
     ];
     let text_palette = Palette::new(Reader::at(bytes, TEXT_PALETTE).array()?);
     let pointers = [0, 1].map(|style| {
@@ -100,7 +100,7 @@ struct Tables {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum GlyphSet {
     Plain,
     /// Draws small letters as capitals, but does not measure them so.
     FoldsCase,
@@ -112,7 +112,7 @@ struct Proportional {
     tables: Tables,
     spacing: i32,
     space: i32,
-    kind: Kind,
+    kind: GlyphSet,
 }
 
 impl Proportional {
@@ -122,11 +122,11 @@ impl Proportional {
     }
 
     fn extended_number(&self, byte: u8) -> Option<isize> {
-        byte.checked_sub(128).filter(|_| self.kind == Kind::Extended).map(isize::from)
+        byte.checked_sub(128).filter(|_| self.kind == GlyphSet::Extended).map(isize::from)
     }
 
     fn measure(&self, file: Executable, byte: u8) -> i32 {
-        let folds_case = self.kind == Kind::FoldsCase;
+        let folds_case = self.kind == GlyphSet::FoldsCase;
         if byte == b' ' || (folds_case && byte & 63 == 32) {
             return self.space;
         }
@@ -141,7 +141,7 @@ impl Proportional {
     }
 
     fn draw(&self, file: Executable, byte: u8) -> (i32, Shape) {
-        let byte = if self.kind == Kind::FoldsCase { byte.to_ascii_uppercase() } else { byte };
+        let byte = if self.kind == GlyphSet::FoldsCase { byte.to_ascii_uppercase() } else { byte };
         let glyph = |tables, number, rise| {
             (file.width(tables, number) + self.spacing, file.shape(tables, number, rise))
         };

@@ -79,7 +79,7 @@ impl Volume {
         if !descriptor.starts_with(PRIMARY_SIGNATURE) {
             return Err(FormatError::invalid("no ISO 9660 volume starts at block 16"));
         }
-        let root = Record::parse(&descriptor[ROOT_RECORD])
+        let root = DirectoryRecord::parse(&descriptor[ROOT_RECORD])
             .ok_or_else(|| bad_record(FIRST_DESCRIPTOR * BLOCK_SIZE + ROOT_RECORD.start as u64))?;
         check_inside("the root folder", &root.content, len)?;
         let mut walk =
@@ -114,15 +114,15 @@ impl Walk {
     fn add_block(&mut self, folder: &str, offset: u64, block: &[u8]) -> Result<(), FormatError> {
         let mut position = 0;
         while let Some(&length @ 1..) = block.get(position) {
-            let record = block[position..].get(..length.into()).and_then(Record::parse);
+            let record = block[position..].get(..length.into()).and_then(DirectoryRecord::parse);
             self.add(folder, record.ok_or_else(|| bad_record(offset + position as u64))?)?;
             position += usize::from(length);
         }
         Ok(())
     }
 
-    fn add(&mut self, folder: &str, record: Record) -> Result<(), FormatError> {
-        if matches!(record.name, [0 | 1]) || record.flags & Record::ASSOCIATED != 0 {
+    fn add(&mut self, folder: &str, record: DirectoryRecord) -> Result<(), FormatError> {
+        if matches!(record.name, [0 | 1]) || record.flags & DirectoryRecord::ASSOCIATED != 0 {
             return Ok(());
         }
         let path = format!("{folder}/{}", String::from_utf8_lossy(record.name));
@@ -134,24 +134,24 @@ impl Walk {
         }
         check_inside(&path, &record.content, self.len)?;
         match self.files.last_mut() {
-            _ if record.flags & Record::FOLDER != 0 => {
+            _ if record.flags & DirectoryRecord::FOLDER != 0 => {
                 self.folders.push_back((path, record.content))
             }
             Some(file) if self.unfinished && file.path == path => file.extents.push(record.content),
             _ => self.files.push(VolumeFile { path, extents: vec![record.content] }),
         }
-        self.unfinished = record.flags & Record::CONTINUES != 0;
+        self.unfinished = record.flags & DirectoryRecord::CONTINUES != 0;
         Ok(())
     }
 }
 
-struct Record<'a> {
+struct DirectoryRecord<'a> {
     content: Range<u64>,
     flags: u8,
     name: &'a [u8],
 }
 
-impl<'a> Record<'a> {
+impl<'a> DirectoryRecord<'a> {
     const FOLDER: u8 = 0x02;
     /// A Macintosh resource fork, which has the name of the file that it belongs to.
     const ASSOCIATED: u8 = 0x04;

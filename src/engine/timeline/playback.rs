@@ -71,12 +71,8 @@ impl Playback {
     pub fn new(game: &Game, settings: &Settings, script: InputScript) -> Result<Self> {
         let machine = Machine::new(game, settings)?;
         script.check(&machine)?;
-        Ok(Self::resume(machine, script, Cursor::default()))
-    }
-
-    pub(super) fn resume(machine: Machine, script: InputScript, cursor: Cursor) -> Self {
-        let loops = LoopDetector::default();
-        Self { machine, script, cursor, limit: None, loops, has_looped: false, statements: 0 }
+        let (cursor, loops) = (Cursor::default(), LoopDetector::default());
+        Ok(Self { machine, script, cursor, limit: None, loops, has_looped: false, statements: 0 })
     }
 
     /// Stops after this many retraces in all. Without a limit, a graph that never ends is an error.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::goal::Observation;
 use super::history::{History, State};
 use super::run::Cursor;
-use super::script::Entry;
+use super::script::ScriptEntry;
 use super::{Input, InputScript, Lanes};
 use crate::engine::machine::{Button, Control, Machine, Phase, Position, Request, Settings};
 use crate::engine::sound::{Command, Music};
@@ -200,7 +200,7 @@ impl Timeline {
 
         let entries = &mut Arc::make_mut(&mut self.script).entries;
         entries.truncate(self.now.cursor.applied);
-        entries.extend(inputs.map(|input| (position, Entry { input, line: 0 })));
+        entries.extend(inputs.map(|input| (position, ScriptEntry { input, line: 0 })));
         if self.frontier > position {
             self.history.forget_after(position.retrace);
             Arc::make_mut(&mut self.lanes).forget_after(position);

@@ -1,6 +1,6 @@
 //! The pictures in a library. All are split into four planes of columns, as in unchained VGA memory.
 
-use super::Fault;
+use super::BattleIsleFault;
 use crate::formats::{HEIGHT, Picture, WIDTH};
 
 const HEADER: usize = 18;
@@ -45,7 +45,7 @@ pub(crate) struct Bitmap {
     pub(crate) picture: Picture,
 }
 
-struct Header {
+struct BitmapHeader {
     transparent: u8,
     kind: u8,
     offset: [i16; 2],
@@ -53,10 +53,11 @@ struct Header {
     height: usize,
 }
 
-impl Header {
+impl BitmapHeader {
     /// Returns the header and the pixel bytes. The first eight bytes are a label that means nothing.
-    fn split(entry: &[u8]) -> Result<(Self, &[u8]), Fault> {
-        let (header, body) = entry.split_first_chunk::<HEADER>().ok_or(Fault::BitmapHeaderCut)?;
+    fn split(entry: &[u8]) -> Result<(Self, &[u8]), BattleIsleFault> {
+        let (header, body) =
+            entry.split_first_chunk::<HEADER>().ok_or(BattleIsleFault::BitmapHeaderCut)?;
         let word = |at: usize| u16::from_le_bytes([header[at], header[at + 1]]);
         let offset = [word(10).cast_signed(), word(12).cast_signed()];
         let (width, height) = (word(14).into(), word(16).into());
@@ -81,23 +82,23 @@ impl Header {
 
 /// Whether this entry's length proves that its stored width is half the real one.
 pub(super) fn has_half_width(entry: &[u8]) -> bool {
-    Header::split(entry).is_ok_and(|(header, body)| {
+    BitmapHeader::split(entry).is_ok_and(|(header, body)| {
         header.kind == b'P' && header.width_rule(body.len()) == Some(WidthRule::Half)
     })
 }
 
 impl Bitmap {
     /// Decodes an unpacked entry. `tie` is the rule for a width that fits both.
-    pub(super) fn parse(entry: &[u8], tie: WidthRule) -> Result<Self, Fault> {
-        let (header, body) = Header::split(entry)?;
+    pub(super) fn parse(entry: &[u8], tie: WidthRule) -> Result<Self, BattleIsleFault> {
+        let (header, body) = BitmapHeader::split(entry)?;
         let encoding = match header.kind {
             b'U' => Encoding::EightBit,
             b'P' => Encoding::FourBit(header.width_rule(body.len()).unwrap_or(tie)),
             b'X' => Encoding::PixelLists,
-            other => return Err(Fault::UnknownKind(other)),
+            other => return Err(BattleIsleFault::UnknownKind(other)),
         };
         if header.width == 0 || header.height == 0 {
-            return Err(Fault::EmptyBitmap);
+            return Err(BattleIsleFault::EmptyBitmap);
         }
         let picture = match encoding {
             Encoding::EightBit => eight_bit(&header, body)?,
@@ -109,8 +110,11 @@ impl Bitmap {
 }
 
 /// Rows are not padded, so the planes differ in size when the width is not a multiple of 4.
-fn eight_bit(&Header { width, height, .. }: &Header, body: &[u8]) -> Result<Picture, Fault> {
-    let stored = body.get(..width * height).ok_or(Fault::PixelsCut)?;
+fn eight_bit(
+    &BitmapHeader { width, height, .. }: &BitmapHeader,
+    body: &[u8],
+) -> Result<Picture, BattleIsleFault> {
+    let stored = body.get(..width * height).ok_or(BattleIsleFault::PixelsCut)?;
     let rows =
         |plane| (0..height).flat_map(move |y| (y * width + plane..(y + 1) * width).step_by(PLANES));
     let mut pixels = vec![0; stored.len()];
@@ -120,8 +124,12 @@ fn eight_bit(&Header { width, height, .. }: &Header, body: &[u8]) -> Result<Pict
     Ok(Picture { width, height, pixels })
 }
 
-fn four_bit(header: &Header, body: &[u8], rule: WidthRule) -> Result<Picture, Fault> {
-    let stored = body.get(..header.four_bit_size(rule)).ok_or(Fault::PixelsCut)?;
+fn four_bit(
+    header: &BitmapHeader,
+    body: &[u8],
+    rule: WidthRule,
+) -> Result<Picture, BattleIsleFault> {
+    let stored = body.get(..header.four_bit_size(rule)).ok_or(BattleIsleFault::PixelsCut)?;
     let (row_bytes, height) = (rule.row_bytes(header.width), header.height);
     let width = match rule {
         WidthRule::Pixels => header.width,
@@ -137,24 +145,24 @@ fn four_bit(header: &Header, body: &[u8], rule: WidthRule) -> Result<Picture, Fa
 
 /// Positions count along the planes of the screen, whatever the bitmap's own width.
 fn pixel_lists(
-    &Header { width, height, transparent, .. }: &Header,
+    &BitmapHeader { width, height, transparent, .. }: &BitmapHeader,
     body: &[u8],
-) -> Result<Picture, Fault> {
+) -> Result<Picture, BattleIsleFault> {
     if width > WIDTH || height > HEIGHT {
-        return Err(Fault::BadPixelLists("is larger than the screen"));
+        return Err(BattleIsleFault::BadPixelLists("is larger than the screen"));
     }
     let mut input = body.iter().skip(2);
-    let mut next = || input.next().copied().ok_or(Fault::PixelsCut);
+    let mut next = || input.next().copied().ok_or(BattleIsleFault::PixelsCut);
     let planes = usize::from(next()?);
     if planes > PLANES {
-        return Err(Fault::BadPixelLists("has more than four planes"));
+        return Err(BattleIsleFault::BadPixelLists("has more than four planes"));
     }
     let mut pixels = vec![transparent; width * height];
     for plane in 0..planes {
         for _list in 0..next()? {
             let (colour, count) = (next()?, next()?);
             if count == 0 {
-                return Err(Fault::BadPixelLists("has an empty list of pixels"));
+                return Err(BattleIsleFault::BadPixelLists("has an empty list of pixels"));
             }
             let mut position = usize::from(u16::from_le_bytes([next()?, next()?]));
             for listed in 0..count {
@@ -187,11 +195,11 @@ mod tests {
         };
         assert_eq!(width(12, 8, WidthRule::Half), Ok(12));
         assert_eq!(width(12, 12, WidthRule::Pixels), Ok(24));
-        assert_eq!(width(12, 7, WidthRule::Pixels), Err(Fault::PixelsCut));
+        assert_eq!(width(12, 7, WidthRule::Pixels), Err(BattleIsleFault::PixelsCut));
         assert_eq!(width(5, 4, WidthRule::Pixels), Ok(5));
         assert_eq!(width(5, 4, WidthRule::Half), Ok(8));
         // Half of 3 needs no bytes at all, which must not make an empty entry valid.
-        assert_eq!(width(3, 0, WidthRule::Half), Err(Fault::PixelsCut));
+        assert_eq!(width(3, 0, WidthRule::Half), Err(BattleIsleFault::PixelsCut));
     }
 
     #[test]

@@ -9,19 +9,19 @@ use super::bitmap::Bitmap;
 use super::*;
 use crate::testing::{cases, crc, data, manifest, named};
 
-fn read(path: &Path) -> Result<Vec<u8>, Fault> {
+fn read(path: &Path) -> Result<Vec<u8>, BattleIsleFault> {
     let stored = fs::read(path).unwrap();
     if tpwm::is_packed(&stored) { tpwm::unpack(&stored) } else { Ok(stored) }
 }
 
 /// Checks what was `found`, and the status and the reason, against the manifest's record.
-fn assert_agrees(found: Result<Value, Fault>, expected: &Value) {
+fn assert_agrees(found: Result<Value, BattleIsleFault>, expected: &Value) {
     let found = match found {
         Ok(fields) => {
             assert_eq!(expected["status"], "ok", "{expected}");
             fields
         }
-        Err(fault @ (Fault::AmigaLibrary | Fault::UnknownKind(_))) => {
+        Err(fault @ (BattleIsleFault::AmigaLibrary | BattleIsleFault::UnknownKind(_))) => {
             json!({"status": "unsupported", "reason": fault.code()})
         }
         Err(fault) => json!({"status": "error", "reason": fault.code()}),
@@ -45,7 +45,7 @@ fn describe_bitmap(bitmap: Bitmap, packed: bool) -> Value {
     })
 }
 
-fn describe_library(path: &Path, bytes: &[u8], case: &Value) -> Result<Value, Fault> {
+fn describe_library(path: &Path, bytes: &[u8], case: &Value) -> Result<Value, BattleIsleFault> {
     let library = Library::parse(bytes)?;
     let expected = case["entries"].as_array().unwrap();
     assert_eq!(library.entries().len(), expected.len(), "{path:?}");
@@ -61,7 +61,7 @@ fn describe_library(path: &Path, bytes: &[u8], case: &Value) -> Result<Value, Fa
     Ok(json!({"game_order": names.and_then(|names| library.game_order(&names))}))
 }
 
-fn describe_film(film: Film) -> Result<Value, Fault> {
+fn describe_film(film: Film) -> Result<Value, BattleIsleFault> {
     let mut canvas = vec![0; 64_000];
     let frames = (0..film.frame_count()).map(|frame| {
         film.changes(frame, |position, value| canvas[position] = value);
@@ -70,7 +70,7 @@ fn describe_film(film: Film) -> Result<Value, Fault> {
     film.fault().map_or(Ok(json!({"frame_crc32": frames.collect::<Vec<_>>()})), Err)
 }
 
-fn describe(case: &Value) -> Result<Value, Fault> {
+fn describe(case: &Value) -> Result<Value, BattleIsleFault> {
     let path = data("battle-isle").join(case["path"].as_str().unwrap());
     let bytes = read(&path)?;
     let unpacked = crc(&bytes);

@@ -2,7 +2,7 @@
 
 /// A fault in Battle Isle or History Line data.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Fault {
+pub(crate) enum BattleIsleFault {
     #[error("the TPWM data ends inside its 8-byte header")]
     PackedHeaderCut,
     #[error("the TPWM header claims {claimed} bytes, which {stream} packed bytes cannot give")]
@@ -41,7 +41,7 @@ pub(crate) enum Fault {
     FilmCut(usize),
 }
 
-impl Fault {
+impl BattleIsleFault {
     /// The code that the format's description gives this fault. Valid data that we do not read has none.
     pub(crate) fn code(&self) -> Option<&'static str> {
         Some(match self {

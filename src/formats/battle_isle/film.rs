@@ -1,6 +1,6 @@
 //! `VDIF` films: 320 × 200 deltas back to back, with no count, palette or timing.
 
-use super::Fault;
+use super::BattleIsleFault;
 use crate::formats::PIXELS;
 
 const SIGNATURE: &[u8] = b"VDIF";
@@ -40,8 +40,8 @@ impl Film {
         self.frames.len()
     }
 
-    pub(crate) fn fault(&self) -> Option<Fault> {
-        self.cut.then_some(Fault::FilmCut(self.frames.len() + 1))
+    pub(crate) fn fault(&self) -> Option<BattleIsleFault> {
+        self.cut.then_some(BattleIsleFault::FilmCut(self.frames.len() + 1))
     }
 
     /// Calls `write` with the row-order position and the value of each pixel that a frame (from 0) sets.
@@ -96,7 +96,7 @@ mod tests {
     #[test]
     fn frames_before_a_cut_stay_usable() {
         let film = Film::parse([EXAMPLE, &EXAMPLE[..9]].concat());
-        assert_eq!((film.frame_count(), film.fault()), (1, Some(Fault::FilmCut(2))));
+        assert_eq!((film.frame_count(), film.fault()), (1, Some(BattleIsleFault::FilmCut(2))));
         assert_eq!(
             changes(&film, 0),
             [(324, 10), (328, 11), (332, 12), (336, 12), (340, 12), (2, 7)]

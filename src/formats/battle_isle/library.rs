@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::bitmap::{self, Bitmap, WidthRule};
-use super::{Fault, tpwm};
+use super::{BattleIsleFault, tpwm};
 use crate::formats::cp437;
 use crate::formats::ra::LARGEST_RESOURCE;
 
@@ -14,13 +14,13 @@ const RECORD: usize = NAME + 4;
 
 /// An open library. Bitmaps are decoded on request, and a damaged one spoils only itself.
 pub(crate) struct Library {
-    entries: Vec<Entry>,
+    entries: Vec<LibraryEntry>,
     /// Decides the widths that fit both rules.
     width_rule: WidthRule,
 }
 
 /// One record of the directory. Names may repeat, so its position identifies it.
-pub(crate) struct Entry {
+pub(crate) struct LibraryEntry {
     pub(crate) name: String,
     #[cfg(test)]
     pub(super) packed: bool,
@@ -28,21 +28,24 @@ pub(crate) struct Entry {
 }
 
 /// Unpacked, and shared between records of the same offset.
-type EntryBytes = Result<Arc<[u8]>, Fault>;
+type EntryBytes = Result<Arc<[u8]>, BattleIsleFault>;
 
 impl Library {
     /// Reads the directory of a library that is no longer packed as a whole.
-    pub(crate) fn parse(bytes: &[u8]) -> Result<Self, Fault> {
+    pub(crate) fn parse(bytes: &[u8]) -> Result<Self, BattleIsleFault> {
         let (data, records) = split(bytes)?;
         let stored = stored_entries(data, records);
         let unpacked = unpack_all(&stored)?;
         let entry = |record: &[u8; RECORD]| {
             let offset = offset(record);
-            Entry {
+            LibraryEntry {
                 name: name(&record[..NAME]),
                 #[cfg(test)]
                 packed: stored.get(&offset).is_some_and(|stored| tpwm::is_packed(stored)),
-                bytes: unpacked.get(&offset).cloned().unwrap_or(Err(Fault::EntryOutside(offset))),
+                bytes: unpacked
+                    .get(&offset)
+                    .cloned()
+                    .unwrap_or(Err(BattleIsleFault::EntryOutside(offset))),
             }
         };
         let halved = unpacked.values().flatten().any(|entry| bitmap::has_half_width(entry));
@@ -59,7 +62,7 @@ impl Library {
         })
     }
 
-    pub(crate) fn entries(&self) -> &[Entry] {
+    pub(crate) fn entries(&self) -> &[LibraryEntry] {
         &self.entries
     }
 
@@ -68,8 +71,8 @@ impl Library {
         self.width_rule
     }
 
-    pub(crate) fn bitmap(&self, entry: &Entry) -> Result<Bitmap, Fault> {
-        Bitmap::parse(entry.bytes.as_ref().map_err(Fault::clone)?, self.width_rule)
+    pub(crate) fn bitmap(&self, entry: &LibraryEntry) -> Result<Bitmap, BattleIsleFault> {
+        Bitmap::parse(entry.bytes.as_ref().map_err(BattleIsleFault::clone)?, self.width_rule)
     }
 
     /// For each of the game's numbers, the position of its entry, if the library has one of that name.
@@ -90,24 +93,24 @@ pub(crate) fn name_list(bytes: &[u8]) -> Option<Vec<String>> {
 }
 
 /// Parts the file at its directory.
-fn split(bytes: &[u8]) -> Result<(&[u8], &[[u8; RECORD]]), Fault> {
-    let pointer = *bytes.first_chunk().ok_or(Fault::LibraryCut)?;
+fn split(bytes: &[u8]) -> Result<(&[u8], &[[u8; RECORD]]), BattleIsleFault> {
+    let pointer = *bytes.first_chunk().ok_or(BattleIsleFault::LibraryCut)?;
     split_at(bytes, u32::from_le_bytes(pointer) as usize).map_err(|fault| {
         if split_at(bytes, u32::from_be_bytes(pointer) as usize).is_ok() {
-            Fault::AmigaLibrary
+            BattleIsleFault::AmigaLibrary
         } else {
             fault
         }
     })
 }
 
-fn split_at(bytes: &[u8], directory: usize) -> Result<(&[u8], &[[u8; RECORD]]), Fault> {
+fn split_at(bytes: &[u8], directory: usize) -> Result<(&[u8], &[[u8; RECORD]]), BattleIsleFault> {
     if !(FIRST_ENTRY..=bytes.len().saturating_sub(RECORD)).contains(&directory) {
-        return Err(Fault::DirectoryOutside(directory));
+        return Err(BattleIsleFault::DirectoryOutside(directory));
     }
     match bytes[directory..].as_chunks() {
         (records, []) => Ok((&bytes[..directory], records)),
-        _ => Err(Fault::RaggedDirectory(bytes.len() - directory)),
+        _ => Err(BattleIsleFault::RaggedDirectory(bytes.len() - directory)),
     }
 }
 
@@ -119,7 +122,9 @@ fn stored_entries<'a>(data: &'a [u8], records: &[[u8; RECORD]]) -> BTreeMap<usiz
     starts.iter().zip(ends).map(|(&start, end)| (start, &data[start..end])).collect()
 }
 
-fn unpack_all(stored: &BTreeMap<usize, &[u8]>) -> Result<BTreeMap<usize, EntryBytes>, Fault> {
+fn unpack_all(
+    stored: &BTreeMap<usize, &[u8]>,
+) -> Result<BTreeMap<usize, EntryBytes>, BattleIsleFault> {
     let mut total = 0;
     let unpack = |(&offset, &stored): (&usize, &&[u8])| {
         let bytes: EntryBytes = if tpwm::is_packed(stored) {
@@ -128,7 +133,7 @@ fn unpack_all(stored: &BTreeMap<usize, &[u8]>) -> Result<BTreeMap<usize, EntryBy
             Ok(stored.into())
         };
         total += bytes.as_ref().map_or(0, |bytes| bytes.len());
-        if total > LARGEST_RESOURCE { Err(Fault::TooLarge) } else { Ok((offset, bytes)) }
+        if total > LARGEST_RESOURCE { Err(BattleIsleFault::TooLarge) } else { Ok((offset, bytes)) }
     };
     stored.iter().map(unpack).collect()
 }

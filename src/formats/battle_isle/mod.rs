@@ -11,7 +11,7 @@ pub(crate) mod palette;
 pub(crate) mod tpwm;
 
 pub(crate) use bitmap::{Encoding, WidthRule};
-pub(crate) use fault::Fault;
+pub(crate) use fault::BattleIsleFault;
 pub(crate) use film::Film;
 pub(crate) use library::{Library, name_list};
 

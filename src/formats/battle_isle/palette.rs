@@ -1,6 +1,6 @@
 //! `.PAL` files: one or more palettes, of six or eight bits a level, with nothing to say which.
 
-use super::Fault;
+use super::BattleIsleFault;
 use crate::formats::Palette;
 use crate::formats::ilbm::Colours;
 
@@ -11,9 +11,9 @@ pub(crate) struct PaletteFile {
     pub(crate) palettes: Vec<Colours>,
 }
 
-pub(crate) fn parse(bytes: &[u8]) -> Result<PaletteFile, Fault> {
+pub(crate) fn parse(bytes: &[u8]) -> Result<PaletteFile, BattleIsleFault> {
     let (palettes @ [_, ..], []) = bytes.as_chunks::<{ Palette::BYTES }>() else {
-        return Err(Fault::PaletteLength(bytes.len()));
+        return Err(BattleIsleFault::PaletteLength(bytes.len()));
     };
     let eight_bit =
         |levels: &[u8; Palette::BYTES]| std::array::from_fn(|index| levels.as_chunks().0[index]);

@@ -1,6 +1,6 @@
 //! Turbo Packer, which wraps whole files and single entries of libraries.
 
-use super::Fault;
+use super::BattleIsleFault;
 use crate::formats::ra::LARGEST_RESOURCE;
 
 const HEADER: usize = 8;
@@ -12,9 +12,9 @@ pub(crate) fn is_packed(bytes: &[u8]) -> bool {
 }
 
 /// Unpacks a stream whose size field may be in either byte order.
-pub(crate) fn unpack(bytes: &[u8]) -> Result<Vec<u8>, Fault> {
+pub(crate) fn unpack(bytes: &[u8]) -> Result<Vec<u8>, BattleIsleFault> {
     let Some(&[_, _, _, _, size @ ..]) = bytes.first_chunk::<HEADER>() else {
-        return Err(Fault::PackedHeaderCut);
+        return Err(BattleIsleFault::PackedHeaderCut);
     };
     // `00 01 00 00` is plausible both ways, so the order that uses up the input wins.
     let little = attempt(bytes, u32::from_le_bytes(size) as usize);
@@ -39,13 +39,13 @@ impl Attempt {
     }
 }
 
-fn attempt(bytes: &[u8], size: usize) -> Result<Attempt, Fault> {
+fn attempt(bytes: &[u8], size: usize) -> Result<Attempt, BattleIsleFault> {
     let stream = bytes.len() - HEADER;
     if !(1..=stream.saturating_mul(MAX_EXPANSION)).contains(&size) {
-        return Err(Fault::ImplausibleSize { claimed: size, stream });
+        return Err(BattleIsleFault::ImplausibleSize { claimed: size, stream });
     }
     if size > LARGEST_RESOURCE {
-        return Err(Fault::TooLarge);
+        return Err(BattleIsleFault::TooLarge);
     }
     let mut input = bytes[HEADER..].iter();
     let mut output = Vec::new();
@@ -53,7 +53,8 @@ fn attempt(bytes: &[u8], size: usize) -> Result<Attempt, Fault> {
     while output.len() < size {
         let offset = bytes.len() - input.len();
         let unpacked = output.len();
-        let mut next = || input.next().copied().ok_or(Fault::PackedDataCut { unpacked, size });
+        let mut next =
+            || input.next().copied().ok_or(BattleIsleFault::PackedDataCut { unpacked, size });
         if flag == 0 {
             (flags, flag) = (next()?, 0x80);
             continue;
@@ -64,7 +65,7 @@ fn attempt(bytes: &[u8], size: usize) -> Result<Attempt, Fault> {
             let (first, second) = (usize::from(next()?), usize::from(next()?));
             let (distance, length) = (first / 16 * 256 + second, first % 16 + 3);
             if !(1..=unpacked).contains(&distance) {
-                return Err(Fault::BadDistance { offset, distance });
+                return Err(BattleIsleFault::BadDistance { offset, distance });
             }
             // Retail files do end with a copy that is too long.
             for position in unpacked..size.min(unpacked + length) {
@@ -92,7 +93,7 @@ mod tests {
     fn a_bad_copy_is_located() {
         assert_eq!(
             unpack(b"TPWM\x05\0\0\0\x40A\x00\x02"),
-            Err(Fault::BadDistance { offset: 10, distance: 2 })
+            Err(BattleIsleFault::BadDistance { offset: 10, distance: 2 })
         );
     }
 }

@@ -57,9 +57,9 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn record(&mut self, size: usize) -> Result<Record<'a>, FormatError> {
+    fn record(&mut self, size: usize) -> Result<RecordReader<'a>, FormatError> {
         let start = self.reader.position();
-        Ok(Record { bytes: self.reader.take(size)?, start })
+        Ok(RecordReader { bytes: self.reader.take(size)?, start })
     }
 
     fn variable(&mut self) -> Result<Variable, FormatError> {
@@ -88,7 +88,7 @@ impl<'a> Parser<'a> {
         Ok(Statement { op, span: header.start..self.reader.position() })
     }
 
-    fn op(&mut self, kind: u8, payload: Record) -> Result<Op, FormatError> {
+    fn op(&mut self, kind: u8, payload: RecordReader) -> Result<Op, FormatError> {
         let long_name = || payload.name(0, layout::LONG_NAME);
         let byte = |at: usize| payload.bytes[at];
         Ok(match kind {
@@ -125,7 +125,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn scene(&mut self, kind: u8, payload: Record) -> Result<Scene, FormatError> {
+    fn scene(&mut self, kind: u8, payload: RecordReader) -> Result<Scene, FormatError> {
         let name = || payload.name(0, layout::RESOURCE_NAME);
         let (backdrop, wait, has_caption) = match kind {
             0 => {
@@ -166,12 +166,12 @@ impl<'a> Parser<'a> {
 
 /// A record of known size, whose fields are read by their offsets in it.
 #[derive(Clone, Copy)]
-struct Record<'a> {
+struct RecordReader<'a> {
     bytes: &'a [u8],
     start: usize,
 }
 
-impl Record<'_> {
+impl RecordReader<'_> {
     fn flag(self, at: usize) -> bool {
         self.bytes[at] != 0
     }

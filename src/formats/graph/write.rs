@@ -8,16 +8,18 @@ impl Graph {
     pub fn to_bytes(&self) -> Result<Vec<u8>, FormatError> {
         let mut file = count(self.variables.len(), "variables")?.to_vec();
         for variable in &self.variables {
-            let record = Record::new(layout::VARIABLE).put(8, [variable.is_text.into()]);
+            let record = RecordWriter::new(layout::VARIABLE).put(8, [variable.is_text.into()]);
             file.extend(record.name(9, layout::VARIABLE_NAME, &variable.name)?.0);
         }
         file.extend(count(self.functions.len(), "functions")?);
         for Function { name, statements } in &self.functions {
             let record =
-                Record::new(layout::FUNCTION).put(12, count(statements.len(), "statements")?);
+                RecordWriter::new(layout::FUNCTION).put(12, count(statements.len(), "statements")?);
             file.extend(record.name(14, layout::FUNCTION_NAME, name)?.0);
             for Statement { op, .. } in statements {
-                file.extend(Record::new(layout::STATEMENT_HEADER).put(0, [op.type_number()]).0);
+                file.extend(
+                    RecordWriter::new(layout::STATEMENT_HEADER).put(0, [op.type_number()]).0,
+                );
                 file.extend(payload(op)?.0);
                 if let Op::Scene(Scene { caption: Some(caption), .. }) = op {
                     file.extend(descriptor(caption)?.0);
@@ -52,8 +54,8 @@ impl Op {
     }
 }
 
-fn payload(op: &Op) -> Result<Record, FormatError> {
-    let record = Record::new(layout::PAYLOADS[usize::from(op.type_number())]);
+fn payload(op: &Op) -> Result<RecordWriter, FormatError> {
+    let record = RecordWriter::new(layout::PAYLOADS[usize::from(op.type_number())]);
     Ok(match op {
         Op::Scene(scene) => scene_payload(record, scene)?,
         Op::Branch(branch) => branch_payload(record, branch)?,
@@ -76,18 +78,18 @@ fn payload(op: &Op) -> Result<Record, FormatError> {
     })
 }
 
-fn verbatim(bytes: &[u8], size: usize) -> Result<Record, FormatError> {
+fn verbatim(bytes: &[u8], size: usize) -> Result<RecordWriter, FormatError> {
     match bytes.len() {
-        length if length == size => Ok(Record(bytes.to_vec())),
+        length if length == size => Ok(RecordWriter(bytes.to_vec())),
         length => {
             Err(FormatError::invalid(format!("a payload of {length} bytes should have {size}")))
         }
     }
 }
 
-fn scene_payload(record: Record, scene: &Scene) -> Result<Record, FormatError> {
+fn scene_payload(record: RecordWriter, scene: &Scene) -> Result<RecordWriter, FormatError> {
     let (wait, has_caption) = (scene.wait.to_le_bytes(), [scene.caption.is_some().into()]);
-    let named = |record: Record, name| {
+    let named = |record: RecordWriter, name| {
         let record = record.put(9, [scene.fade_in as u8, scene.fade_out as u8]);
         record.name(0, layout::RESOURCE_NAME, name)
     };
@@ -107,7 +109,7 @@ fn scene_payload(record: Record, scene: &Scene) -> Result<Record, FormatError> {
     }
 }
 
-fn branch_payload(record: Record, branch: &Branch) -> Result<Record, FormatError> {
+fn branch_payload(record: RecordWriter, branch: &Branch) -> Result<RecordWriter, FormatError> {
     let Place { function, statement } = branch.target;
     let (Ok(function), Ok(statement)) = (u8::try_from(function), u8::try_from(statement)) else {
         return Err(FormatError::limit(format!(
@@ -123,14 +125,14 @@ fn branch_payload(record: Record, branch: &Branch) -> Result<Record, FormatError
         .put(6, value.to_le_bytes()))
 }
 
-fn descriptor(caption: &Caption) -> Result<Record, FormatError> {
+fn descriptor(caption: &Caption) -> Result<RecordWriter, FormatError> {
     let alignment = match caption.alignment {
         Alignment::Left => 0,
         Alignment::Right => 1,
         Alignment::Centred => 2,
         Alignment::Unknown(value) => value,
     };
-    Ok(Record::new(layout::CAPTION)
+    Ok(RecordWriter::new(layout::CAPTION)
         .put(0, caption.y.to_le_bytes())
         .put(2, caption.x.to_le_bytes())
         .put(4, [alignment])
@@ -144,9 +146,9 @@ fn count(count: usize, what: &str) -> Result<[u8; 2], FormatError> {
 }
 
 /// A record of known size, whose fields are written by their offsets in it.
-struct Record(Vec<u8>);
+struct RecordWriter(Vec<u8>);
 
-impl Record {
+impl RecordWriter {
     fn new(size: usize) -> Self {
         Self(vec![0; size])
     }

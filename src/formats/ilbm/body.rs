@@ -2,16 +2,16 @@
 
 use std::borrow::Cow;
 
-use super::{Form, Header};
+use super::{Form, IlbmHeader};
 use crate::formats::{FormatError, Picture, Reader};
 
 /// Returns the picture and, if it has one, its mask plane.
 pub(super) fn decode(
     body: &[u8],
-    header: &Header,
+    header: &IlbmHeader,
     form: Form,
 ) -> Result<(Picture, Option<Picture>), FormatError> {
-    let &Header { width, height, .. } = header;
+    let &IlbmHeader { width, height, .. } = header;
     let plane_row = width.div_ceil(16) * 2;
     let (index_bytes, has_mask) = match form {
         Form::Planar => (plane_row * header.planes, header.has_mask),

@@ -55,7 +55,7 @@ impl Form {
 }
 
 /// The `BMHD` chunk.
-struct Header {
+struct IlbmHeader {
     width: usize,
     height: usize,
     planes: usize,
@@ -64,7 +64,7 @@ struct Header {
     transparent: Option<u8>,
 }
 
-impl Header {
+impl IlbmHeader {
     fn parse(chunk: &[u8]) -> Result<Self, FormatError> {
         let mut reader = Reader::new(chunk);
         let (width, height) = (usize::from(reader.u16_be()?), usize::from(reader.u16_be()?));
@@ -105,7 +105,7 @@ impl Ilbm {
         let find =
             |wanted: &[u8; 4]| chunks(bytes).find(|(tag, _)| tag == wanted).map(|(_, data)| data);
         let header = find(b"BMHD").ok_or_else(|| FormatError::invalid("it has no BMHD chunk"))?;
-        let header = Header::parse(header).map_err(|error| error.within("BMHD"))?;
+        let header = IlbmHeader::parse(header).map_err(|error| error.within("BMHD"))?;
         if let Some((tag, cause)) = OTHER_COLOURS.iter().find(|(tag, _)| find(tag).is_some()) {
             return Err(FormatError::unsupported(format!(
                 "{cause} (a {} chunk); only pictures with one RGB palette are supported",

@@ -11,11 +11,11 @@ const WINDOW: u16 = 32_000;
 const LONGEST_COPY: usize = LONG_COPY + 1023;
 const LONGEST_RUN: usize = 255;
 
-type Bits = BitWriter<1>;
+type PhraseBits = BitWriter<1>;
 
 /// Packs `data`, which must be within the limit of 64 MiB to be read back.
 pub fn pack(data: &[u8]) -> Vec<u8> {
-    let mut bits = Bits::default();
+    let mut bits = PhraseBits::default();
     bits.bytes.extend(SIGNATURE);
     bits.bytes.push(VERSION);
     bits.bytes.extend((data.len() as u32).to_le_bytes());
@@ -62,7 +62,7 @@ fn class(repeat: Repeat) -> usize {
     repeat.distance.next_power_of_two().ilog2() as usize
 }
 
-fn write_block(bits: &mut Bits, commands: &[Phrase]) {
+fn write_block(bits: &mut PhraseBits, commands: &[Phrase]) {
     bits.bytes.extend((commands.len() as u16).to_le_bytes());
     let lengths = write_tree(bits, commands.iter().map(length_symbol));
     let runs = write_tree(bits, commands.iter().map(|command| command.literals.len()));
@@ -83,7 +83,7 @@ fn write_block(bits: &mut Bits, commands: &[Phrase]) {
 }
 
 /// Writes the tree that best codes `symbols`, and returns each symbol's code.
-fn write_tree(bits: &mut Bits, symbols: impl Iterator<Item = usize>) -> Vec<String> {
+fn write_tree(bits: &mut PhraseBits, symbols: impl Iterator<Item = usize>) -> Vec<String> {
     let nodes = huffman(symbols);
     bits.bytes.push(nodes.len() as u8);
     // Links and symbols of eight bits each.

@@ -11,9 +11,9 @@ use crate::formats::FormatError;
 pub struct Decoder {
     size: [usize; 2],
     /// What the last keyframe declared; `None` before the first one and after a damaged chunk.
-    header: Option<Header>,
+    header: Option<KeyframeHeader>,
     format: PixelFormat,
-    inflater: Inflater,
+    inflater: ChunkInflater,
     palette: [u8; PALETTE_BYTES],
     pixels: Vec<u8>,
     /// A copy of the previous frame, made only when a block moves.
@@ -32,7 +32,7 @@ impl Decoder {
             size: [width, height],
             header: None,
             format: PixelFormat::Indexed,
-            inflater: Inflater::new(),
+            inflater: ChunkInflater::new(),
             palette: [0; PALETTE_BYTES],
             pixels: vec![0; width * height],
             previous: Vec::new(),
@@ -75,8 +75,8 @@ impl Decoder {
         &self.palette
     }
 
-    fn keyframe(&mut self, chunk: &[u8]) -> Result<Header, FormatError> {
-        let (header, data) = Header::parse(chunk)?;
+    fn keyframe(&mut self, chunk: &[u8]) -> Result<KeyframeHeader, FormatError> {
+        let (header, data) = KeyframeHeader::parse(chunk)?;
         let palette_bytes = header.format.palette_bytes();
         let length = palette_bytes + header.grid(self.size).frame_bytes();
         self.inflater.stream.reset(true);
@@ -88,7 +88,7 @@ impl Decoder {
         Ok(header)
     }
 
-    fn delta(&mut self, header: Header, chunk: &[u8]) -> Result<bool, FormatError> {
+    fn delta(&mut self, header: KeyframeHeader, chunk: &[u8]) -> Result<bool, FormatError> {
         let Some((flags, data)) = chunk.split_first() else { return Ok(false) };
         let grid = header.grid(self.size);
         let mut data = self.inflater.unpack(
@@ -134,9 +134,9 @@ impl Decoder {
 
 /// Width times height of a keyframe, for a file that has lost its header.
 pub fn keyframe_pixel_count(chunk: &[u8]) -> Result<usize, FormatError> {
-    let (header, data) = Header::parse(chunk)?;
+    let (header, data) = KeyframeHeader::parse(chunk)?;
     let limit = PALETTE_BYTES + MAX_SIDE * MAX_SIDE * header.format.bytes();
-    let length = Inflater::new().unpack(header, data, limit)?.len();
+    let length = ChunkInflater::new().unpack(header, data, limit)?.len();
     Ok(length.saturating_sub(header.format.palette_bytes()) / header.format.bytes())
 }
 
@@ -162,13 +162,13 @@ fn move_block(pixels: &mut [u8], previous: &[u8], grid: Grid, block: &Block, dx:
 
 /// The six bytes after a keyframe's flags.
 #[derive(Clone, Copy)]
-struct Header {
+struct KeyframeHeader {
     compressed: bool,
     format: PixelFormat,
     block: [usize; 2],
 }
 
-impl Header {
+impl KeyframeHeader {
     fn parse(chunk: &[u8]) -> Result<(Self, &[u8]), FormatError> {
         let (&[_, major, minor, compression, code, width, height], data) =
             chunk.split_first_chunk().ok_or_else(cut_short)?;
@@ -194,12 +194,12 @@ impl Header {
 }
 
 /// The one zlib stream that runs from a keyframe to the next.
-struct Inflater {
+struct ChunkInflater {
     stream: Decompress,
     buffer: Vec<u8>,
 }
 
-impl Inflater {
+impl ChunkInflater {
     fn new() -> Self {
         Self { stream: Decompress::new(true), buffer: Vec::new() }
     }
@@ -207,7 +207,7 @@ impl Inflater {
     /// A chunk's contents, of at most `limit` bytes.
     fn unpack<'a>(
         &'a mut self,
-        header: Header,
+        header: KeyframeHeader,
         data: &'a [u8],
         limit: usize,
     ) -> Result<&'a [u8], FormatError> {

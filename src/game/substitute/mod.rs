@@ -12,8 +12,14 @@ use crate::formats::{Palette, Picture, Typeface, cp437};
 use alphabet::Alphabet;
 use drawing::GlyphDrawing;
 
-/// Builds the substitute from the text art in `assets/font/`.
+/// The substitute. It is drawn once, however many games need it.
 pub(crate) fn typeface() -> Typeface {
+    static TYPEFACE: std::sync::LazyLock<Typeface> = std::sync::LazyLock::new(draw);
+    TYPEFACE.clone()
+}
+
+/// Builds the substitute from the text art in `assets/font/`.
+fn draw() -> Typeface {
     use Pitch::{Fixed, Proportional};
     let (narrow, square) = (Alphabet::narrow(), Alphabet::square());
     let (regular, heavy) = (Alphabet::regular(), Alphabet::heavy());

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Base;
-use crate::formats::battle_isle::{Encoding, Fault, Library, WidthRule};
+use crate::formats::battle_isle::{BattleIsleFault, Encoding, Library, WidthRule};
 use crate::formats::ilbm::Colours;
 use crate::formats::{FormatError, Picture};
 
@@ -72,8 +72,8 @@ impl Gap {
         Self { kind, reason: reason.into(), code: None, bytes: None }
     }
 
-    fn of_fault(fault: &Fault, bytes: Option<Arc<[u8]>>) -> Self {
-        let kind = if matches!(fault, Fault::UnknownKind(_)) {
+    fn of_fault(fault: &BattleIsleFault, bytes: Option<Arc<[u8]>>) -> Self {
+        let kind = if matches!(fault, BattleIsleFault::UnknownKind(_)) {
             GapKind::Unsupported
         } else {
             GapKind::Damaged

@@ -53,7 +53,7 @@ impl Input {
 
 /// An input, with its line in the script that it came from.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Entry {
+pub(super) struct ScriptEntry {
     pub(super) input: Input,
     pub(super) line: usize,
 }
@@ -64,9 +64,9 @@ pub struct InputScript {
     /// For messages.
     name: String,
     /// In order of position.
-    pub(super) entries: Vec<(Position, Entry)>,
+    pub(super) entries: Vec<(Position, ScriptEntry)>,
     /// What each flown mission leaves. The last serves all later ones.
-    pub(super) results: Vec<Vec<Entry>>,
+    pub(super) results: Vec<Vec<ScriptEntry>>,
     language: Option<Language>,
     tick: Option<Tick>,
     pilot: Option<Pilot>,
@@ -104,7 +104,7 @@ impl InputScript {
 
     /// This input together with the settings that it was played under, so that it replays alone.
     pub(super) fn with_settings(&self, settings: &Settings, start: Option<Place>) -> Self {
-        let unread = |input| Entry { input, line: 0 };
+        let unread = |input| ScriptEntry { input, line: 0 };
         let jump = start.filter(|&start| start != Place::default()).map(Input::Jump);
         let opening = jump.map(|jump| (Position::default(), unread(jump)));
         let mut results = self.results.clone();
@@ -138,7 +138,7 @@ impl InputScript {
             .try_for_each(|entry| self.apply(entry, &mut trial))
     }
 
-    pub(super) fn apply(&self, entry: &Entry, machine: &mut Machine) -> Result<()> {
+    pub(super) fn apply(&self, entry: &ScriptEntry, machine: &mut Machine) -> Result<()> {
         entry.input.apply(machine).map_err(|error| locate(error, &self.name, entry.line))
     }
 }

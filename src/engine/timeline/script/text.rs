@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use super::{Entry, Input, InputScript, locate};
+use super::{Input, InputScript, ScriptEntry, locate};
 use crate::engine::machine::{Button, Control, Key, Pilot, Position, Retrace, Tick, one_of};
 use crate::formats::graph::Place;
 use crate::formats::pilot::SavedPilot;
@@ -43,7 +43,7 @@ impl InputScript {
                         let (name, value) = name_and_value(word)?;
                         Input::Set(name.into(), value.into())
                     };
-                    Ok(Entry { input, line })
+                    Ok(ScriptEntry { input, line })
                 });
                 self.results.push(entries.collect::<Result<_>>()?);
             }
@@ -57,7 +57,7 @@ impl InputScript {
                 let (retraces, node) = first_word(rest);
                 self.pauses.push((unquote(node)?, number(retraces, "a number of retraces")?));
             }
-            _ => self.entries.push((position(first)?, Entry { input: input(rest)?, line })),
+            _ => self.entries.push((position(first)?, ScriptEntry { input: input(rest)?, line })),
         }
         Ok(())
     }

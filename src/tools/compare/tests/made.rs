@@ -148,7 +148,8 @@ pub struct Bench {
 
 impl Bench {
     pub fn new() -> Self {
-        Self { ours: play(|_| ()), game: game(), folder: tempfile::tempdir().unwrap() }
+        static OURS: LazyLock<Vec<Shot>> = LazyLock::new(|| play(|_| ()));
+        Self { ours: OURS.clone(), game: game(), folder: tempfile::tempdir().unwrap() }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
