@@ -1,5 +1,6 @@
 //! Tests of the library and the program from outside, as one binary so that it links once.
 
+mod architecture;
 mod battle_isle;
 mod campaign;
 mod check;
