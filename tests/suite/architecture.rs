@@ -15,14 +15,16 @@ const OPENS_PATHS: &str = "game/source/file_system.rs";
 const STARTS_THREADS: &str = "tools/parallel.rs";
 
 /// Paths, or `.methods`, and the only folders and files that may use them.
-const BANS: [(&str, &[&str]); 8] = [
+const BANS: [(&str, &[&str]); 9] = [
     (
         "std::fs tempfile walkdir same_file etcetera \
          .exists .try_exists .is_file .is_dir .read_dir .canonicalize",
         &[OPENS_PATHS, "tools/", "ui/", "host/", "cli/"],
     ),
     ("std::thread::spawn std::thread::scope std::thread::Builder rayon", &[STARTS_THREADS]),
-    ("std::thread crate::tools::parallel", &["tools/", "host/", "cli/"]),
+    // The file that opens paths sleeps before it tries a failed read again.
+    ("std::thread", &[OPENS_PATHS, "tools/", "host/", "cli/"]),
+    ("crate::tools::parallel", &["tools/", "ui/task.rs", "host/", "cli/"]),
     ("std::time::Instant std::time::SystemTime .elapsed", &["tools/", "ui/", "host/", "cli/"]),
     ("egui", &["ui/", "host/"]),
     ("clap clap_complete clap_mangen indicatif", &["ui/", "host/", "cli/"]),

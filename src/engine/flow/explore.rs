@@ -47,7 +47,7 @@ pub(super) fn explore<S: FlowState>(
         }
         let (program, graph) = flow.graphs[flow.contexts[way.context].graph].clone();
         let Some(statement) = graph.statement(way.place) else {
-            flow.leave(way.context, Exit::End, way.state);
+            flow.leave(way.context, FlowExit::End, way.state);
             continue;
         };
         let FlowPath { place, entered, .. } = way;
@@ -69,7 +69,7 @@ struct FlowPath<S> {
 
 /// How a call or a graph was left: by a return, or by running off the end of a function.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Exit {
+enum FlowExit {
     Return,
     End,
 }
@@ -79,14 +79,14 @@ enum Exit {
 struct Caller {
     context: usize,
     place: Place,
-    awaits: Exit,
+    awaits: FlowExit,
 }
 
 /// A call or a run of a graph, entered in one state.
 struct Context<S> {
     graph: usize,
     callers: HashSet<Caller>,
-    exits: HashSet<(Exit, S)>,
+    exits: HashSet<(FlowExit, S)>,
 }
 
 struct Flow<'a, S> {
@@ -116,8 +116,8 @@ impl<'a, S: FlowState> Flow<'a, S> {
         let mut caller = None;
         for Activation { program, calls, place, .. } in stack {
             let Some(graph) = self.load(program) else { return };
-            let calls = calls.iter().map(|&call| (call, Exit::Return));
-            for (place, awaits) in calls.chain([(*place, Exit::End)]) {
+            let calls = calls.iter().map(|&call| (call, FlowExit::Return));
+            for (place, awaits) in calls.chain([(*place, FlowExit::End)]) {
                 let context = self.new_context(graph);
                 self.contexts[context].callers.extend(caller);
                 caller = Some(Caller { context, place, awaits });
@@ -134,7 +134,7 @@ impl<'a, S: FlowState> Flow<'a, S> {
         match *op {
             Op::Branch(Branch { test, call, target }) => {
                 if call {
-                    let caller = Caller { context, place, awaits: Exit::Return };
+                    let caller = Caller { context, place, awaits: FlowExit::Return };
                     self.enter(self.contexts[context].graph, target, state, caller);
                 } else {
                     let entered = target.function != place.function;
@@ -146,11 +146,11 @@ impl<'a, S: FlowState> Flow<'a, S> {
             }
             Op::Run(ref name) => {
                 if let Some(graph) = self.load(name) {
-                    let caller = Caller { context, place, awaits: Exit::End };
+                    let caller = Caller { context, place, awaits: FlowExit::End };
                     self.enter(graph, Place::default(), state, caller);
                 }
             }
-            Op::Return => self.leave(context, Exit::Return, state),
+            Op::Return => self.leave(context, FlowExit::Return, state),
             Op::Quit => {}
             _ => self.reach(next),
         }
@@ -167,23 +167,28 @@ impl<'a, S: FlowState> Flow<'a, S> {
         }
     }
 
-    fn leave(&mut self, context: usize, exit: Exit, state: S) {
+    fn leave(&mut self, context: usize, exit: FlowExit, state: S) {
         let arrivals = self.note_exit(context, exit, state);
         self.hand_back(arrivals);
     }
 
     /// The callers that have yet to hear of this exit.
-    fn note_exit(&mut self, context: usize, exit: Exit, state: S) -> Vec<(Caller, Exit, S)> {
+    fn note_exit(
+        &mut self,
+        context: usize,
+        exit: FlowExit,
+        state: S,
+    ) -> Vec<(Caller, FlowExit, S)> {
         let Context { callers, exits, .. } = &mut self.contexts[context];
         let is_new = exits.insert((exit, state));
         callers.iter().filter(|_| is_new).map(|&caller| (caller, exit, state)).collect()
     }
 
-    fn hand_back(&mut self, mut arrivals: Vec<(Caller, Exit, S)>) {
+    fn hand_back(&mut self, mut arrivals: Vec<(Caller, FlowExit, S)>) {
         while let Some((Caller { context, place, awaits }, exit, state)) = arrivals.pop() {
             if exit == awaits {
                 self.reach(FlowPath { context, place: place.next(), state, entered: false });
-            } else if exit == Exit::End {
+            } else if exit == FlowExit::End {
                 // Running off a function ends its graph, whatever calls are pending.
                 arrivals.extend(self.note_exit(context, exit, state));
             }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::thread::{self, JoinHandle};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use super::{AudioOptions, AudioOut, Output};
@@ -11,6 +11,7 @@ use crate::engine::sound::TuneLists;
 use crate::engine::sound::tune_playback::{RELEASE_TICKS, TunePlayback};
 use crate::game::Game;
 use crate::host::wall_time::wall_time;
+use crate::tools::parallel::{self, Job};
 use crate::ui::platform::PlayingTune;
 use crate::{ErrorKind, Result};
 
@@ -20,7 +21,7 @@ const STALL: Duration = Duration::from_millis(500);
 /// A tune playing on a thread of its own, until it ends or this is dropped.
 pub(crate) struct TunePlayer {
     stop: Arc<AtomicBool>,
-    thread: Option<JoinHandle<Result<()>>>,
+    thread: Option<Job<Result<()>>>,
 }
 
 impl TunePlayer {
@@ -41,19 +42,18 @@ impl TunePlayer {
     pub(crate) fn perform(playback: TunePlayback, options: &AudioOptions) -> Self {
         let stop = Arc::<AtomicBool>::default();
         let (stopped, options) = (stop.clone(), options.clone());
-        Self { stop, thread: Some(thread::spawn(move || play(playback, &options, &stopped))) }
+        Self { stop, thread: Some(parallel::spawn(move || play(playback, &options, &stopped))) }
     }
 
     /// Waits for the end. An error says why the tune could not be heard.
     pub(crate) fn wait(&mut self) -> Result<()> {
-        let Some(thread) = self.thread.take() else { return Ok(()) };
-        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        self.thread.take().map_or(Ok(()), Job::join)
     }
 }
 
 impl PlayingTune for TunePlayer {
     fn outcome(&mut self) -> Option<Result<()>> {
-        self.thread.as_ref().is_none_or(JoinHandle::is_finished).then(|| self.wait())
+        self.thread.as_ref().is_none_or(Job::is_finished).then(|| self.wait())
     }
 }
 
