@@ -50,7 +50,7 @@ fn unpack_stream(stream: &[u8]) -> Result<Vec<u8>, FormatError> {
     // The packer's window and a check word, neither of which is known to be reliable.
     header.take(4)?;
 
-    let mut decoder = Decoder {
+    let mut decoder = RaDecoder {
         bits: Bits::new(header),
         lengths: Tree::new(),
         runs: Tree::new(),
@@ -69,7 +69,7 @@ fn unpack_stream(stream: &[u8]) -> Result<Vec<u8>, FormatError> {
     }
 }
 
-struct Decoder<'a> {
+struct RaDecoder<'a> {
     bits: Bits<'a>,
     lengths: Tree<256>,
     runs: Tree<256>,
@@ -78,7 +78,7 @@ struct Decoder<'a> {
     size: usize,
 }
 
-impl Decoder<'_> {
+impl RaDecoder<'_> {
     fn block(&mut self) -> Result<(), FormatError> {
         let commands = self.bits.bytes.u16()?;
         self.lengths.load(&mut self.bits)?;

@@ -99,7 +99,7 @@ struct Table<'a, F> {
 
 /// What the moves to and from one row of a table cost.
 #[derive(Clone, Copy)]
-struct Moves {
+struct AlignmentMoves {
     stay: Cost,
     enter: Cost,
     pass: Cost,
@@ -168,13 +168,13 @@ impl<F: Fn(u32, u32) -> Cost> Table<'_, F> {
         if rows > 1 { JUMP } else { 0 }
     }
 
-    fn moves(&self, row: usize) -> Moves {
+    fn moves(&self, row: usize) -> AlignmentMoves {
         let block = self.block(row);
         let rows = &self.rows[block.clone()];
         let has_gap = rows.iter().any(|row| row.is_gap);
         let is_gap = rows.iter().all(|row| row.is_gap);
         let ends_scene = has_gap || self.rows.get(block.end).is_some_and(|row| row.is_gap);
-        Moves {
+        AlignmentMoves {
             stay: if has_gap { 0 } else { SLIP },
             enter: if is_gap { PAUSE } else { 0 },
             pass: if is_gap { 0 } else { SLIP },
@@ -240,14 +240,14 @@ impl<F: Fn(u32, u32) -> Cost> Table<'_, F> {
 struct Before<'a> {
     first_row: usize,
     totals: &'a [u64],
-    moves: &'a [Moves],
+    moves: &'a [AlignmentMoves],
     /// The best place to jump from among the first `considered` totals.
     jump: Option<CheapestPath>,
     considered: usize,
 }
 
 impl<'a> Before<'a> {
-    fn new(first_row: usize, totals: &'a [u64], moves: &'a [Moves]) -> Self {
+    fn new(first_row: usize, totals: &'a [u64], moves: &'a [AlignmentMoves]) -> Self {
         Self { first_row, totals, moves, jump: None, considered: 0 }
     }
 

@@ -25,7 +25,7 @@ pub(crate) enum FeedStatus {
 }
 
 /// What the thread sends.
-enum Delivery {
+enum FedPicture {
     Status(FeedStatus),
     Picture(u64, Option<Image>),
     Notice(Error),
@@ -34,7 +34,7 @@ enum Delivery {
 pub(crate) struct CaptureFeed {
     pub(crate) status: FeedStatus,
     wanted: Sender<u64>,
-    deliveries: Receiver<Delivery>,
+    deliveries: Receiver<FedPicture>,
     pictures: BTreeMap<u64, Option<Image>>,
 }
 
@@ -54,8 +54,8 @@ impl CaptureFeed {
             let comparison =
                 CaptureComparison::run(&playback, &captures, &CompareOptions::default(), &progress);
             if let Err(error) = comparison.and_then(|it| serve(it, &requests, &send, &wake)) {
-                send(Delivery::Notice(error));
-                send(Delivery::Status(FeedStatus::Failed));
+                send(FedPicture::Notice(error));
+                send(FedPicture::Status(FeedStatus::Failed));
                 wake();
             }
         });
@@ -68,10 +68,10 @@ impl CaptureFeed {
         for delivery in self.deliveries.try_iter() {
             match delivery {
                 // One frame that cannot be read leaves the alignment as good as it was.
-                Delivery::Status(_) if matches!(self.status, FeedStatus::Aligned(..)) => {}
-                Delivery::Status(status) => self.status = status,
-                Delivery::Picture(retrace, image) => _ = self.pictures.insert(retrace, image),
-                Delivery::Notice(notice) => notices.push(notice),
+                FedPicture::Status(_) if matches!(self.status, FeedStatus::Aligned(..)) => {}
+                FedPicture::Status(status) => self.status = status,
+                FedPicture::Picture(retrace, image) => _ = self.pictures.insert(retrace, image),
+                FedPicture::Notice(notice) => notices.push(notice),
             }
         }
         notices
@@ -95,7 +95,7 @@ fn is_near(retrace: u64, shown: u64) -> bool {
 fn serve(
     mut comparison: CaptureComparison,
     requests: &Receiver<u64>,
-    send: &dyn Fn(Delivery),
+    send: &dyn Fn(FedPicture),
     wake: &dyn Fn(),
 ) -> Result<()> {
     let verdict = comparison.findings.summary.first().cloned();
@@ -104,10 +104,10 @@ fn serve(
         .drain(..)
         .chain(verdict)
         .map(Error::refused)
-        .map(Delivery::Notice)
+        .map(FedPicture::Notice)
         .for_each(send);
     let fidelity = comparison.findings.capture.colour;
-    send(Delivery::Status(FeedStatus::Aligned(fidelity, comparison.differing.clone())));
+    send(FedPicture::Status(FeedStatus::Aligned(fidelity, comparison.differing.clone())));
     wake();
 
     let (mut shown, mut sent) = (None, Vec::new());
@@ -122,7 +122,7 @@ fn serve(
                 shown = Some(retrace);
             }
             (None, Some(retrace)) => {
-                send(Delivery::Picture(retrace, comparison.captured_at(retrace)?.cloned()));
+                send(FedPicture::Picture(retrace, comparison.captured_at(retrace)?.cloned()));
                 sent.push(retrace);
                 if shown == Some(retrace) {
                     wake();

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::neighbours::{self, PaletteFinder, lower_case_name};
-use super::unpacked::{Packing, Unpacked, is_too_large, read};
+use super::unpacked::{Packing, UnpackedFile, is_too_large, read};
 use super::{Collection, Item, ItemOrigin, MediaFormat, MediaInput, game};
 use crate::formats::kind::Kind;
 use crate::formats::{Archive, executable};
@@ -58,7 +58,7 @@ pub(super) fn open_folder(root: &Path) -> Result<Option<Collection>> {
     let mut finder = PaletteFinder::new(root);
     let describe = |path: &PathBuf| {
         // A file that cannot be read tells why when it is decoded.
-        let file = read(path).unwrap_or(Unpacked { bytes: Vec::new(), packing: None });
+        let file = read(path).unwrap_or(UnpackedFile { bytes: Vec::new(), packing: None });
         item(path, root, format_of(path, &file), file.bytes.len(), &mut finder)
     };
     let items: Vec<_> = paths.iter().map(describe).collect();
@@ -89,7 +89,7 @@ fn list(folder: &Path, depth: usize, files: &mut Vec<PathBuf>) -> Result<()> {
     Ok(())
 }
 
-fn format_of(path: &Path, file: &Unpacked) -> MediaFormat {
+fn format_of(path: &Path, file: &UnpackedFile) -> MediaFormat {
     let name = lower_case_name(path);
     if let Some(format) = MediaFormat::of_battle_isle(&name, &file.bytes) {
         return format;

@@ -8,7 +8,7 @@ use crate::formats::ra;
 use crate::{Error, Result};
 
 /// A file's bytes, unpacked once.
-pub(super) struct Unpacked {
+pub(super) struct UnpackedFile {
     pub(super) bytes: Vec<u8>,
     pub(super) packing: Option<Packing>,
 }
@@ -19,24 +19,24 @@ pub(super) enum Packing {
     Ra,
 }
 
-pub(super) fn read(path: &Path) -> Result<Unpacked> {
+pub(super) fn read(path: &Path) -> Result<UnpackedFile> {
     let error = |cause: &dyn std::fmt::Display| Error::damaged(path.display(), cause);
     if is_too_large(path) {
         return Err(Error::limit(path.display(), "it is past the limit of 64 MiB a file"));
     }
     let stored = fs::read(path).map_err(|cause| Error::io(path.display(), cause))?;
     Ok(if tpwm::is_packed(&stored) {
-        Unpacked {
+        UnpackedFile {
             bytes: tpwm::unpack(&stored).map_err(|cause| error(&cause))?,
             packing: Some(Packing::Tpwm),
         }
     } else if ra::is_packed(&stored) {
-        Unpacked {
+        UnpackedFile {
             bytes: ra::unpack(&stored).map_err(|cause| error(&cause))?,
             packing: Some(Packing::Ra),
         }
     } else {
-        Unpacked { bytes: stored, packing: None }
+        UnpackedFile { bytes: stored, packing: None }
     })
 }
 
