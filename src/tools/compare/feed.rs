@@ -25,7 +25,7 @@ pub(crate) enum FeedStatus {
 }
 
 /// What the thread sends.
-enum FedPicture {
+enum FeedMessage {
     Status(FeedStatus),
     Picture(u64, Option<Image>),
     Notice(Error),
@@ -34,7 +34,7 @@ enum FedPicture {
 pub(crate) struct CaptureFeed {
     pub(crate) status: FeedStatus,
     wanted: Sender<u64>,
-    deliveries: Receiver<FedPicture>,
+    deliveries: Receiver<FeedMessage>,
     pictures: BTreeMap<u64, Option<Image>>,
 }
 
@@ -54,8 +54,8 @@ impl CaptureFeed {
             let comparison =
                 CaptureComparison::run(&playback, &captures, &CompareOptions::default(), &progress);
             if let Err(error) = comparison.and_then(|it| serve(it, &requests, &send, &wake)) {
-                send(FedPicture::Notice(error));
-                send(FedPicture::Status(FeedStatus::Failed));
+                send(FeedMessage::Notice(error));
+                send(FeedMessage::Status(FeedStatus::Failed));
                 wake();
             }
         });
@@ -68,10 +68,10 @@ impl CaptureFeed {
         for delivery in self.deliveries.try_iter() {
             match delivery {
                 // One frame that cannot be read leaves the alignment as good as it was.
-                FedPicture::Status(_) if matches!(self.status, FeedStatus::Aligned(..)) => {}
-                FedPicture::Status(status) => self.status = status,
-                FedPicture::Picture(retrace, image) => _ = self.pictures.insert(retrace, image),
-                FedPicture::Notice(notice) => notices.push(notice),
+                FeedMessage::Status(_) if matches!(self.status, FeedStatus::Aligned(..)) => {}
+                FeedMessage::Status(status) => self.status = status,
+                FeedMessage::Picture(retrace, image) => _ = self.pictures.insert(retrace, image),
+                FeedMessage::Notice(notice) => notices.push(notice),
             }
         }
         notices
@@ -95,7 +95,7 @@ fn is_near(retrace: u64, shown: u64) -> bool {
 fn serve(
     mut comparison: CaptureComparison,
     requests: &Receiver<u64>,
-    send: &dyn Fn(FedPicture),
+    send: &dyn Fn(FeedMessage),
     wake: &dyn Fn(),
 ) -> Result<()> {
     let verdict = comparison.findings.summary.first().cloned();
@@ -104,10 +104,10 @@ fn serve(
         .drain(..)
         .chain(verdict)
         .map(Error::refused)
-        .map(FedPicture::Notice)
+        .map(FeedMessage::Notice)
         .for_each(send);
     let fidelity = comparison.findings.capture.colour;
-    send(FedPicture::Status(FeedStatus::Aligned(fidelity, comparison.differing.clone())));
+    send(FeedMessage::Status(FeedStatus::Aligned(fidelity, comparison.differing.clone())));
     wake();
 
     let (mut shown, mut sent) = (None, Vec::new());
@@ -122,7 +122,7 @@ fn serve(
                 shown = Some(retrace);
             }
             (None, Some(retrace)) => {
-                send(FedPicture::Picture(retrace, comparison.captured_at(retrace)?.cloned()));
+                send(FeedMessage::Picture(retrace, comparison.captured_at(retrace)?.cloned()));
                 sent.push(retrace);
                 if shown == Some(retrace) {
                     wake();
