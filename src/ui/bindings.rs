@@ -53,20 +53,8 @@ const SCRIPT: &[Focus] = &[Scene, Menu];
 const VIEWER: &[Focus] = &[Scene, Menu, Card];
 const PAGES: &[Focus] = &[Presentations, Groups, Games, Settings];
 const LISTS: &[Focus] = &[Presentations, Groups, Games, Settings, Items];
-const ANYWHERE: &[Focus] = &[
-    Scene,
-    Menu,
-    Card,
-    Field,
-    Tabs,
-    Presentations,
-    Groups,
-    Games,
-    Settings,
-    Spelling,
-    Items,
-    ItemSettings,
-];
+/// No limit.
+const ANYWHERE: &[Focus] = &[];
 
 const ARROWS: [(Heading, Key); 4] = [
     (Heading::Left, Key::ArrowLeft),
@@ -224,7 +212,7 @@ static BINDINGS: LazyLock<Vec<Binding>> = LazyLock::new(|| {
 });
 
 fn lines(focus: Focus) -> impl Iterator<Item = &'static Binding> {
-    BINDINGS.iter().filter(move |line| line.focuses.contains(&focus))
+    BINDINGS.iter().filter(move |line| line.focuses == ANYWHERE || line.focuses.contains(&focus))
 }
 
 /// What a key or a button does. Most keys do nothing, and so never reach the script.
@@ -294,7 +282,7 @@ mod tests {
     fn the_manual_has_this_table() {
         let mut table = "| Where | Action | Keyboard | Gamepad |\n|---|---|---|---|\n".to_owned();
         for line in BINDINGS.iter() {
-            let [keys, buttons] = line.names(line.focuses[0]);
+            let [keys, buttons] = line.names(*line.focuses.first().unwrap_or(&Scene));
             let keys: Vec<_> = keys.iter().map(|key| format!("`{key}`")).collect();
             let cells =
                 [place(line.focuses), line.label.into(), keys.join(" "), buttons.join(", ")];

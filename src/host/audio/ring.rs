@@ -13,7 +13,7 @@ use crate::engine::sound::StereoFrame;
 pub(super) const FADE_FRAMES: usize = 256;
 
 #[derive(Default)]
-struct Shared {
+struct RingCounters {
     /// The bits of an `f32`.
     volume: AtomicU32,
     /// Frames with a lower number than this are no longer wanted.
@@ -26,14 +26,14 @@ struct Shared {
 /// The engine's end.
 pub(super) struct Inlet {
     frames: HeapProd<StereoFrame>,
-    shared: Arc<Shared>,
+    shared: Arc<RingCounters>,
     written: u64,
 }
 
 /// The card's end. It fades out before every break in the sound, so that none clicks.
 pub(super) struct Outlet {
     frames: HeapCons<StereoFrame>,
-    shared: Arc<Shared>,
+    shared: Arc<RingCounters>,
     taken: u64,
     asked: u64,
     gain: f32,
@@ -41,7 +41,7 @@ pub(super) struct Outlet {
 
 pub(super) fn ring(capacity: usize) -> (Inlet, Outlet) {
     let (producer, consumer) = HeapRb::new(capacity).split();
-    let shared = Arc::<Shared>::default();
+    let shared = Arc::<RingCounters>::default();
     let inlet = Inlet { frames: producer, shared: shared.clone(), written: 0 };
     (inlet, Outlet { frames: consumer, shared, taken: 0, asked: 0, gain: 0.0 })
 }

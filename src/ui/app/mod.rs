@@ -86,7 +86,7 @@ impl App {
             ctx: ctx.clone(),
             platform,
             screen: AppScreen::Library,
-            library: LibraryScreen::new(None),
+            library: LibraryScreen::default(),
             choices: Choices { preferences, picture, given_audio: audio, is_muted: false },
             devices: Devices::default(),
             toasts: Toasts::default(),
@@ -189,13 +189,8 @@ impl App {
                 viewer.ui(ctx, now, self.choices.picture, &mut actions);
                 space = viewer.space();
                 if let Some(view) = viewer.view().filter(|_| self.shows_statistics) {
-                    statistics::ui(
-                        ctx,
-                        space,
-                        view,
-                        viewer.player.stats(),
-                        self.choices.picture.motion,
-                    );
+                    let (stats, motion) = (viewer.player.stats(), self.choices.picture.motion);
+                    statistics::ui(ctx, space, view, stats, motion);
                 }
                 if let Some(path) = dropped {
                     self.show(AppScreen::Library);

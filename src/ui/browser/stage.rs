@@ -2,9 +2,7 @@
 
 use std::time::Duration;
 
-use egui::{
-    Align2, Color32, Frame, Rect, RichText, ScrollArea, Sense, TextStyle, Ui, Vec2, Vec2b, vec2,
-};
+use egui::{Color32, Frame, Rect, RichText, ScrollArea, Sense, TextStyle, Ui, Vec2, Vec2b, vec2};
 
 use super::canvas::{self, Indexed, TextureCache};
 use super::tiles;
@@ -14,6 +12,7 @@ use crate::error::printable;
 use crate::formats::ilbm::{Colours, Cycle, Ilbm};
 use crate::formats::{Level, WIDTH};
 use crate::tools::media::{Base, Content, Decoded, as_text};
+use crate::ui::kit;
 
 const MARGIN: f32 = 12.0;
 /// The slot of a picture that is no entry of a bank.
@@ -21,7 +20,7 @@ const MAIN: usize = usize::MAX;
 const BYTES_A_LINE: usize = 16;
 
 pub(super) fn fault(ui: &mut Ui, error: &Error) {
-    let text = RichText::new(printable(&error.to_string())).color(ui.visuals().error_fg_color);
+    let text = RichText::new(printable(&error.to_string())).color(kit::TROUBLE);
     Frame::new()
         .inner_margin(2.0 * MARGIN)
         .show(ui, |ui| ui.centered_and_justified(|ui| ui.label(text)));
@@ -165,14 +164,7 @@ fn swatches(ui: &mut Ui, colours: &Colours, bits: u8, room: Vec2) {
         ui.painter().rect_filled(swatch.shrink(1.0), 2.0, fill);
         if side >= 26.0 {
             let ink = if fill.intensity() > 0.5 { Color32::BLACK } else { Color32::WHITE };
-            let font = TextStyle::Small.resolve(ui.style());
-            ui.painter().text(
-                swatch.center(),
-                Align2::CENTER_CENTER,
-                index,
-                font,
-                ink.gamma_multiply(0.7),
-            );
+            kit::tag(ui, swatch, &index.to_string(), ink.gamma_multiply(0.7));
         }
         ui.interact(swatch, ui.id().with(index), Sense::hover()).on_hover_ui(|ui| {
             let [r, g, b] =

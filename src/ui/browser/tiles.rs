@@ -1,14 +1,13 @@
 //! A bank as rows of captioned tiles.
 
-use egui::{
-    Align2, Rect, Sense, Stroke, StrokeKind, TextStyle, Ui, Vec2, WidgetInfo, WidgetType, vec2,
-};
+use egui::{Align2, Rect, Sense, StrokeKind, Ui, Vec2, WidgetInfo, WidgetType, vec2};
 
 use super::canvas::{Indexed, TextureCache};
 use super::view::ViewOptions;
 use crate::error::printable;
 use crate::formats::ilbm::Colours;
 use crate::tools::media::{Bank, BankEntry, Base, Cel, Gap, GapKind};
+use crate::ui::kit;
 
 const GAP: f32 = 10.0;
 const CAPTION_HEIGHT: f32 = 16.0;
@@ -102,23 +101,12 @@ fn room_for_text(entry: &BankEntry) -> Vec2 {
 
 fn mark(ui: &Ui, area: Rect, gap: &Gap) {
     let colour = match gap.kind {
-        GapKind::Blank => ui.visuals().weak_text_color(),
-        GapKind::Unsupported => ui.visuals().warn_fg_color,
-        GapKind::Missing | GapKind::Damaged => ui.visuals().error_fg_color,
+        GapKind::Blank => kit::DIM,
+        GapKind::Unsupported => kit::ACCENT,
+        GapKind::Missing | GapKind::Damaged => kit::TROUBLE,
     };
-    ui.painter().rect_stroke(
-        area,
-        3.0,
-        Stroke::new(1.0, colour.gamma_multiply(0.6)),
-        StrokeKind::Inside,
-    );
-    ui.painter().text(
-        area.center(),
-        Align2::CENTER_CENTER,
-        gap.kind.name(),
-        TextStyle::Small.resolve(ui.style()),
-        colour,
-    );
+    ui.painter().rect_stroke(area, 3.0, (1.0, colour.gamma_multiply(0.6)), StrokeKind::Inside);
+    kit::tag(ui, area.expand(GAP / 2.0), gap.kind.name(), colour);
     ui.interact(area, ui.id().with(("gap", area.min.x as i32, area.min.y as i32)), Sense::hover())
         .on_hover_text(&gap.reason);
 }
@@ -131,14 +119,7 @@ fn caption(ui: &Ui, strip: Rect, entry: &BankEntry, game_order: bool) {
         (None, Some(position)) if name.is_empty() => position.to_string(),
         _ => name,
     };
-    let font = TextStyle::Small.resolve(ui.style());
-    ui.painter_at(strip.expand2(vec2(GAP / 2.0, 0.0))).text(
-        strip.center(),
-        Align2::CENTER_CENTER,
-        text,
-        font,
-        ui.visuals().text_color(),
-    );
+    kit::tag(ui, strip.expand(GAP / 2.0), &text, kit::TEXT);
     let response =
         ui.interact(strip, ui.id().with((entry.position, &entry.numbers)), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, describe(entry)));

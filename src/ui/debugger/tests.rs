@@ -14,19 +14,19 @@ use crate::engine::timeline::Direction;
 use crate::ui::action::Action;
 use crate::ui::overlay::card::QuestionCard;
 
-struct Bench {
+struct DebuggerRig {
     session: Session,
     debugger: Debugger,
     card: Option<QuestionCard>,
 }
 
-fn bench(program: &str) -> Harness<'static, Bench> {
+fn bench(program: &str) -> Harness<'static, DebuggerRig> {
     let mut session = session(program);
     session.handle(Order::Inspect(true));
     session.handle(Order::TogglePause);
-    let bench = Bench { session, debugger: Debugger::default(), card: None };
+    let bench = DebuggerRig { session, debugger: Debugger::default(), card: None };
     Harness::builder().with_size([1280.0, 1400.0]).build_state(
-        |ctx, bench: &mut Bench| {
+        |ctx, bench: &mut DebuggerRig| {
             while bench.session.view().activity == Activity::Searching {
                 bench.session.work(Budget(1000));
             }
@@ -63,7 +63,7 @@ trait User {
     fn enter(&mut self, field: &str, text: &str);
 }
 
-impl User for Harness<'_, Bench> {
+impl User for Harness<'_, DebuggerRig> {
     fn machine(&self) -> &Machine {
         self.state().session.timeline().machine()
     }

@@ -63,6 +63,11 @@ pub(crate) fn line(ui: &Ui, at: Pos2, anchor: Align2, width: f32, text: &str, ki
     rect
 }
 
+/// A small label about the middle of `rect`.
+pub(crate) fn tag(ui: &Ui, rect: Rect, text: &str, colour: Color32) {
+    line(ui, rect.center(), Align2::CENTER_CENTER, rect.width(), text, Type(11.0, colour));
+}
+
 /// Lines of text, one below the other, about the middle of `rect`.
 pub(crate) fn lines(ui: &Ui, rect: Rect, lines: &[(&str, Type)]) {
     let lines = lines.iter().filter(|(text, _)| !text.is_empty());

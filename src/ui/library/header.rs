@@ -7,10 +7,10 @@ use crate::ui::kit::{self, Moves, Type};
 /// A page, or something to do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Tab {
-    #[default]
     Presentations,
     Groups,
     Media,
+    #[default]
     Games,
     Settings,
     Quit,
@@ -59,14 +59,8 @@ impl TabBar {
         let scale = (row.width() / needed).min(1.0);
         let mut left = row.right() - needed * scale;
         if left - row.left() > 84.0 {
-            kit::line(
-                ui,
-                row.left_center(),
-                Align2::LEFT_CENTER,
-                120.0,
-                "retrace",
-                Type(24.0, kit::ACCENT),
-            );
+            let brand = Type(24.0, kit::ACCENT);
+            kit::line(ui, row.left_center(), Align2::LEFT_CENTER, 120.0, "retrace", brand);
         }
         let mut chosen = entered;
         for (tab, name, width) in TABS {

@@ -45,18 +45,16 @@ pub(crate) struct LibraryScreen {
 }
 
 impl LibraryScreen {
-    /// A library that shows `game`, or else offers to open one.
-    pub(crate) fn new(game: Option<Game>) -> Self {
-        let mut library = Self { shelf: game.map(GameShelf::new), ..Self::default() };
-        library.header.show(if library.shelf.is_some() { Tab::Presentations } else { Tab::Games });
-        library
-    }
-
     /// Shows `game`, unless another is open already.
     pub(crate) fn offer(&mut self, game: Game) {
         if self.shelf.is_none() {
-            *self = Self::new(Some(game));
+            self.shelve(game);
         }
+    }
+
+    fn shelve(&mut self, game: Game) {
+        self.shelf = Some(GameShelf::new(game));
+        self.header.show(Tab::Presentations);
     }
 
     /// Opens a game in the background, and remembers it if that works.
@@ -87,10 +85,7 @@ impl LibraryScreen {
             self.open(path, None);
         }
         match self.games.poll(ctx, preferences) {
-            Some(OpenedPath::Game(game)) => {
-                self.shelf = Some(GameShelf::new(game));
-                self.header.show(Tab::Presentations);
-            }
+            Some(OpenedPath::Game(game)) => self.shelve(game),
             Some(OpenedPath::Media(path)) => return Some(LibraryRequest::BrowsePath(path)),
             None => {}
         }
@@ -102,12 +97,8 @@ impl LibraryScreen {
             self.settings.stop_typing(preferences);
         }
         kit::bar(ctx, TopBottomPanel::bottom("library help"), |ui| self.footer(ui, preferences));
-        let page = Frame::new().fill(kit::PAGE).inner_margin(Margin {
-            left: 20,
-            right: 8,
-            top: 14,
-            bottom: 0,
-        });
+        let margin = Margin { left: 20, right: 8, top: 14, bottom: 0 };
+        let page = Frame::new().fill(kit::PAGE).inner_margin(margin);
         let moves =
             if chosen.is_some() || self.header.has_focus() { Moves::elsewhere() } else { moves };
         let request = CentralPanel::default()

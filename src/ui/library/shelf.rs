@@ -95,10 +95,9 @@ impl GameShelf {
             Some(Ok(contents)) => &*contents,
             other => {
                 kit::heading(ui, &name, "Looking for its presentations…");
-                other
-                    .iter()
-                    .filter_map(|it| it.as_ref().err())
-                    .for_each(|it| kit::trouble(ui, it.message()));
+                if let Some(Err(error)) = other {
+                    kit::trouble(ui, error.message());
+                }
                 return None;
             }
         };
@@ -195,18 +194,9 @@ fn thumbnail(ui: &Ui, rect: Rect, corners: CornerRadius, preview: Option<&Previe
     });
     let badge = ui.painter().add(egui::Shape::Noop);
     let corner = rect.right_bottom() - vec2(9.0, 6.0);
-    let text = kit::line(
-        ui,
-        corner,
-        Align2::RIGHT_BOTTOM,
-        rect.width(),
-        &length(preview),
-        Type(12.0, kit::TEXT),
-    );
-    ui.painter().set(
-        badge,
-        RectShape::filled(text.expand2(vec2(5.0, 2.0)), 4, Color32::from_black_alpha(200)),
-    );
+    let (length, small) = (length(preview), Type(12.0, kit::TEXT));
+    let text = kit::line(ui, corner, Align2::RIGHT_BOTTOM, rect.width(), &length, small);
+    ui.painter().set(badge, RectShape::filled(text.expand2(vec2(5.0, 2.0)), 4, kit::BAR));
 }
 
 fn length(preview: Option<&Preview>) -> String {

@@ -40,7 +40,7 @@ impl LibraryRig {
             fs::write(folder.path().join("TFX").join(name), graph).unwrap();
         }
         let preferences = PreferencesFile::at(folder.path().join("settings.toml"));
-        let state = LibraryState { library: LibraryScreen::new(None), preferences, request: None };
+        let state = LibraryState { library: LibraryScreen::default(), preferences, request: None };
         let frame = |ctx: &Context, state: &mut LibraryState| {
             state.request = state
                 .library

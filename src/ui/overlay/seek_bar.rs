@@ -56,11 +56,10 @@ impl SeekBar {
     }
 
     fn track(&mut self, ui: &mut Ui, view: &View, actions: &mut Vec<Action>) {
+        let now = view.machine.position().shown();
         let size = vec2(ui.available_width(), 16.0);
         let (rect, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
-        response.widget_info(|| {
-            WidgetInfo::slider(true, view.machine.position().shown().0 as f64, "Seek")
-        });
+        response.widget_info(|| WidgetInfo::slider(true, now.0 as f64, "Seek"));
         let length = view.last.0.max(1) as f32;
         let x_of = |retrace: Retrace| rect.lerp_inside(vec2(retrace.0 as f32 / length, 0.0)).x;
         let retrace_at =
@@ -68,20 +67,12 @@ impl SeekBar {
 
         let groove = rect.shrink2(vec2(0.0, 4.0));
         ui.painter().rect_filled(groove, 2, RULE);
-        ui.painter().rect_filled(
-            groove.with_max_x(x_of(view.machine.position().shown())),
-            2,
-            ACCENT,
-        );
+        ui.painter().rect_filled(groove.with_max_x(x_of(now)), 2, ACCENT);
         for &(start, _) in view.lanes.chapters.marks().iter().skip(1) {
             let gap = Rect::from_center_size((x_of(start), rect.center().y).into(), vec2(1.5, 8.0));
             ui.painter().rect_filled(gap, 0, BAR);
         }
-        ui.painter().circle_filled(
-            (x_of(view.machine.position().shown()), rect.center().y).into(),
-            6.0,
-            ACCENT,
-        );
+        ui.painter().circle_filled((x_of(now), rect.center().y).into(), 6.0, ACCENT);
 
         let target = response.interact_pointer_pos().map(|pointer| retrace_at(pointer.x));
         if let Some(retrace) = target.filter(|_| target != self.dragged_to) {
@@ -89,12 +80,8 @@ impl SeekBar {
         }
         self.dragged_to = target.filter(|_| response.is_pointer_button_down_on());
         if let Some(retrace) = response.hover_pos().map(|pointer| retrace_at(pointer.x)) {
-            let label = format!(
-                "{}  {}",
-                clock_time(view.machine.refresh(), retrace),
-                view.title_at(retrace)
-            );
-            response.on_hover_text_at_pointer(label);
+            let time = clock_time(view.machine.refresh(), retrace);
+            response.on_hover_text_at_pointer(format!("{time}  {}", view.title_at(retrace)));
         }
     }
 }
@@ -106,11 +93,8 @@ fn buttons(ui: &mut Ui, view: &View, actions: &mut Vec<Action>) {
         }
     };
     button(ui, "⏮", Order::SeekScene(Direction::Back).into());
-    button(
-        ui,
-        if view.activity == Activity::Paused { "▶" } else { "⏸" },
-        Order::TogglePause.into(),
-    );
+    let sign = if view.activity == Activity::Paused { "▶" } else { "⏸" };
+    button(ui, sign, Order::TogglePause.into());
     button(ui, "⏭", Order::SeekScene(Direction::Forward).into());
     let now = view.machine.position().shown();
     let [time, length] =

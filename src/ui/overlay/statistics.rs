@@ -16,25 +16,16 @@ pub(crate) fn ui(ctx: &Context, space: Rect, view: &View, stats: Stats, motion: 
     if view.activity == Activity::Playing {
         ctx.request_repaint_after(REFRESH);
     }
+    let (machine, retraces) = (&view.machine, stats.pacing.retraces);
+    let skipped = retraces.saturating_sub(stats.presented);
     let rows = [
         (
             "Retrace",
-            format!(
-                "{} at {:.4} Hz",
-                view.machine.position().shown(),
-                view.machine.refresh().hertz()
-            ),
+            format!("{} at {:.4} Hz", machine.position().shown(), machine.refresh().hertz()),
         ),
         ("Tick", tick_text(stats.tick)),
         ("Motion", motion.label().into()),
-        (
-            "Skipped frames",
-            format!(
-                "{} of {}",
-                stats.pacing.retraces.saturating_sub(stats.presented),
-                stats.pacing.retraces
-            ),
-        ),
+        ("Skipped frames", format!("{skipped} of {retraces}")),
         ("Drift", format!("{:.2} retraces", stats.pacing.drift_retraces)),
         ("Lateness, 99th percentile", format!("{:.2} ms", stats.pacing.late_p99_ms)),
         ("Slowest step", format!("{:.2} ms", stats.slowest_step_ms)),
@@ -42,18 +33,16 @@ pub(crate) fn ui(ctx: &Context, space: Rect, view: &View, stats: Stats, motion: 
         ("Audio underruns", stats.audio_underruns.to_string()),
     ];
     let area = Area::new(Id::new("statistics")).interactable(false).fade_in(false);
-    area.pivot(Align2::RIGHT_TOP).fixed_pos(space.right_top() + vec2(-12.0, 12.0)).show(
-        ctx,
-        |ui| {
-            plate().show(ui, |ui| {
-                Grid::new("figures").show(ui, |ui| {
-                    for (name, value) in rows {
-                        ui.label(name);
-                        ui.strong(value);
-                        ui.end_row();
-                    }
-                });
+    let corner = space.right_top() + vec2(-12.0, 12.0);
+    area.pivot(Align2::RIGHT_TOP).fixed_pos(corner).show(ctx, |ui| {
+        plate().show(ui, |ui| {
+            Grid::new("figures").show(ui, |ui| {
+                for (name, value) in rows {
+                    ui.label(name);
+                    ui.strong(value);
+                    ui.end_row();
+                }
             });
-        },
-    );
+        });
+    });
 }
