@@ -7,7 +7,7 @@ use super::options::{GameArgs, RunArgs, Warner};
 use super::tune::SoundArgs;
 use crate::Result;
 use crate::engine::machine::Settings;
-use crate::tools::export::{self, ExportOptions, VIDEO_HEIGHT};
+use crate::tools::export::{self, ExportOptions, FilmPart, FrameShape, VideoOptions};
 
 #[derive(clap::Args)]
 pub(super) struct ExportArgs {
@@ -29,8 +29,17 @@ pub(super) struct ExportArgs {
     #[arg(long, value_name = "NODE")]
     group: Option<String>,
     /// The height of an .mp4, .mkv or .webm video, which is 4:3
-    #[arg(long, value_name = "PIXELS", default_value_t = VIDEO_HEIGHT, value_parser = clap::value_parser!(u32).range(200..=4320))]
+    #[arg(long, value_name = "PIXELS", default_value_t = VideoOptions::default().height, value_parser = clap::value_parser!(u32).range(200..=4320))]
     height: u32,
+    /// Frames a second, such as 60 or 30, with fades evaluated at their instants [default: one for each retrace]
+    #[arg(long, value_name = "RATE", value_parser = clap::value_parser!(u32).range(1..=240))]
+    fps: Option<u32>,
+    /// Widen a video to this shape with black bars, as in 16:9
+    #[arg(long, value_name = "SHAPE")]
+    pad: Option<FrameShape>,
+    /// Draw the subtitles into a video's picture
+    #[arg(long)]
+    burn_subtitles: bool,
     #[command(flatten)]
     run: RunArgs,
     #[command(flatten)]
@@ -46,10 +55,13 @@ pub(super) fn run(args: ExportArgs) -> Result<Exit> {
     }
     let limit =
         args.run.max_retraces.into_iter().chain(args.to.map(|last| last.saturating_add(1))).min();
-    let playback = args.run.playback(&game, &mut settings)?.with_limit(limit);
+    let playback = args.run.playback(&game, &mut settings)?;
     let sound = args.sound.for_run(&game, &settings)?;
-    let options = ExportOptions { sound, from: args.from, video_height: args.height };
-    let export = |progress: &_| export::presentation(&playback, &options, &args.output, progress);
+    let parts = [FilmPart { playback, sound, title: None }];
+    let video =
+        VideoOptions { height: args.height, pad: args.pad, burns_subtitles: args.burn_subtitles };
+    let options = ExportOptions { from: args.from, limit, fps: args.fps, video };
+    let export = |progress: &_| export::presentation(&parts, &options, &args.output, progress);
     Warner::default().report(super::with_bar(export)?);
     Ok(Exit::Success)
 }

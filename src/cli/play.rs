@@ -174,10 +174,11 @@ fn render_demo(reason: &Error) -> Result<()> {
     let folder = std::path::absolute(crate::tools::guard::Guard::default().spare_folder()?)?;
     super::note(format_args!("{}, so the demo goes to a file", reason.message()));
     let playback = Playback::new(&Game::demo()?, &Settings::new("film"), Default::default())?;
+    let parts = [export::FilmPart { playback, sound: Default::default(), title: None }];
     let render = |extension| -> Result<PathBuf> {
         let path = output::unused_name(&folder, "retrace-demo", extension);
         let warnings = super::with_bar(|progress| {
-            export::presentation(&playback, &Default::default(), &path, progress)
+            export::presentation(&parts, &Default::default(), &path, progress)
         })?;
         warnings.iter().for_each(super::warn);
         Ok(path)

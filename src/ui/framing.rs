@@ -35,17 +35,6 @@ pub(super) fn offset_of((x, y): (i32, i32)) -> Option<usize> {
     (x < WIDTH && y < HEIGHT).then(|| y * WIDTH + x)
 }
 
-/// The colours of a frame. With `between`, a fade is taken that far towards the next retrace, unrounded.
-pub(super) fn colours(frame: &Frame, between: Option<f32>) -> [[u8; 3]; 256] {
-    let (Some(fade), Some(between)) = (frame.fade(), between) else { return frame.dac().rgb8() };
-    let level = f32::from(fade.level) + if fade.rising { between } else { -between };
-    let brightness = level / f32::from(fade.steps);
-    frame
-        .source_palette()
-        .rgb8()
-        .map(|rgb| rgb.map(|it| (f32::from(it) * brightness).round() as u8))
-}
-
 pub(super) fn paint(frame: &Frame, colours: &[[u8; 3]; 256], rgba: &mut Vec<u8>) {
     let colours = colours.map(|[red, green, blue]| [red, green, blue, u8::MAX]);
     rgba.resize(4 * frame.pixels().len(), 0);
@@ -85,7 +74,9 @@ mod tests {
         let mut machine = Machine::new(&Game::demo().unwrap(), &Settings::new("demo")).unwrap();
         (0..20).for_each(|_| machine.step().unwrap());
         let light = |machine: &Machine, between| -> u32 {
-            colours(machine.frame(), Some(between))
+            machine
+                .frame()
+                .colours(Some(between))
                 .as_flattened()
                 .iter()
                 .map(|&it| u32::from(it))

@@ -174,7 +174,7 @@ impl Viewer {
         if between.is_some() {
             ctx.request_repaint_after(FASTEST_REDRAW);
         }
-        framing::paint(frame, &framing::colours(frame, between), &mut self.rgba);
+        framing::paint(frame, &frame.colours(between), &mut self.rgba);
         self.comparison.iter_mut().for_each(|it| it.paint(*retrace, frame, &mut self.rgba));
 
         let scale = ctx.pixels_per_point();

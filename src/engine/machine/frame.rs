@@ -72,6 +72,14 @@ impl Frame {
         self.pixels.iter().flat_map(|&index| colours[usize::from(index)]).collect()
     }
 
+    /// The colours of the indices. With `between`, a fade is taken that far towards the next retrace, unrounded.
+    pub(crate) fn colours(&self, between: Option<f32>) -> [[u8; 3]; 256] {
+        let (Some(fade), Some(between)) = (self.fade, between) else { return self.dac.rgb8() };
+        let level = f32::from(fade.level) + if fade.rising { between } else { -between };
+        let brightness = level / f32::from(fade.steps);
+        self.source.rgb8().map(|rgb| rgb.map(|it| (f32::from(it) * brightness).round() as u8))
+    }
+
     pub(crate) fn fade(&self) -> Option<FadeLevel> {
         self.fade
     }

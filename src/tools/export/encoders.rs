@@ -15,7 +15,8 @@ pub(crate) enum Container {
 /// An encoder's name, and then its options.
 type EncoderArguments = &'static str;
 
-const X264: EncoderArguments = "libx264 -preset veryfast -crf 16";
+/// With frames of uneven length, B-frames would give an MP4 a wrong duration.
+const X264: EncoderArguments = "libx264 -preset superfast -crf 18 -bf 0";
 const OPEN_H264: EncoderArguments = "libopenh264 -b:v 12M";
 const VP9: EncoderArguments = "libvpx-vp9 -deadline realtime -cpu-used 7 -row-mt 1 -crf 24 -b:v 0";
 const VP8: EncoderArguments = "libvpx -deadline realtime -cpu-used 7 -crf 8 -b:v 12M";
@@ -57,4 +58,19 @@ fn installed() -> Option<&'static [String]> {
     let listing = String::from_utf8_lossy(&listing);
     let names = listing.lines().filter_map(|line| line.split_whitespace().nth(1));
     Some(NAMES.get_or_init(|| names.map(String::from).collect()))
+}
+
+pub(super) fn can_burn_subtitles() -> bool {
+    mentions(&["-filters"], "subtitles")
+}
+
+/// The option that chooses a steady or a variable frame rate, which FFmpeg 5.1 renamed.
+pub(super) fn rate_option() -> &'static str {
+    if mentions(&["-h", "long"], "-fps_mode") { "-fps_mode" } else { "-vsync" }
+}
+
+fn mentions(question: &[&str], word: &str) -> bool {
+    let answer =
+        ffmpeg::command("ffmpeg").args(question).output().map(|it| it.stdout).unwrap_or_default();
+    String::from_utf8_lossy(&answer).split([' ', '\n', '[']).any(|it| it == word)
 }

@@ -5,16 +5,15 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::apng::Apng;
-use super::avi::AviSink;
+use super::avi::{AviSink, ChangesSink};
 use super::gif::Gif;
 use super::shots::Shots;
-use super::sink::{FilmLayout, OutFile, Sink};
+use super::sink::{FilmLayout, FrameColours, OutFile, Sink};
 use super::stills::FrameFolder;
 use super::subtitles;
 use super::wav::WavSink;
 use super::{ExportFormat, video};
 use crate::Result;
-use crate::formats::Palette;
 use crate::tools::output::{Draft, cannot_write};
 use crate::tools::progress::ProgressMeter;
 
@@ -44,11 +43,11 @@ impl FilmWriter {
     }
 
     /// Adds one frame, of as many indices as the layout says.
-    pub(crate) fn picture(&mut self, pixels: &[u8], palette: &Palette) -> Result<()> {
+    pub(crate) fn picture(&mut self, pixels: &[u8], colours: &FrameColours) -> Result<()> {
         if pixels.len() != usize::from(self.layout.width) * usize::from(self.layout.height) {
             return Err(cannot_write(&self.path, "its frames differ in size"));
         }
-        self.sink.picture(pixels, palette).map_err(|cause| cannot_write(&self.path, cause))
+        self.sink.picture(pixels, colours).map_err(|cause| cannot_write(&self.path, cause))
     }
 
     /// Adds interleaved stereo samples.
@@ -75,7 +74,8 @@ fn file_sink(format: ExportFormat, file: &File, layout: &FilmLayout) -> io::Resu
         ExportFormat::Apng | ExportFormat::Frames => {
             Box::new(Shots::new(Apng::new(out, layout)?, layout))
         }
-        ExportFormat::Avi | ExportFormat::Video(_) => Box::new(AviSink::new(out, layout)?),
+        ExportFormat::Avi => Box::new(AviSink::new(out, layout)?),
+        ExportFormat::Video(_) => Box::new(ChangesSink::new(out, layout)?),
         ExportFormat::Wav => Box::new(WavSink::new(out)?),
         ExportFormat::Srt => Box::new(Text(out, subtitles::srt(&layout.captions))),
         ExportFormat::Vtt => Box::new(Text(out, subtitles::vtt(&layout.captions))),

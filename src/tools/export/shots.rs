@@ -3,8 +3,7 @@
 use std::io;
 use std::ops::Range;
 
-use super::sink::{FilmLayout, Sink};
-use crate::formats::Palette;
+use super::sink::{FilmLayout, FrameColours, Sink};
 use crate::formats::avi::FrameRate;
 
 /// A picture that stays for a while.
@@ -108,8 +107,7 @@ impl<W: ShotWriter> Shots<W> {
 }
 
 impl<W: ShotWriter> Sink for Shots<W> {
-    fn picture(&mut self, pixels: &[u8], palette: &Palette) -> io::Result<()> {
-        let colours = palette.rgb8();
+    fn picture(&mut self, pixels: &[u8], &colours: &FrameColours) -> io::Result<()> {
         if !self
             .pending
             .as_ref()

@@ -3,15 +3,15 @@
 use std::fs::File;
 use std::io::{self, BufWriter};
 
+use super::options::VideoOptions;
 use super::subtitles::Cue;
-use crate::formats::Palette;
 use crate::formats::avi::FrameRate;
 
 /// Sample frames a second in every export. They are stereo, of 16 bits.
 pub(super) const SAMPLE_RATE: u32 = 48_000;
 
-/// The height of video written through FFmpeg, unless the user chooses another.
-pub(crate) const VIDEO_HEIGHT: u32 = 960;
+/// The red, green and blue of each index.
+pub(super) type FrameColours = [[u8; 3]; 256];
 
 /// All that a writer must know before the first frame.
 #[derive(Clone, Debug)]
@@ -22,7 +22,9 @@ pub(crate) struct FilmLayout {
     pub(super) sound: bool,
     /// The number in the name of the first file of a folder.
     pub(super) first_frame: u64,
-    pub(super) video_height: u32,
+    /// Whether the user chose the rate, so that video has every frame and not only those that change.
+    pub(super) is_steady: bool,
+    pub(super) video: VideoOptions,
     pub(super) chapters: Vec<Cue>,
     pub(super) captions: Vec<Cue>,
 }
@@ -36,7 +38,8 @@ impl FilmLayout {
             rate,
             sound: false,
             first_frame: 0,
-            video_height: VIDEO_HEIGHT,
+            is_steady: false,
+            video: VideoOptions::default(),
             chapters: Vec::new(),
             captions: Vec::new(),
         }
@@ -45,7 +48,7 @@ impl FilmLayout {
 
 /// Takes what its format has room for, and ignores the rest.
 pub(super) trait Sink {
-    fn picture(&mut self, _pixels: &[u8], _palette: &Palette) -> io::Result<()> {
+    fn picture(&mut self, _pixels: &[u8], _colours: &FrameColours) -> io::Result<()> {
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::sink::{FilmLayout, Sink};
+use super::sink::{FilmLayout, FrameColours, Sink};
 use crate::Result;
 use crate::formats::{Palette, Pixels, WIDTH, png};
 use crate::tools::output::{self, cannot_write};
@@ -18,13 +18,14 @@ pub(crate) fn screenshot(
 ) -> Result<PathBuf> {
     let stem = stem.replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
     let path = output::unused_name(folder, &stem, "png");
-    let bytes = encode(WIDTH, pixels, palette).map_err(|cause| cannot_write(&path, cause))?;
+    let bytes =
+        encode(WIDTH, pixels, &palette.rgb8()).map_err(|cause| cannot_write(&path, cause))?;
     output::write(&path, &bytes)?;
     Ok(path)
 }
 
-fn encode(width: usize, pixels: &[u8], palette: &Palette) -> io::Result<Vec<u8>> {
-    png::write(width, pixels.len() / width, pixels, &palette.rgb8(), None).map_err(io::Error::other)
+fn encode(width: usize, pixels: &[u8], colours: &FrameColours) -> io::Result<Vec<u8>> {
+    png::write(width, pixels.len() / width, pixels, colours, None).map_err(io::Error::other)
 }
 
 /// Writes `000000.png`, `000001.png` and so on.
@@ -33,7 +34,7 @@ pub(super) struct FrameFolder {
     width: usize,
     next: u64,
     /// The previous frame and its file, since most frames repeat it.
-    previous: Option<(Vec<u8>, Palette, Vec<u8>)>,
+    previous: Option<(Vec<u8>, FrameColours, Vec<u8>)>,
 }
 
 impl FrameFolder {
@@ -62,10 +63,10 @@ fn is_frame(name: &str) -> bool {
 }
 
 impl Sink for FrameFolder {
-    fn picture(&mut self, pixels: &[u8], palette: &Palette) -> io::Result<()> {
+    fn picture(&mut self, pixels: &[u8], colours: &FrameColours) -> io::Result<()> {
         let frame = match self.previous.take() {
-            Some(frame) if frame.0 == pixels && frame.1 == *palette => frame,
-            _ => (pixels.to_vec(), palette.clone(), encode(self.width, pixels, palette)?),
+            Some(frame) if frame.0 == pixels && frame.1 == *colours => frame,
+            _ => (pixels.to_vec(), *colours, encode(self.width, pixels, colours)?),
         };
         let (.., file) = self.previous.insert(frame);
         let path = self.folder.join(format!("{:06}.png", self.next));

@@ -128,7 +128,7 @@ impl<'a> ItemWriter<'a> {
         let (palette, mut projector) = (Palette::from_rgb8(colours), Projector::new());
         for frame in 0..movie.stored() {
             projector.seek(movie, frame);
-            film.picture(projector.pixels(), &palette)?;
+            film.picture(projector.pixels(), &palette.rgb8())?;
         }
         film.finish(&Default::default())
     }

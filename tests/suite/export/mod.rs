@@ -1,5 +1,7 @@
 //! `retrace export`, in every format.
 
+mod sharing;
+
 use std::fs::{self, File};
 use std::io::BufReader;
 use std::path::{Path, PathBuf};

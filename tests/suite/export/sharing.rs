@@ -1,0 +1,89 @@
+//! Video for sharing: its timing, rates, padding, colours and burnt-in subtitles.
+
+use super::*;
+
+/// The mean brightness of 16 × 10 patches of each frame, with the frame's time in seconds.
+fn brightness(path: &Path, crop: &str) -> Vec<(f64, Vec<u8>)> {
+    let times = ffmpeg("ffprobe", path, "-select_streams v -show_entries frame=pts_time -of json");
+    let times: serde_json::Value = serde_json::from_slice(&times).unwrap();
+    let times = times["frames"].as_array().unwrap().iter();
+    let times = times.map(|frame| frame["pts_time"].as_str().unwrap().parse().unwrap());
+    let filter = format!(
+        "-vf format=rgb24,crop={crop},scale=16:10:flags=area,setpts=N/TB -r 1 -pix_fmt gray -f rawvideo -"
+    );
+    times.zip(ffmpeg("ffmpeg", path, &filter).chunks(16 * 10).map(Vec::from)).collect()
+}
+
+fn video_stream(path: &Path) -> serde_json::Value {
+    let probe = ffmpeg("ffprobe", path, "-select_streams v -show_streams -of json");
+    serde_json::from_slice::<serde_json::Value>(&probe).unwrap()["streams"][0].take()
+}
+
+#[test]
+fn video_has_only_the_frames_that_change_each_at_its_time_and_in_its_colours() {
+    if !installed("ffmpeg") {
+        return;
+    }
+    let range = ["--from", "20", "--to", "219", "--height", "240", "--music", "off"];
+    let ((_kept, truth), (_also, video)) = (export("a.avi", &range), export("a.mp4", &range));
+    let (truth, shown) = (brightness(&truth, "iw:ih"), brightness(&video, "iw:ih"));
+    assert!(shown.len() < truth.len() * 3 / 4, "{} frames", shown.len());
+    for (time, patches) in &truth {
+        let (_, seen) = shown.iter().rfind(|(start, _)| *start < time + 0.002).unwrap();
+        assert!(
+            patches.iter().zip(seen).all(|(a, b)| a.abs_diff(*b) <= 3),
+            "at {time}: {patches:?} {seen:?}"
+        );
+    }
+    let stream = video_stream(&video);
+    let seconds: f64 = stream["duration"].as_str().unwrap().parse().unwrap();
+    assert!((seconds - 200.0 / HERTZ).abs() < 0.002, "{seconds}");
+    let tags = ["color_space", "color_primaries", "color_transfer", "color_range"];
+    assert_eq!(tags.map(|tag| stream[tag].as_str()), ["bt709", "bt709", "bt709", "tv"].map(Some));
+}
+
+#[test]
+fn at_another_rate_a_fade_is_taken_at_each_frames_instant() {
+    let (_kept, whole) = export("whole/", &["--to", "50"]);
+    let (_also, thirty) = export("thirty/", &["--to", "50", "--fps", "30"]);
+    let colours = |folder: &Path, frame: usize| {
+        let file = fs::read(folder.join(format!("{frame:06}.png"))).unwrap();
+        let png = Png::parse(&file).unwrap();
+        png.colours.as_flattened().iter().map(|&level| f64::from(level)).sum::<f64>()
+    };
+    assert_eq!(fs::read_dir(&thirty).unwrap().count(), (51.0 * 30.0 / HERTZ).ceil() as usize);
+    for frame in 0..17 {
+        let share = colours(&thirty, frame) / colours(&whole, 45);
+        assert!((share - frame as f64 * HERTZ / 30.0 / 40.0).abs() < 0.002, "{frame}: {share}");
+    }
+}
+
+#[test]
+fn video_can_be_steady_and_padded_and_have_its_subtitles_burnt_in() {
+    if !installed("ffmpeg") {
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let game = sources("text wait 60\ncaption y 0\n\"It's on: <B>\"");
+    let export = |name: &str, options: &str| {
+        let (mut command, path) = (command(), folder.path().join(name));
+        command.arg("export").arg(game.path()).args(["main", "--height", "360", "-o"]).arg(&path);
+        (Run::of(command.args(options.split(' '))), path)
+    };
+    let (run, plain) = export("plain.mp4", "--fps 30 --pad 16:9");
+    run.succeeds();
+    let stream = video_stream(&plain);
+    assert_eq!((&stream["width"], &stream["height"]), (&640.into(), &360.into()));
+    assert_eq!((&stream["avg_frame_rate"], &stream["nb_frames"]), (&"30/1".into(), &"61".into()));
+
+    let (run, burnt) = export("it's [burnt].mp4", "--burn-subtitles");
+    run.succeeds();
+    let is_lit = |path: &Path| {
+        brightness(path, "iw:ih/4:0:3*ih/4")
+            .iter()
+            .any(|(_, patches)| patches.iter().any(|&it| it > 4))
+    };
+    assert_eq!([&*plain, &*burnt].map(is_lit), [false, true]);
+    export("a.gif", "--pad 16:9").0.fails_with(&["a.gif", "only .mp4"]);
+    export("a.mp4", "--pad 1:1").0.fails_with(&["such as 16:9"]);
+}
