@@ -47,6 +47,9 @@ pub(crate) trait PlayingTune {
 pub(crate) trait Player {
     fn handle(&mut self, order: Order);
 
+    /// Opens the sound anew, and goes on from the same scene by [`Session::restart`].
+    fn restart(&mut self, rebuilt: Option<Game>, audio: AudioOptions);
+
     /// From 0 to 1.
     fn set_volume(&mut self, gain: f32);
 

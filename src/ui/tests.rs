@@ -57,6 +57,11 @@ impl Player for Workbench {
         self.0.borrow_mut().as_mut().unwrap().handle(order);
     }
 
+    fn restart(&mut self, rebuilt: Option<Game>, audio: AudioOptions) {
+        let device = audio.device.unwrap_or(MusicDevice::Off);
+        self.0.borrow_mut().as_mut().unwrap().restart(rebuilt.as_ref(), device);
+    }
+
     fn set_volume(&mut self, _: f32) {}
 
     fn poll(&mut self, _: Purpose) -> Result<Option<View>> {

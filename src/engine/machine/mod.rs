@@ -217,6 +217,22 @@ impl Machine {
         Ok(())
     }
 
+    /// Changes the language of the briefings, and of the one that is showing.
+    pub(crate) fn set_language(&mut self, language: Language) -> Result<()> {
+        self.world.language = language;
+        let Activation { graph, place, .. } = self.innermost().clone();
+        match (&mut self.runner, graph.statement(place).map(|it| &it.op)) {
+            (Runner::Scene(running), Some(Op::Scene(scene))) => {
+                running.reword(scene, &mut self.world)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn language(&self) -> Language {
+        self.world.language
+    }
+
     /// The game that it plays.
     pub fn game(&self) -> &Game {
         &self.world.game

@@ -64,14 +64,9 @@ impl RunningScene {
         let Some(background) = world.or_warn(background, "its scene is passed over")? else {
             return Ok(None);
         };
-        let caption = scene.caption.as_ref().map(|caption| {
-            world.note_typeface()?;
-            let World { game, language, variables, warnings, .. } = world;
-            CaptionLayout::new(game, caption, *language, variables, warnings).map(Arc::new)
-        });
         let mut running = Self {
             background,
-            caption: caption.transpose()?,
+            caption: lay_out(scene, world)?,
             palettes: match scene.backdrop {
                 Backdrop::Blank { text_palette } => Some(text_palettes(text_palette, world)?),
                 _ => None,
@@ -88,6 +83,16 @@ impl RunningScene {
         };
         running.show_first_picture(world);
         Ok(Some(running))
+    }
+
+    /// Lays its caption out again, and shows the same share of it.
+    pub(super) fn reword(&mut self, scene: &Scene, world: &mut World) -> Result<()> {
+        let (visible, total) = (self.visible(), self.total());
+        self.caption = lay_out(scene, world)?;
+        let visible = (visible * self.total()).checked_div(total).unwrap_or_default();
+        self.reveal = self.reveal.map(|reveal| Reveal { visible, ..reveal });
+        self.compose(world);
+        Ok(())
     }
 
     fn show_first_picture(&mut self, world: &mut World) {
@@ -261,6 +266,13 @@ impl RunningScene {
     pub(crate) fn total(&self) -> usize {
         self.caption.as_ref().map_or(0, |caption| caption.total())
     }
+}
+
+fn lay_out(scene: &Scene, world: &mut World) -> Result<Option<Arc<CaptionLayout>>> {
+    let Some(caption) = &scene.caption else { return Ok(None) };
+    world.note_typeface()?;
+    let World { game, language, variables, warnings, .. } = world;
+    Ok(Some(CaptionLayout::new(game, caption, *language, variables, warnings)?.into()))
 }
 
 /// Sets the flags that the input asks for, and tells whether it ends the scene.

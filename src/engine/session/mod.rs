@@ -35,6 +35,7 @@ mod pacing;
 mod pictures;
 mod pointing;
 pub(crate) mod question;
+mod restart;
 mod sink;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -44,7 +45,7 @@ mod view;
 use std::sync::Arc;
 
 use crate::Error;
-use crate::engine::machine::Machine;
+use crate::engine::machine::{Language, Machine};
 use crate::engine::timeline::{Breakpoint, Direction, InputScript, Search, Timeline};
 use input_recorder::InputRecorder;
 pub use lookahead::{Budget, Lookahead, Progress};
@@ -66,6 +67,8 @@ pub struct Session {
     state: SessionState,
     speed: Speed,
     input: InputRecorder,
+    /// What the viewer has changed the language to, if anything.
+    language: Option<Language>,
     /// None while a host has borrowed it.
     lookahead: Option<Box<Lookahead>>,
     breakpoints: Arc<[Breakpoint]>,
@@ -115,6 +118,7 @@ impl Session {
             state: SessionState::Paused,
             speed: Speed::NORMAL,
             input: InputRecorder::default(),
+            language: None,
             lookahead: Some(Lookahead::of(&timeline).into()),
             breakpoints: Arc::default(),
             is_inspected: false,

@@ -69,6 +69,13 @@ impl Session {
             Order::Slower => self.set_speed(self.speed.slower()),
             Order::Faster => self.set_speed(self.speed.faster()),
             Order::NormalSpeed => self.set_speed(Speed::NORMAL),
+            Order::Language(language) => {
+                if language != timeline.machine().language() {
+                    timeline.input(Input::Language(language))?;
+                    self.pictures.show_at_once(self.timeline.machine());
+                }
+                self.language = Some(language);
+            }
             Order::Edit(input) => self.edit(input)?,
             Order::Answer(inputs) if timeline.is_asking() => {
                 inputs.into_iter().try_for_each(|input| timeline.input(input))?;
@@ -119,8 +126,13 @@ impl Session {
         let (step, then) = (*step, *then);
         std::mem::swap(&mut self.timeline, &mut search.timeline);
         self.timeline.adopt(&search.timeline);
+        let outcome = outcome.and_then(|is_found| {
+            self.timeline.catch_up()?;
+            // A debugger's step shows the past as it was.
+            step.map_or_else(|| self.keep_language(), |_| Ok(())).map(|()| is_found)
+        });
         self.follow_jump();
-        match outcome.and_then(|is_found| self.timeline.catch_up().map(|()| is_found)) {
+        match outcome {
             Ok(is_found) => {
                 self.notices.push(Notice::Arrived(self.arrival(is_found, step)));
                 self.settle(then);
@@ -141,7 +153,7 @@ impl Session {
         }
     }
 
-    fn cancel_search(&mut self) {
+    pub(super) fn cancel_search(&mut self) {
         if let SessionState::Searching { search, then, .. } = &self.state {
             self.timeline.adopt(&search.timeline);
             self.settle(*then);

@@ -1,6 +1,6 @@
 //! What a viewer can ask of a session.
 
-use crate::engine::machine::{Button, Key, Retrace};
+use crate::engine::machine::{Button, Key, Language, Retrace};
 use crate::engine::timeline::{Breakpoint, Direction, Goal, Input};
 
 /// A key, a seek, a card's answer or a breakpoint.
@@ -43,6 +43,8 @@ pub enum Order {
     Faster,
     /// Plays at the game's own speed.
     NormalSpeed,
+    /// Changes the language of the briefings, from the one on the screen on. It is logged as input.
+    Language(Language),
     /// Changes the machine, as a debugger does.
     Edit(Input),
     /// Answers the request that a card waits at, with these inputs.

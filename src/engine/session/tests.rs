@@ -33,11 +33,16 @@ const BROKEN: &str = "function main\nstill plain wait 300\nreturn";
 
 /// The synthetic game, with the programs `campaign`, `stills` and `broken` added.
 pub(crate) fn game() -> Game {
+    game_with(CAMPAIGN)
+}
+
+/// The same with another `campaign`. The briefing `orders` is longer in German.
+pub(super) fn game_with(campaign: &str) -> Game {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/game");
-    let given =
-        ["DID.DAT", "TFX.DAT"].map(|it| (it.into(), std::fs::read(folder.join(it)).unwrap()));
+    let given = ["DID.DAT", "TFX.DAT", "TUNES/NEWS.ADL"]
+        .map(|it| (it.into(), std::fs::read(folder.join(it)).unwrap()));
     let made =
-        [("campaign", CAMPAIGN), ("stills", STILLS), ("broken", BROKEN)].map(|(name, text)| {
+        [("campaign", campaign), ("stills", STILLS), ("broken", BROKEN)].map(|(name, text)| {
             (
                 format!("{name}.par"),
                 crate::formats::script::parse(text).unwrap().to_bytes().unwrap(),
@@ -45,13 +50,19 @@ pub(crate) fn game() -> Game {
         });
     let plain = Screen { palette: Palette::new([40; 768]), pixels: Box::new([9; PIXELS]) };
     let plain = ("iff/raw/plain.lbm".into(), plain.to_bytes());
-    Game::from_files("game", given.into_iter().chain(made).chain([plain]).collect()).unwrap()
+    let orders = [("english", "Fly north."), ("german", "Fliegen Sie sofort nach Norden.")]
+        .map(|(language, text)| (format!("{language}/orders"), text.into()));
+    let files = given.into_iter().chain(made).chain([plain]).chain(orders);
+    Game::from_files("game", files.collect()).unwrap()
 }
 
 pub(crate) fn session(program: &str) -> Session {
-    let (game, settings) = (game(), Settings::new(program));
-    let music = Music::new(&game, MusicDevice::Off, None);
-    Session::new(Timeline::new(&game, &settings, InputScript::default(), music).unwrap())
+    session_in(&game(), program)
+}
+
+pub(super) fn session_in(game: &Game, program: &str) -> Session {
+    let (settings, music) = (Settings::new(program), Music::new(game, MusicDevice::Off, None));
+    Session::new(Timeline::new(game, &settings, InputScript::default(), music).unwrap())
 }
 
 /// Notes each call that differs from the one before.
@@ -83,18 +94,22 @@ impl SoundSink for Ear {
 }
 
 /// A host with a display of 100 Hz.
-struct Sofa {
-    session: Session,
+pub(super) struct Sofa {
+    pub(super) session: Session,
     ear: Ear,
     now: Duration,
 }
 
 impl Sofa {
     fn new(program: &str) -> Self {
-        Self { session: session(program), ear: Ear::default(), now: Duration::ZERO }
+        Self::of(session(program))
     }
 
-    fn watch(&mut self, milliseconds: u32) -> View {
+    pub(super) fn of(session: Session) -> Self {
+        Self { session, ear: Ear::default(), now: Duration::ZERO }
+    }
+
+    pub(super) fn watch(&mut self, milliseconds: u32) -> View {
         self.session.tick(self.now, &mut self.ear);
         for _ in 0..milliseconds / 10 {
             self.now += Duration::from_millis(10);
@@ -103,7 +118,7 @@ impl Sofa {
         self.session.view()
     }
 
-    fn order(&mut self, order: Order) -> View {
+    pub(super) fn order(&mut self, order: Order) -> View {
         self.session.handle(order);
         while matches!(self.session.state, SessionState::Searching { .. }) {
             self.session.work(Budget(1000));

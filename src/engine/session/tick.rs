@@ -41,6 +41,7 @@ impl Session {
     fn play_retrace(&mut self) -> bool {
         let retrace = self.machine().position().retrace;
         let played = self.input.before_retrace(&mut self.timeline).and_then(|()| {
+            self.keep_language()?;
             while matches!(self.state, SessionState::Playing(_))
                 && self.machine().position().retrace == retrace
             {

@@ -24,6 +24,7 @@ const MAX_COMMANDS_A_STEP: usize = 1 << 21;
 pub struct Music {
     /// `None` when the music is off.
     state: Option<MusicState>,
+    inherited: Option<u8>,
     pit: u64,
 }
 
@@ -106,7 +107,12 @@ impl Music {
                 cd: None,
             }
         });
-        Self { state, pit: 0 }
+        Self { state, inherited, pit: 0 }
+    }
+
+    /// The same presentation's music before its first retrace, on any device.
+    pub(crate) fn afresh(&self, game: &Game, device: MusicDevice) -> Self {
+        Self::new(game, device, self.inherited)
     }
 
     /// Reads its tunes ahead. A read error that may pass shows here, and so never as silence.

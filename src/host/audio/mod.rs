@@ -36,6 +36,7 @@ pub(crate) struct AudioOut {
     device: MusicDevice,
     output: Output,
     pit: u64,
+    volume: f32,
     /// Why this is not the device that was asked for, until the user has been told.
     substitution: Option<Error>,
 }
@@ -60,6 +61,14 @@ impl AudioOut {
         })
     }
 
+    /// Opens it anew at the same volume. The old device closes first, since some have one user at a time.
+    pub(crate) fn reopen(&mut self, game: &Game, options: &AudioOptions) {
+        let volume = self.volume;
+        self.output = Output::Silent;
+        *self = Self::open(game, options);
+        self.set_volume(volume);
+    }
+
     fn for_device(
         game: Option<&Game>,
         device: MusicDevice,
@@ -77,7 +86,7 @@ impl AudioOut {
                 Output::Speakers(Box::new(Speakers::open(mixer)))
             }
         };
-        Ok(Self { device, output, pit: 0, substitution: None })
+        Ok(Self { device, output, pit: 0, volume: 1.0, substitution: None })
     }
 
     /// The device that will be heard, which is the one to give to [`Music::new`].
@@ -88,6 +97,7 @@ impl AudioOut {
     /// Sets the gain, from 0 to 1.
     pub(crate) fn set_volume(&mut self, volume: f32) {
         let volume = volume.clamp(0.0, 1.0);
+        self.volume = volume;
         match &mut self.output {
             Output::Silent => {}
             Output::Speakers(speakers) => speakers.set_volume(volume),

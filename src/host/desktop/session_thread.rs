@@ -11,7 +11,7 @@ use crate::host::mailbox::Mailbox;
 use crate::host::window::Startup;
 use crate::tools::parallel::{self, Job};
 use crate::ui::platform::{AudioOptions, PlayRequest, Player, Purpose, Stats};
-use crate::{Error, Result, Session};
+use crate::{Error, Game, Result, Session};
 
 /// Short enough for an order to get its turn soon.
 const SEARCH_SLICE: Budget = Budget(512);
@@ -28,6 +28,7 @@ pub(super) struct WindowLink {
 
 enum SessionMessage {
     Order(Order),
+    Restart(Option<Game>, AudioOptions),
     Volume(f32),
     Explored(Box<Lookahead>),
     Stop,
@@ -88,6 +89,10 @@ impl Player for SessionThread {
         self.send(SessionMessage::Order(order));
     }
 
+    fn restart(&mut self, rebuilt: Option<Game>, audio: AudioOptions) {
+        self.send(SessionMessage::Restart(rebuilt, audio));
+    }
+
     fn set_volume(&mut self, gain: f32) {
         self.send(SessionMessage::Volume(gain));
     }
@@ -146,6 +151,11 @@ impl SessionLoop {
                     SessionMessage::Order(order) => {
                         has_orders |= !matches!(order, Order::Pointer(..));
                         self.session.handle(order);
+                    }
+                    SessionMessage::Restart(rebuilt, audio) => {
+                        let playing = self.session.timeline().machine().game();
+                        self.audio.reopen(rebuilt.as_ref().unwrap_or(playing), &audio);
+                        self.session.restart(rebuilt.as_ref(), self.audio.device());
                     }
                     SessionMessage::Volume(gain) => self.audio.set_volume(gain),
                     SessionMessage::Explored(lookahead) => self.session.return_lookahead(lookahead),

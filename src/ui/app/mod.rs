@@ -281,6 +281,15 @@ impl App {
         self.show(AppScreen::Viewer(self.viewer_of(request, AtEnd::Library)));
     }
 
+    /// Goes on from the same scene with the audio options as they now are, and in a rebuilt game if given.
+    #[allow(dead_code)]
+    pub(super) fn restart(&mut self, rebuilt: Option<Game>) {
+        if let AppScreen::Viewer(viewer) = &mut self.screen {
+            viewer.game = rebuilt.clone().unwrap_or_else(|| viewer.game.clone());
+            viewer.player.restart(rebuilt, self.choices.audio());
+        }
+    }
+
     fn browse(&mut self, browser: Browser) {
         self.show(AppScreen::Browser(browser.into()));
     }

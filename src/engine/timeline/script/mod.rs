@@ -27,6 +27,8 @@ pub enum Input {
     Outcome(Outcome),
     /// Takes a saved pilot's variables, and resumes where the game saved them.
     Load(SavedPilot),
+    /// Shows briefings in this language from now on, starting with the one on the screen.
+    Language(Language),
 }
 
 impl Input {
@@ -46,6 +48,7 @@ impl Input {
             Self::Jump(place) => machine.jump(*place)?,
             Self::Outcome(outcome) => machine.fly(*outcome),
             Self::Load(pilot) => machine.load_pilot(pilot)?,
+            Self::Language(language) => machine.set_language(*language)?,
         }
         Ok(())
     }

@@ -80,10 +80,11 @@ fn input(text: &str) -> Result<Input> {
         "outcome" => Input::Outcome(rest.parse()?),
         "load" => Input::Load(saved_pilot(rest)?),
         "answer" if rest.is_empty() => Input::Answer,
+        "language" => Input::Language(rest.parse()?),
         "jump" => Input::Jump(place(rest)?),
         _ => {
             return Err(Error::script(format!("\"{text}\" is not an event")).with_hint(
-                "events are key, press, release, pointer, set, answer, outcome, load and jump",
+                "events are key, press, release, pointer, set, answer, outcome, load, language and jump",
             ));
         }
     })
@@ -169,6 +170,7 @@ impl Display for Input {
                 pair => write!(f, "set {pair}"),
             },
             Self::Answer => f.write_str("answer"),
+            Self::Language(language) => write!(f, "language {language}"),
             Self::Jump(place) => write!(f, "jump {place}"),
             Self::Outcome(outcome) => write!(f, "outcome {outcome}"),
             Self::Load(pilot) => write!(f, "load {}", quote(pilot)),
@@ -242,6 +244,7 @@ result killed score=500
 8.1 outcome rescued
 8.4 load {"texts":{"callsign":"\u00232"},"numbers":{"rank":3},"calls":[],"place":{"function":0,"statement":5}}
 9 jump 2:15
+10 language french
 "#;
 
     #[test]

@@ -1,5 +1,7 @@
 //! A run that can go to any position, past or future.
 
+mod carry;
+
 use std::sync::Arc;
 
 use super::goal::Observation;
