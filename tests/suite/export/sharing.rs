@@ -2,16 +2,16 @@
 
 use super::*;
 
-/// The mean brightness of 16 × 10 patches of each frame, with the frame's time in seconds.
-fn brightness(path: &Path, crop: &str) -> Vec<(f64, Vec<u8>)> {
+/// The mean colour of 16 × 10 patches of each frame, with the frame's time in seconds.
+fn patch_colours(path: &Path, crop: &str) -> Vec<(f64, Vec<u8>)> {
     let times = ffmpeg("ffprobe", path, "-select_streams v -show_entries frame=pts_time -of json");
     let times: serde_json::Value = serde_json::from_slice(&times).unwrap();
     let times = times["frames"].as_array().unwrap().iter();
     let times = times.map(|frame| frame["pts_time"].as_str().unwrap().parse().unwrap());
     let filter = format!(
-        "-vf format=rgb24,crop={crop},scale=16:10:flags=area,setpts=N/TB -r 1 -pix_fmt gray -f rawvideo -"
+        "-vf scale=flags=accurate_rnd+full_chroma_int,format=gbrp,crop={crop},scale=16:10:flags=area+accurate_rnd,format=gbrp,setpts=N/TB -r 1 -f rawvideo -"
     );
-    times.zip(ffmpeg("ffmpeg", path, &filter).chunks(16 * 10).map(Vec::from)).collect()
+    times.zip(ffmpeg("ffmpeg", path, &filter).chunks(3 * 16 * 10).map(Vec::from)).collect()
 }
 
 fn video_stream(path: &Path) -> serde_json::Value {
@@ -26,14 +26,15 @@ fn video_has_only_the_frames_that_change_each_at_its_time_and_in_its_colours() {
     }
     let range = ["--from", "20", "--to", "219", "--height", "240", "--music", "off"];
     let ((_kept, truth), (_also, video)) = (export("a.avi", &range), export("a.mp4", &range));
-    let (truth, shown) = (brightness(&truth, "iw:ih"), brightness(&video, "iw:ih"));
+    let (truth, shown) = (patch_colours(&truth, "iw:ih"), patch_colours(&video, "iw:ih"));
     assert!(shown.len() < truth.len() * 3 / 4, "{} frames", shown.len());
-    for (time, patches) in &truth {
-        let (_, seen) = shown.iter().rfind(|(start, _)| *start < time + 0.002).unwrap();
-        assert!(
-            patches.iter().zip(seen).all(|(a, b)| a.abs_diff(*b) <= 3),
-            "at {time}: {patches:?} {seen:?}"
-        );
+    for (number, (time, patches)) in truth.iter().enumerate() {
+        let (start, seen) = shown.iter().rfind(|(start, _)| *start < time + 0.002).unwrap();
+        let has_changed = number == 0 || truth[number - 1].1 != *patches;
+        assert!(!has_changed || (start - time).abs() < 0.001, "the change at {time} is lost");
+        // Halving the colours' resolution alone costs about one level.
+        let error: u32 = patches.iter().zip(seen).map(|(a, b)| u32::from(a.abs_diff(*b))).sum();
+        assert!(f64::from(error) / (patches.len() as f64) < 1.5, "{error} at {time}");
     }
     let stream = video_stream(&video);
     let seconds: f64 = stream["duration"].as_str().unwrap().parse().unwrap();
@@ -79,7 +80,7 @@ fn video_can_be_steady_and_padded_and_have_its_subtitles_burnt_in() {
     let (run, burnt) = export("it's [burnt].mp4", "--burn-subtitles");
     run.succeeds();
     let is_lit = |path: &Path| {
-        brightness(path, "iw:ih/4:0:3*ih/4")
+        patch_colours(path, "iw:ih/4:0:3*ih/4")
             .iter()
             .any(|(_, patches)| patches.iter().any(|&it| it > 4))
     };
