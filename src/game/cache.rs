@@ -1,6 +1,7 @@
 //! Decoded resources, kept up to a budget. What is kept changes only the speed, never a result.
 
 use std::any::{Any, TypeId};
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use lru::LruCache;
@@ -17,6 +18,8 @@ pub(super) struct Cache(Mutex<Kept>);
 struct Kept {
     /// Each `Loaded<T>` and its weight, by its `T` and its name.
     entries: LruCache<(TypeId, String), (Box<dyn Any + Send>, usize)>,
+    /// A lock for each resource that is being loaded, at which others who want it wait.
+    loading: HashMap<(TypeId, String), Arc<Mutex<()>>>,
     weight: usize,
     budget: usize,
 }
@@ -27,7 +30,8 @@ pub(super) type Loaded<T> = Result<Option<Arc<T>>>;
 
 impl Default for Cache {
     fn default() -> Self {
-        Self(Mutex::new(Kept { entries: LruCache::unbounded(), weight: 0, budget: DEFAULT_BUDGET }))
+        let (entries, loading) = (LruCache::unbounded(), HashMap::new());
+        Self(Mutex::new(Kept { entries, loading, weight: 0, budget: DEFAULT_BUDGET }))
     }
 }
 
@@ -39,11 +43,24 @@ impl Cache {
         load: impl FnOnce() -> Result<Option<(T, usize)>>,
     ) -> Loaded<T> {
         let key = (TypeId::of::<T>(), name.to_ascii_lowercase());
-        if let Some(outcome) = self.kept().entries.get(&key).and_then(|it| it.0.downcast_ref()) {
-            return Loaded::clone(outcome);
+        let find = || self.kept().entries.get(&key).and_then(|it| it.0.downcast_ref().cloned());
+        if let Some(outcome) = find() {
+            return outcome;
         }
-        // Not under the lock, so that one thread's decoding never holds up another's hit.
-        let loaded = match load() {
+        // Not under the one lock, so that a thread's decoding never holds up another's hit.
+        let turn = self.kept().loading.entry(key.clone()).or_default().clone();
+        let _turn = turn.lock().unwrap_or_else(PoisonError::into_inner);
+        let outcome = find().unwrap_or_else(|| self.keep(key.clone(), load()));
+        self.kept().loading.remove(&key);
+        outcome
+    }
+
+    fn keep<T: Send + Sync + 'static>(
+        &self,
+        key: (TypeId, String),
+        loaded: Result<Option<(T, usize)>>,
+    ) -> Loaded<T> {
+        let loaded = match loaded {
             Err(error) if error.may_pass() => return Err(error),
             loaded => loaded,
         };
@@ -85,5 +102,22 @@ mod tests {
             cache.get(name, load).unwrap();
         }
         assert_eq!(loads, "abcb");
+    }
+
+    #[test]
+    fn two_who_want_one_resource_decode_it_once() {
+        let (cache, (started, has_started)) = (Cache::default(), std::sync::mpsc::channel());
+        let cache = &cache;
+        let (first, second) = crate::tools::parallel::both(
+            move || {
+                cache.get("a", || {
+                    started.send(()).unwrap();
+                    while Arc::strong_count(cache.kept().loading.values().next().unwrap()) < 3 {}
+                    Ok(Some((1, 0)))
+                })
+            },
+            || has_started.recv().map(|()| cache.get("a", || Ok(Some((2, 0))))).unwrap(),
+        );
+        assert_eq!([first, second], [Ok(Some(Arc::new(1))), Ok(Some(Arc::new(1)))]);
     }
 }

@@ -1,6 +1,6 @@
 //! Decoding the coming scenes' animations on other cores, while a machine plays flat out.
 
-use super::parallel::{self, Job};
+use super::parallel;
 use crate::engine::machine::Machine;
 use crate::formats::graph::{Backdrop, Op, Scene};
 
@@ -13,8 +13,7 @@ const HORIZON: usize = 16;
 #[derive(Default)]
 pub(crate) struct Prefetcher {
     scenes_seen: Option<u64>,
-    /// By resource, with no job once it is done.
-    coming: Vec<(String, Option<Job<()>>)>,
+    begun: Vec<String>,
 }
 
 impl Prefetcher {
@@ -23,20 +22,12 @@ impl Prefetcher {
         if self.scenes_seen.replace(machine.scenes_started()) == Some(machine.scenes_started()) {
             return;
         }
-        let mut begun = std::mem::take(&mut self.coming);
-        for name in coming_animations(machine) {
-            if let Some(at) = begun.iter().position(|(other, _)| *other == name) {
-                self.coming.push(begun.swap_remove(at));
-            } else if self.coming.iter().all(|(other, _)| *other != name) {
-                let (game, resource) = (machine.game().clone(), name.clone());
-                let job = parallel::spawn(move || drop(game.animation(&resource)));
-                self.coming.push((name, Some(job)));
-            }
+        let coming = Vec::from_iter(coming_animations(machine));
+        for name in coming.iter().filter(|name| !self.begun.contains(name)) {
+            let (game, name) = (machine.game().clone(), name.clone());
+            parallel::spawn(move || drop(game.animation(&name)));
         }
-        // Or else the machine might reach the first before it is ready, and decode it once more.
-        if let Some(job) = self.coming.first_mut().and_then(|(_, job)| job.take()) {
-            job.join();
-        }
+        self.begun = coming;
     }
 }
 

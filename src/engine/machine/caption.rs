@@ -1,6 +1,6 @@
 //! From a caption's text to lines on the screen.
 
-use super::frame::PixelPlotter;
+use super::frame::offset;
 use super::{Language, Variables, Warnings};
 use crate::formats::font::{Glyph, Shape, Style};
 use crate::formats::graph::{Alignment, Caption};
@@ -12,7 +12,7 @@ use crate::{ErrorKind, Game, Result};
 const REACH: i64 = 256;
 
 /// A caption as it stood when its scene started.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub(crate) struct CaptionLayout {
     pub(crate) lines: Vec<CaptionLine>,
     as_written: String,
@@ -20,6 +20,8 @@ pub(crate) struct CaptionLayout {
     style: usize,
     colour: u8,
     shadow: bool,
+    /// The pixels of the whole caption, which an animation draws again at every frame.
+    ink: Box<[(u16, u8)]>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -81,15 +83,19 @@ impl CaptionLayout {
         let lines: Vec<_> = lines.collect();
         let total = lines.iter().map(|line| line.text.len()).sum();
         let as_written = plain_text(&as_written.join("\n"));
-        let layout = Self {
+        let mut layout = Self {
             lines,
             as_written,
             total,
             style,
             colour: caption.colour,
             shadow: caption.shadow,
+            ink: Box::default(),
         };
         layout.report_faults(font, warnings);
+        let mut ink = Vec::new();
+        layout.trace(game.typeface(), total, |at, colour| ink.push((at as u16, colour)));
+        layout.ink = ink.into();
         Ok(layout)
     }
 
@@ -120,6 +126,11 @@ impl CaptionLayout {
         (self.lines.len() > Caption::ORIGINAL_LINES).then_some(Caption::ORIGINAL_LINES)
     }
 
+    /// About how much memory it takes.
+    pub(super) fn weight(&self) -> usize {
+        2 * self.total + size_of_val(&*self.ink)
+    }
+
     /// The number of characters to reveal.
     pub(crate) fn total(&self) -> usize {
         self.total
@@ -137,34 +148,32 @@ impl CaptionLayout {
     }
 
     /// Draws the first `visible` characters.
-    pub(crate) fn draw(&self, typeface: &Typeface, mut visible: usize, pixels: &mut Pixels) {
+    pub(crate) fn draw(&self, typeface: &Typeface, visible: usize, pixels: &mut Pixels) {
+        if visible < self.total {
+            return self.trace(typeface, visible, |at, colour| pixels[at] = colour);
+        }
+        self.ink.iter().for_each(|&(at, colour)| pixels[usize::from(at)] = colour);
+    }
+
+    /// Gives the place and the colour of each pixel on the screen, in the order of drawing.
+    fn trace(&self, typeface: &Typeface, mut visible: usize, mut plot: impl FnMut(usize, u8)) {
         let font = &typeface.styles[self.style];
-        let mut canvas = PixelPlotter(pixels);
+        let passes = [(1, 0), (0, self.colour)];
         for CaptionLine { text, left, top, .. } in &self.lines {
             let text = &text[..visible.min(text.len())];
             visible -= text.len();
             if !(-REACH..HEIGHT as i64 + REACH).contains(top) {
                 continue;
             }
-            if self.shadow {
-                draw_line(&mut canvas, font, text, (left + 1, top + 1), 0);
+            for &(shift, colour) in &passes[usize::from(!self.shadow)..] {
+                let glyphs = glyphs(font, text, left + shift);
+                for (left, glyph) in glyphs.filter(|it| (-REACH..WIDTH as i64).contains(&it.0)) {
+                    let places =
+                        glyph.pixels().filter_map(|(x, y)| offset(left + x, top + shift + y));
+                    places.for_each(|at| plot(at, colour));
+                }
             }
-            draw_line(&mut canvas, font, text, (*left, *top), self.colour);
         }
-    }
-}
-
-fn draw_line(
-    canvas: &mut PixelPlotter,
-    font: &Style,
-    text: &[u8],
-    (left, top): (i64, i64),
-    colour: u8,
-) {
-    for (left, glyph) in
-        glyphs(font, text, left).filter(|it| (-REACH..WIDTH as i64).contains(&it.0))
-    {
-        glyph.pixels().for_each(|(x, y)| canvas.plot(left + x, top + y, colour));
     }
 }
 

@@ -125,8 +125,15 @@ pub(super) struct PixelPlotter<'a>(pub(super) &'a mut Pixels);
 impl PixelPlotter<'_> {
     #[inline]
     pub(super) fn plot(&mut self, x: i64, y: i64, colour: u8) {
-        if (0..WIDTH as i64).contains(&x) && (0..HEIGHT as i64).contains(&y) {
-            self.0[y as usize * WIDTH + x as usize] = colour;
+        if let Some(at) = offset(x, y) {
+            self.0[at] = colour;
         }
     }
+}
+
+/// The index of a pixel, if it is on the screen.
+#[inline]
+pub(super) fn offset(x: i64, y: i64) -> Option<usize> {
+    let is_inside = (0..WIDTH as i64).contains(&x) && (0..HEIGHT as i64).contains(&y);
+    is_inside.then(|| y as usize * WIDTH + x as usize)
 }

@@ -84,7 +84,7 @@ impl Snapshot {
             StoredBackground::Animated { picture, .. } => picture.0.len(),
             _ => 0,
         };
-        let caption = self.machine.scene().map_or(0, |scene| 2 * scene.total());
+        let caption = self.machine.scene().and_then(|it| it.caption()).map_or(0, |it| it.weight());
         let variables = VARIABLE * self.machine.variables().iter().count();
         size_of::<Self>() + self.overlay.0.len() + picture + caption + variables
     }

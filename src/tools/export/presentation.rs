@@ -13,6 +13,7 @@ use crate::engine::sound::{StereoFrame, to_pcm};
 use crate::engine::timeline::Playback;
 use crate::formats::avi::FrameRate;
 use crate::tools::parallel;
+use crate::tools::prefetch::Prefetcher;
 use crate::tools::progress::ProgressMeter;
 use crate::{Error, Result};
 
@@ -92,7 +93,9 @@ impl Camera {
         sounds: Receiver<Vec<i16>>,
         progress: &ProgressMeter,
     ) -> Result<()> {
+        let mut prefetcher = Prefetcher::default();
         while playback.step()? {
+            prefetcher.follow(playback.machine());
             self.write_sound(&sounds)?;
             if let Some(retrace) = self.retraces.checked_sub(self.from) {
                 self.shutter.expose(retrace, playback.machine().frame(), &mut self.film)?;
