@@ -21,9 +21,10 @@
 //! presentations, and [`formats`] the readers and writers. The default feature `player` adds the window
 //! to the program, and nothing to this interface.
 
-// Much of the crate's inner interface serves the window alone. The default build still reports what nothing uses.
-#![cfg_attr(not(feature = "player"), allow(dead_code, unused_imports))]
+// Much of the crate's inner interface serves the window alone, or the commands. The default build still reports what nothing uses.
+#![cfg_attr(any(not(feature = "player"), target_family = "wasm"), allow(dead_code, unused_imports))]
 
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 mod engine;
 mod error;
@@ -39,6 +40,7 @@ mod tools;
 #[cfg(feature = "player")]
 mod ui;
 
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub use cli::main;
 pub use engine::session::Session;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Serialize, Serializer};
 
+use super::preferences::KeptText;
 use super::task::Task;
 use crate::engine::flow;
 use crate::engine::machine::{Settings, Tick};
@@ -27,6 +28,12 @@ pub(crate) trait Platform {
 
     /// Asks the user for a path, who may give none.
     fn pick(&self, kind: PathKind, title: &'static str) -> Task<Option<PathBuf>>;
+
+    /// A text that outlasts the run, by a file's name such as `resume.toml`, if there is anywhere to keep one.
+    #[allow(dead_code)]
+    fn kept(&self, _name: &str) -> Option<Box<dyn KeptText>> {
+        None
+    }
 
     /// Repeats a warning outside the window.
     fn warn(&self, text: &str);

@@ -17,6 +17,7 @@ pub(crate) use super::midi::{close_ports, port_names};
 pub(crate) use super::window::WindowPlan;
 use super::window::{Startup, WindowHost, WindowSignal};
 use crate::ui::platform::{AudioOptions, PathKind, Platform, PlayRequest, Player, PlayingTune};
+use crate::ui::preferences::{KeptText, kept_file};
 use crate::ui::task::Task;
 use crate::ui::{App, Launch};
 use crate::{Error, Game, Result};
@@ -107,6 +108,10 @@ impl Platform for Desktop {
                 PathKind::Folder => dialog.pick_folder(),
             })
         })
+    }
+
+    fn kept(&self, name: &str) -> Option<Box<dyn KeptText>> {
+        kept_file(name)
     }
 
     fn warn(&self, text: &str) {

@@ -1,16 +1,13 @@
 //! The file that holds the settings.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
-
-use etcetera::BaseStrategy;
 
 use super::Preferences;
 use super::document::Document;
-use crate::tools::{output, text_file};
-use crate::{Error, ErrorKind, Result};
+use super::kept::{KeptText, kept_file};
+use crate::{Error, Result};
 
-const LARGEST_MIB: u64 = 1;
 /// The least time between saves of the volume, which a held key changes at each repeat.
 const VOLUME_PAUSE: Duration = Duration::from_secs(1);
 
@@ -18,7 +15,7 @@ const VOLUME_PAUSE: Duration = Duration::from_secs(1);
 /// until it can be.
 #[derive(Debug, Default)]
 pub(crate) struct PreferencesFile {
-    path: Option<PathBuf>,
+    text: Option<Box<dyn KeptText>>,
     current: Preferences,
     /// As last read or written. Where `current` differs, a change has yet to be saved.
     stored: Preferences,
@@ -30,23 +27,27 @@ pub(crate) struct PreferencesFile {
 }
 
 impl PreferencesFile {
-    /// Reads `retrace/settings.toml` in the platform's folder for settings.
+    pub(crate) const NAME: &str = "settings.toml";
+
+    /// Reads the one in the platform's folder for settings.
     pub(crate) fn open() -> Self {
-        let folder = etcetera::base_strategy::choose_native_strategy().map(|it| it.config_dir());
-        folder
-            .map(|folder| Self::at(folder.join("retrace").join("settings.toml")))
-            .unwrap_or_default()
+        Self::of(kept_file(Self::NAME))
     }
 
-    pub(crate) fn at(path: PathBuf) -> Self {
+    #[cfg(test)]
+    pub(crate) fn at(path: std::path::PathBuf) -> Self {
+        Self::of(Some(Box::new(path)))
+    }
+
+    pub(crate) fn of(text: Option<Box<dyn KeptText>>) -> Self {
         let mut file = Self::default();
-        file.path = Some(path);
+        file.text = text;
         file.synchronise();
         file
     }
 
     pub(crate) fn path(&self) -> Option<&Path> {
-        self.path.as_deref()
+        self.text.as_ref().map(|text| text.place())
     }
 
     pub(crate) fn get(&self) -> &Preferences {
@@ -92,21 +93,19 @@ impl PreferencesFile {
 
     fn synchronise(&mut self) {
         self.is_waiting = false;
-        let Some(path) = self.path.clone() else { return };
-        self.trouble = self.merge_with(&path).err().map(|error| error.to_string());
+        self.trouble = self.merge().err().map(|error| error.to_string());
     }
 
-    fn merge_with(&mut self, path: &Path) -> Result<()> {
-        let mut document = load(path).map_err(|error| {
+    fn merge(&mut self) -> Result<()> {
+        let Some(text) = self.text.as_deref() else { return Ok(()) };
+        let mut document = load(text).map_err(|error| {
             error.with_hint(
                 "the file is left as it is, and no setting is saved until you correct or delete it",
             )
         })?;
         if self.current != self.stored {
             document.change(&self.stored, &self.current);
-            let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-            made.map_err(|cause| output::cannot_write(path, cause))?;
-            output::write(path, document.to_string().as_bytes())?;
+            text.write(&document.to_string())?;
             self.has_just_saved = true;
         }
         let (preferences, faults) = document.read();
@@ -114,7 +113,8 @@ impl PreferencesFile {
         if faults.is_empty() {
             return Ok(());
         }
-        Err(Error::damaged(path.display(), faults.join("; ")).with_hint("the other settings apply"))
+        Err(Error::damaged(text.place().display(), faults.join("; "))
+            .with_hint("the other settings apply"))
     }
 }
 
@@ -124,11 +124,9 @@ impl Drop for PreferencesFile {
     }
 }
 
-fn load(path: &Path) -> Result<Document> {
-    match text_file::read(path, "settings", LARGEST_MIB) {
-        Err(error) if error.kind() == ErrorKind::Missing => Ok(Document::default()),
-        text => Document::parse(&text?).map_err(|error| error.within(path.display())),
-    }
+fn load(text: &dyn KeptText) -> Result<Document> {
+    let parsed = text.read()?.map_or(Ok(Document::default()), |text| Document::parse(&text));
+    parsed.map_err(|error| error.within(text.place().display()))
 }
 
 #[cfg(test)]

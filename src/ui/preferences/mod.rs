@@ -2,11 +2,13 @@
 
 mod document;
 mod file;
+mod kept;
 mod keys;
 
 use std::path::{Path, PathBuf};
 
 pub(crate) use file::PreferencesFile;
+pub(crate) use kept::{KeptText, kept_file};
 
 use super::picture::PictureOptions;
 use crate::Game;
