@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 use super::Exit;
 use super::options::{GameArgs, RunArgs, open_game, require_program};
 use super::tune::SoundArgs;
-use crate::engine::machine::Settings;
-use crate::engine::timeline::Playback;
+use crate::engine::machine::{Settings, TimePoint};
+use crate::engine::session::Outset;
+use crate::engine::timeline::{Breakpoint, Playback};
 use crate::host::desktop::{Display, Journal, WindowPlan};
 use crate::tools::export;
 use crate::tools::media::Collection;
@@ -30,6 +31,15 @@ pub(super) struct PlayArgs {
     /// Open the debugger
     #[arg(long)]
     debug: bool,
+    /// Start at a retrace such as 350, a position such as 350.2, or a time such as 0:05
+    #[arg(long, value_name = "POSITION|TIME")]
+    from: Option<TimePoint>,
+    /// Start paused
+    #[arg(long)]
+    paused: bool,
+    /// Open the debugger with a breakpoint, such as tfx:2:5, "rank >= 2" or "launch 401"
+    #[arg(long = "break", value_name = "FORM")]
+    breakpoints: Vec<String>,
     #[command(flatten)]
     run: RunArgs,
     #[command(flatten)]
@@ -122,12 +132,19 @@ pub(super) fn run(args: PlayArgs) -> Result<Exit> {
     for capture in &args.compare {
         capture.metadata().map_err(|cause| Error::io(capture.display(), cause))?;
     }
+    let breakpoints = args.breakpoints.iter().map(|it| Breakpoint::parse(it, playback.machine()));
+    let outset = Outset {
+        from: args.from.map(|from| from.position(settings.refresh)).unwrap_or_default(),
+        is_paused: args.paused,
+        breakpoints: breakpoints.collect::<Result<_>>().map_err(|it| it.within("--break"))?,
+    };
+    let debug = args.debug || !outset.breakpoints.is_empty();
     let captures = (!args.compare.is_empty()).then(|| (Box::new(playback), args.compare));
     let journal = Some(Journal::new(prepare(args.record)?, prepare(args.stats)?));
 
     let (tune, max_retraces) = (args.sound.tune, args.run.max_retraces);
-    let request = PlayRequest { game, settings, script, tune, max_retraces };
-    let opening = Opening::Play { request, debug: args.debug, captures };
+    let request = PlayRequest { game, settings, script, tune, max_retraces, outset };
+    let opening = Opening::Play { request, debug, captures };
     let audio = args.sound.audio_options(args.midi_port);
     let launch = Launch { audio, ..args.window.launch(opening, preferences) };
     args.window.show(Display::connect()?, launch, journal, start).map(|()| Exit::Success)

@@ -8,7 +8,7 @@ use super::preferences::KeptText;
 use super::task::Task;
 use crate::engine::flow;
 use crate::engine::machine::{Settings, Tick};
-use crate::engine::session::{Order, Pacing, View};
+use crate::engine::session::{Order, Outset, Pacing, View};
 use crate::engine::sound::{Music, MusicDevice};
 use crate::engine::timeline::{InputScript, Timeline};
 use crate::{Game, Result, Session};
@@ -85,19 +85,21 @@ pub(crate) struct PlayRequest {
     /// The tune to start with, in place of the one that the game would have playing.
     pub(crate) tune: Option<u8>,
     pub(crate) max_retraces: Option<u64>,
+    pub(crate) outset: Outset,
 }
 
 impl PlayRequest {
     /// To the end, with no input but the viewer's.
     pub(crate) fn new(game: Game, settings: Settings) -> Self {
-        Self { game, settings, script: InputScript::default(), tune: None, max_retraces: None }
+        let (script, outset) = Default::default();
+        Self { game, settings, script, tune: None, max_retraces: None, outset }
     }
 
     pub(crate) fn into_session(self, device: MusicDevice) -> Result<Session> {
-        let Self { game, settings, script, tune, max_retraces } = self;
+        let Self { game, settings, script, tune, max_retraces, outset } = self;
         let tune = tune.or_else(|| flow::inherited_tune(&game, &settings));
         let timeline = Timeline::new(&game, &settings, script, Music::new(&game, device, tune))?;
-        Ok(Session::new(timeline).with_limit(max_retraces))
+        Ok(Session::new(timeline).with_limit(max_retraces).with_outset(outset))
     }
 }
 

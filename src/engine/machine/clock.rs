@@ -70,6 +70,65 @@ impl Display for Position {
     }
 }
 
+impl FromStr for Position {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (retrace, moves) = text.split_once('.').unwrap_or((text, "0"));
+        let wrong = |part, what| Error::script(format!("\"{part}\" is not {what}"));
+        Ok(Self {
+            retrace: Retrace(retrace.parse().map_err(|_| wrong(retrace, "a retrace's number"))?),
+            moves: moves.parse().map_err(|_| wrong(moves, "a count of moves"))?,
+        })
+    }
+}
+
+/// A point in a run as people type it: a position such as `120` or `120.3`, or a time, which has a
+/// colon, such as `0:05`, `1:02.5` or `1:00:00`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TimePoint {
+    /// This very position.
+    At(Position),
+    /// The first retrace that is not before this time.
+    After(Duration),
+}
+
+impl TimePoint {
+    /// Where it is in a run at this rate.
+    pub fn position(self, refresh: Refresh) -> Position {
+        match self {
+            Self::At(position) => position,
+            Self::After(time) => {
+                let whole = refresh.retraces_in(time);
+                Position::start_of(Retrace(whole) + u64::from(refresh.duration(whole) < time))
+            }
+        }
+    }
+}
+
+impl FromStr for TimePoint {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let time = |larger: &str, seconds: &str| {
+            let (hours, minutes) = larger.split_once(':').unwrap_or(("0", larger));
+            let (hours, minutes): (u16, u32) = (hours.parse().ok()?, minutes.parse().ok()?);
+            let seconds = seconds.parse().ok().filter(|it| (0.0..60.0).contains(it))?;
+            let whole = Duration::from_secs(u64::from(hours) * 3600 + u64::from(minutes) * 60);
+            (hours == 0 || minutes < 60).then(|| whole + Duration::from_secs_f64(seconds))
+        };
+        let point = match text.trim().rsplit_once(':') {
+            Some((larger, seconds)) => time(larger, seconds).map(Self::After),
+            None => text.trim().parse().ok().map(Self::At),
+        };
+        point.ok_or_else(|| {
+            Error::refused(format!(
+                "\"{text}\" is not a retrace such as 350, or a time such as 0:05"
+            ))
+        })
+    }
+}
+
 /// A reading of the BIOS's counter, which paces animations at the rate of a [`Tick`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct BiosTick(pub u64);
@@ -224,6 +283,19 @@ mod tests {
         assert_eq!(clocks.bios(), BiosTick((54_553 * 50_u64).div_ceil(137)));
         assert_eq!(Clocks { tick: Tick::Nominal, ..clocks }.bios(), BiosTick(18_184));
         assert_eq!(Tick::ALL.map(|tick| format!("{:.4}", tick.hertz())), ["19.9344", "18.2065"]);
+    }
+
+    #[test]
+    fn a_point_is_a_position_or_has_a_colon() {
+        let at =
+            |text: &str| text.parse().map(|it: TimePoint| it.position(Refresh::VGA).to_string());
+        let typed = ["350", " 120.3 ", "0:00", "0:05", "1:02.5", "90:00", "1:30:00"];
+        let positions = ["350", "120.3", "0", "351", "4381", "378467", "378467"];
+        assert_eq!(typed.map(|text| at(text).unwrap()), positions);
+        let wrong = ["", "5s", "-1", "0:60", "0:-1", "0:nan", ":5", "1:", "1:60:00", "1:2:3:4"];
+        assert!(wrong.iter().all(|text| at(text).is_err()));
+        let exact: Refresh = "60".parse().unwrap();
+        assert_eq!("0:05".parse::<TimePoint>().unwrap().position(exact).retrace, Retrace(300));
     }
 
     #[test]

@@ -26,7 +26,7 @@ mod variables;
 pub(crate) use caption::CaptionLayout;
 pub(crate) use career::is_mission;
 pub(crate) use choice::one_of;
-pub use clock::{BiosTick, Clocks, FastTick, Position, Refresh, Retrace, Tick};
+pub use clock::{BiosTick, Clocks, FastTick, Position, Refresh, Retrace, Tick, TimePoint};
 pub use controls::{Button, Control, Key};
 pub use event::{Event, Node, Phase, Request};
 pub use frame::Frame;
@@ -201,9 +201,8 @@ impl Machine {
 
     /// Writes a variable, as a decimal number or as text by its declared type.
     pub fn set_variable(&mut self, name: &str, value: &str) -> Result<()> {
-        if self.world.variables.get(name).is_none() {
-            let declaration = program::find_declaration(self.game(), &self.graphs[0].program, name);
-            self.world.variables.declare(declaration.as_slice());
+        if let Some(value) = self.declared(name) {
+            self.world.variables.insert(name, value);
         }
         self.world.variables.set_from_text(name, value)
     }
@@ -298,6 +297,16 @@ impl Machine {
     /// The value of a variable, by its name in any case.
     pub fn variable(&self, name: &str) -> Option<&Value> {
         self.world.variables.get(name)
+    }
+
+    /// A variable's value, or its first one if only a graph that has yet to run declares it.
+    pub(crate) fn declared(&self, name: &str) -> Option<Value> {
+        let mut variables = self.world.variables.clone();
+        if variables.get(name).is_none() {
+            let declaration = program::find_declaration(self.game(), &self.graphs[0].program, name);
+            variables.declare(declaration.as_slice());
+        }
+        variables.get(name).cloned()
     }
 
     /// Takes the warnings so far. One may come again each time that its cause is met.

@@ -30,6 +30,7 @@ mod input_recorder;
 mod lookahead;
 mod obey;
 mod order;
+mod outset;
 mod pacer;
 mod pacing;
 mod pictures;
@@ -50,6 +51,7 @@ use crate::engine::timeline::{Breakpoint, Direction, InputScript, Search, Timeli
 use input_recorder::InputRecorder;
 pub use lookahead::{Budget, Lookahead, Progress};
 pub use order::{Heading, Order};
+pub use outset::Outset;
 use pacer::{Pacer, Speed};
 pub use pacing::Pacing;
 use pacing::PacingLog;

@@ -114,7 +114,7 @@ impl Session {
         Ok(())
     }
 
-    fn set_out(&mut self, search: Search, step: Option<Direction>, then: Afterwards) {
+    pub(super) fn set_out(&mut self, search: Search, step: Option<Direction>, then: Afterwards) {
         self.enter(SessionState::Searching { search: search.into(), step, then });
         self.search_on(FIRST_SLICE);
     }

@@ -3,7 +3,9 @@
 use std::cmp::Ordering;
 use std::fmt::{self, Display};
 
+use super::Onset;
 use crate::engine::machine::{Machine, Node, Phase, Position, Retrace, Value, Variables};
+use crate::formats::graph::Op;
 
 /// Which way in time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +48,8 @@ pub enum Breakpoint {
     Change(String),
     /// When this has become true of a variable.
     Condition(String, Relation, Value),
+    /// Just before any statement that starts this.
+    Onset(Onset),
 }
 
 /// How a variable compares with a value. Numbers are signed.
@@ -86,6 +90,8 @@ pub(crate) struct Observation {
     position: Position,
     /// The statement that the next move runs, if it runs one.
     next_statement: Option<Node>,
+    /// What that statement starts.
+    onset: Option<Onset>,
     /// Pending calls and nested graphs.
     pub(super) depth: usize,
     scenes_started: u64,
@@ -96,11 +102,13 @@ pub(crate) struct Observation {
 impl Observation {
     pub(crate) fn of(machine: &Machine) -> Self {
         let current = machine.innermost();
-        let is_at_statement = machine.phase() == Phase::Statements
-            && current.graph.statement(current.place).is_some();
+        let next = current.graph.statement(current.place).map(|statement| &statement.op);
+        let next = next.filter(|_| machine.phase() == Phase::Statements);
+        let takes_effect = |op: &&Op| !machine.is_skipping() || !matches!(op, Op::Scene(_));
         Self {
             position: machine.position(),
-            next_statement: is_at_statement.then(|| current.node()),
+            next_statement: next.map(|_| current.node()),
+            onset: next.filter(takes_effect).and_then(|op| Onset::of(op, machine)),
             depth: machine.graphs().iter().map(|graph| 1 + graph.calls.len()).sum(),
             scenes_started: machine.scenes_started(),
             frame: machine.scene().and_then(|scene| scene.frame()),
@@ -110,10 +118,17 @@ impl Observation {
 }
 
 impl Breakpoint {
+    /// Whether it stops a machine that has come here by no move.
+    pub(crate) fn is_at(&self, machine: &Machine) -> bool {
+        let here = Observation::of(machine);
+        self.is_hit(&here, &here)
+    }
+
     /// Whether the move between two observations stops here.
     pub(crate) fn is_hit(&self, before: &Observation, after: &Observation) -> bool {
         match self {
             Self::Statement(node) => after.next_statement.as_ref() == Some(node),
+            Self::Onset(onset) => after.onset.as_ref().is_some_and(|started| onset.covers(started)),
             Self::Retrace(retrace) => after.position == Position::end_of(*retrace),
             Self::Change(name) => before.variables.get(name) != after.variables.get(name),
             Self::Condition(name, relation, value) => {
@@ -129,6 +144,7 @@ impl Display for Breakpoint {
         match self {
             Self::Statement(node) => write!(f, "statement {node}"),
             Self::Retrace(retrace) => write!(f, "retrace {retrace}"),
+            Self::Onset(onset) => onset.fmt(f),
             Self::Change(name) => write!(f, "{name} changes"),
             Self::Condition(name, relation, value) => {
                 write!(f, "{name} {} {value}", relation.symbol)

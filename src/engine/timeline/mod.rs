@@ -1,8 +1,10 @@
 //! A machine and its input log: played straight through, or with a history that reaches any position.
 
+mod forms;
 mod goal;
 mod history;
 mod lanes;
+mod onset;
 mod playback;
 mod run;
 mod script;
@@ -12,6 +14,7 @@ mod trace;
 
 pub use goal::{Breakpoint, Direction, Goal, Relation};
 pub(crate) use lanes::Lanes;
+pub use onset::Onset;
 pub use playback::{Halt, Playback};
 pub(crate) use script::name_and_value;
 pub use script::{Input, InputScript};

@@ -140,7 +140,7 @@ fn a_condition_stops_play_and_is_found_again_going_back() {
     user.click("Breakpoint back");
     assert_eq!(user.machine().position(), stop);
     user.enter("Break on", "luck");
-    user.get_by_label("There is no variable \"luck\"");
+    user.get_by_label("nothing in the game is called \"luck\"");
 }
 
 #[test]

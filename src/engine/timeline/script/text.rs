@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use super::{Input, InputScript, ScriptEntry, locate};
-use crate::engine::machine::{Button, Control, Key, Pilot, Position, Retrace, Tick, one_of};
+use crate::engine::machine::{Button, Control, Key, Pilot, Tick, one_of};
 use crate::formats::graph::Place;
 use crate::formats::pilot::SavedPilot;
 use crate::{Error, Result};
@@ -57,7 +57,7 @@ impl InputScript {
                 let (retraces, node) = first_word(rest);
                 self.pauses.push((unquote(node)?, number(retraces, "a number of retraces")?));
             }
-            _ => self.entries.push((position(first)?, ScriptEntry { input: input(rest)?, line })),
+            _ => self.entries.push((first.parse()?, ScriptEntry { input: input(rest)?, line })),
         }
         Ok(())
     }
@@ -124,12 +124,6 @@ pub(crate) fn name_and_value(pair: &str) -> Result<(&str, &str)> {
 
 fn number<T: FromStr>(text: &str, what: &str) -> Result<T> {
     text.parse().map_err(|_| Error::script(format!("\"{text}\" is not {what}")))
-}
-
-fn position(text: &str) -> Result<Position> {
-    let (retrace, moves) = text.split_once('.').unwrap_or((text, "0"));
-    let retrace = Retrace(number(retrace, "a retrace's number")?);
-    Ok(Position { retrace, moves: number(moves, "a count of moves")? })
 }
 
 fn place(text: &str) -> Result<Place> {

@@ -224,7 +224,14 @@ impl Timeline {
 
     /// From the present position on, makes the requests that are worth it wait for [`Input::Answer`].
     pub(crate) fn ask_viewer(&mut self, is_worth_asking: fn(&Machine) -> bool) {
-        let from = self.machine().position();
+        self.ask_viewer_from(self.machine().position(), is_worth_asking);
+    }
+
+    pub(crate) fn ask_viewer_from(
+        &mut self,
+        from: Position,
+        is_worth_asking: fn(&Machine) -> bool,
+    ) {
         self.asking.get_or_insert(Asking { from, is_worth_asking });
     }
 

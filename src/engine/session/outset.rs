@@ -1,0 +1,79 @@
+//! Where and how a session begins.
+
+use super::{Afterwards, Notice, Session};
+use crate::engine::machine::Position;
+use crate::engine::session::question::Question;
+use crate::engine::timeline::{Breakpoint, Search};
+
+/// Where and how a session begins. The default is to play from the start.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outset {
+    /// It goes here first, as a seek would.
+    pub from: Position,
+    /// Whether it then waits.
+    pub is_paused: bool,
+    /// These hold from there on, while a debugger is open.
+    pub breakpoints: Vec<Breakpoint>,
+}
+
+impl Session {
+    /// Makes a session that has yet to tick begin so. A long way there takes [work](Self::work).
+    pub fn with_outset(mut self, outset: Outset) -> Self {
+        let Outset { from, mut is_paused, breakpoints } = outset;
+        let is_elsewhere = from != self.machine().position();
+        // No move leads to the first statement, so play alone would never stop before it.
+        if let Some(hit) = breakpoints.iter().find(|it| !is_elsewhere && it.is_at(self.machine())) {
+            self.notices.push(Notice::Breakpoint(hit.clone()));
+            is_paused = true;
+        }
+        self.breakpoints = breakpoints.into();
+        let then = if is_paused { Afterwards::Pause } else { Afterwards::Play };
+        if is_elsewhere {
+            // One who takes up a recording is asked what it has not answered.
+            if self.timeline.script().is_recording() {
+                self.timeline.ask_viewer_from(from, Question::arises);
+            }
+            self.set_out(Search::to(&self.timeline, from), None, then);
+        } else {
+            self.settle(then);
+        }
+        self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::machine::Retrace;
+    use crate::engine::session::tests::{Sofa, session};
+    use crate::engine::session::{Activity, Order};
+
+    fn begun(program: &str, outset: Outset) -> Sofa {
+        let mut sofa = Sofa::of(session(program).with_outset(outset));
+        sofa.order(Order::Inspect(true));
+        sofa
+    }
+
+    #[test]
+    fn it_waits_or_plays_on_at_its_position() {
+        for from in [Position::default(), Position { retrace: Retrace(700), moves: 1 }] {
+            let view =
+                begun("stills", Outset { from, is_paused: true, ..Outset::default() }).watch(90);
+            assert_eq!((view.machine.position(), view.activity), (from, Activity::Paused));
+        }
+        let from = Position::start_of(Retrace(2000));
+        let view = begun("stills", Outset { from, ..Outset::default() }).watch(1000);
+        assert_eq!(view.picture.retrace, Retrace(2070));
+    }
+
+    #[test]
+    fn a_breakpoint_stops_before_what_it_names_even_at_the_first_statement() {
+        for (form, place) in [("plain", "0:0"), ("launch", "1:0"), ("launch 12", "1:0")] {
+            let breakpoint = Breakpoint::parse(form, session("campaign").machine()).unwrap();
+            let outset = Outset { breakpoints: vec![breakpoint], ..Outset::default() };
+            let view = begun("campaign", outset).watch(2000);
+            let stop = view.machine.innermost().place.to_string();
+            assert_eq!((stop.as_str(), view.activity), (place, Activity::Paused), "{form}");
+        }
+    }
+}
