@@ -1,4 +1,5 @@
-# Shared by `play` and `test`: installs what is missing on Debian or Ubuntu, and puts Rust on the path.
+# shellcheck shell=bash
+# Shared by the other scripts: installs what is missing on Debian or Ubuntu, and puts Rust on the path.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
@@ -40,4 +41,33 @@ install_rust() {
     fi
     rustup toolchain install "$wanted" --profile minimal --component clippy,rustfmt
     export RUSTUP_TOOLCHAIN=$wanted
+}
+
+# Whether the rustc on the path has the standard library of each target named.
+has_targets() {
+    local target
+    for target in "$@"; do
+        compgen -G "$(rustc --print target-libdir --target "$target")/libstd-*" >/dev/null || return
+    done
+}
+
+# Puts a Rust on the path that compiles for each target named. Call it after `install_rust`.
+# Where rustup cannot add them, that is conda-forge's Rust, so use a subshell to keep the usual one.
+install_targets() {
+    has_targets "$@" && return
+    command -v rustup >/dev/null && rustup target add "$@" >&2 && has_targets "$@" && return
+    if ! command -v micromamba >/dev/null; then
+        echo "Rust lacks a standard library for $*, and neither rustup nor micromamba could add it." >&2
+        return 1
+    fi
+    local version=1.96.0 action=create target packages=()
+    local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/retrace-rust-$version
+    PATH=$prefix/bin:$PATH
+    has_targets "$@" && return
+    echo "Installing Rust $version for $* from conda-forge in $prefix" >&2
+    [[ -d $prefix/conda-meta ]] && action=install
+    for target in "$@"; do packages+=("rust-std-$target=$version"); done
+    micromamba "$action" --yes --quiet --prefix "$prefix" --channel conda-forge "rust=$version" "${packages[@]}" >&2
+    hash -r
+    has_targets "$@"
 }

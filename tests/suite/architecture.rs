@@ -28,7 +28,7 @@ const BANS: [(&str, &[&str]); 9] = [
     ("std::time::Instant std::time::SystemTime .elapsed", &["tools/", "ui/", "host/", "cli/"]),
     ("egui", &["ui/", "host/"]),
     ("clap clap_complete clap_mangen indicatif", &["ui/", "host/", "cli/"]),
-    ("winit pixels wgpu egui_wgpu egui_winit rfd keepawake spin_sleep", &["host/"]),
+    ("winit pixels wgpu egui_wgpu egui_winit rfd arboard keepawake rustbus spin_sleep", &["host/"]),
     (
         "gilrs midir alsa cpal rodio::cpal rodio::stream rodio::DeviceSinkBuilder \
          rodio::MixerDeviceSink",

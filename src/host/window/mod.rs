@@ -1,6 +1,8 @@
 //! The window: it hands winit's events to the [`App`], and draws what that answers.
 
+mod exchange;
 mod scaler;
+mod screensaver;
 mod surface;
 
 use std::sync::{Arc, OnceLock};
@@ -18,6 +20,8 @@ use super::gamepad::PadEvent;
 use crate::ui::App;
 use crate::ui::trigger::Trigger;
 use crate::{Error, Result};
+use exchange::Exchange;
+use screensaver::Awake;
 use surface::{Surface, UiPaint};
 
 /// A frame or two may fail while the window changes. This many in a row is a driver that has given up.
@@ -55,8 +59,7 @@ pub(super) struct WindowHost {
     open: Option<OpenWindow>,
     startup: Arc<OnceLock<Option<Startup>>>,
     redraw_at: Option<Duration>,
-    /// Holds off the screensaver. The inner none is a system that would not.
-    awake: Option<Option<keepawake::KeepAwake>>,
+    awake: Option<Awake>,
     error: Option<Error>,
 }
 
@@ -64,6 +67,7 @@ pub(super) struct WindowHost {
 struct OpenWindow {
     surface: Surface,
     egui: egui_winit::State,
+    exchange: Exchange,
     viewport: ViewportInfo,
     window: Arc<Window>,
     graphics_start: Duration,
@@ -112,6 +116,7 @@ impl WindowHost {
                 None,
                 largest,
             ),
+            exchange: Exchange::new(&window),
             viewport: ViewportInfo::default(),
             is_occluded: false,
             failed_frames: 0,
@@ -145,10 +150,7 @@ impl WindowHost {
 
     fn hold_off_screensaver(&mut self) {
         if self.app.is_being_watched() {
-            let mut request = keepawake::Builder::default();
-            let request =
-                request.display(true).app_name("retrace").reason("Playing a presentation");
-            self.awake.get_or_insert_with(|| request.create().ok());
+            self.awake.get_or_insert_with(Awake::new);
         } else {
             self.awake = None;
         }
@@ -165,7 +167,7 @@ impl OpenWindow {
     }
 
     fn lay_out(&mut self, app: &mut App, ctx: &Context, now: Duration, is_first: bool) -> UiPaint {
-        let Self { surface, egui, viewport, window, .. } = self;
+        let Self { surface, egui, exchange, viewport, window, .. } = self;
         egui_winit::update_viewport_info(viewport, ctx, window, is_first);
         let mut input = egui.take_egui_input(window);
         input.viewports.insert(ViewportId::ROOT, viewport.clone());
@@ -174,6 +176,7 @@ impl OpenWindow {
         input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points));
 
         let output = app.frame(input, now);
+        exchange.after_frame(&output.platform_output);
         egui.handle_platform_output(window, output.platform_output);
         let commands = output.viewport_output.into_values().flat_map(|output| output.commands);
         egui_winit::process_viewport_commands(ctx, viewport, commands, window, &mut Vec::new());
@@ -209,6 +212,9 @@ impl ApplicationHandler<WindowSignal> for WindowHost {
                     && !event.repeat =>
             {
                 self.app.trigger(Trigger::MediaPlay);
+            }
+            WindowEvent::KeyboardInput { event, .. } => {
+                open.exchange.before_key(event, &mut open.egui)
             }
             _ => {}
         }
