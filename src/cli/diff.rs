@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::Exit;
 use super::options::{open_game, require_program};
 use crate::Result;
-use crate::engine::machine::Language;
+use crate::engine::machine::Locale;
 use crate::tools::diff::{Diff, Side};
 use crate::tools::guard::Guard;
 use crate::tools::output;
@@ -29,7 +29,7 @@ pub(super) struct DiffArgs {
     disc2: Option<PathBuf>,
     /// Compare the briefings of this language only
     #[arg(long, value_name = "NAME")]
-    language: Option<Language>,
+    language: Option<Locale>,
     /// Also write both graphs side by side, as a web page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -42,7 +42,7 @@ pub(super) fn run(args: DiffArgs) -> Result<Exit> {
     require_program(&old_game, &args.program)?;
     require_program(&new_game, &args.program2)?;
     let (old_graph, new_graph) = (old_game.graph(&args.program)?, new_game.graph(&args.program2)?);
-    let languages = args.language.map_or(Language::ALL.into(), |language| vec![language]);
+    let languages = args.language.map_or(Locale::all_of(&new_game), |language| vec![language]);
     let old = Side::new(&old_game, &args.program, &old_graph, &languages);
     let new = Side::new(&new_game, &args.program2, &new_graph, &languages);
     let diff = Diff::new(&old, &new);

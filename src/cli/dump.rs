@@ -5,7 +5,7 @@ use std::io::Write;
 use super::Exit;
 use super::options::{GameArgs, Warner, require_program};
 use crate::Result;
-use crate::engine::machine::Language;
+use crate::engine::machine::Locale;
 use crate::formats::script::{self, Notes};
 
 #[derive(clap::Args)]
@@ -29,14 +29,15 @@ pub(super) struct DumpArgs {
     /// Print the scenes and captions to read, with their briefings
     #[arg(long, group = "form")]
     transcript: bool,
-    /// The transcript's language: english, french, german, italian or spanish
+    /// The transcript's language: english, french, german, italian, spanish, or one that was added
     #[arg(long, value_name = "NAME", default_value_t, requires = "transcript")]
-    language: Language,
+    language: Locale,
 }
 
 pub(super) fn run(args: DumpArgs) -> Result<Exit> {
     let game = args.game.open()?;
     require_program(&game, &args.program)?;
+    args.language.require_in(&game)?;
     let graph = game.graph(&args.program)?;
     let file = if args.raw { game.graph_file(&args.program)? } else { None };
     let text = if args.json {

@@ -5,7 +5,7 @@ use std::io::{BufWriter, Write, stdout};
 use super::Exit;
 use super::options::GameArgs;
 use crate::Result;
-use crate::engine::machine::Language;
+use crate::engine::machine::Locale;
 use crate::tools::listing::GameListing;
 
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub(super) struct ListArgs {
     groups: bool,
     /// The briefings' language, on which lengths and captions depend
     #[arg(long, value_name = "NAME", default_value_t)]
-    language: Language,
+    language: Locale,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -31,7 +31,7 @@ pub(super) fn run(args: ListArgs) -> Result<Exit> {
     let listing = if args.resources {
         GameListing::of_resources(&game)
     } else {
-        GameListing::of_presentations(&game, args.language, args.groups)
+        GameListing::of_presentations(&game, args.language.require_in(&game)?, args.groups)
     };
     listing.errors().for_each(super::warn);
     let mut out = BufWriter::new(stdout().lock());

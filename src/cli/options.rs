@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::engine::machine::{Language, Outcome, Pilot, Refresh, Settings, Tick, Timing};
+use crate::engine::machine::{Locale, Outcome, Pilot, Refresh, Settings, Tick, Timing};
 use crate::engine::timeline::{InputScript, Playback, name_and_value};
 use crate::game::source::Blob;
 use crate::tools::text_file;
@@ -40,9 +40,9 @@ pub(super) struct RunArgs {
     /// An input script to play along
     #[arg(long, value_name = "FILE")]
     pub(super) input: Option<PathBuf>,
-    /// The briefings' language: english, french, german, italian or spanish
+    /// The briefings' language: english, french, german, italian, spanish, or one that was added
     #[arg(long, value_name = "NAME")]
-    pub(super) language: Option<Language>,
+    pub(super) language: Option<Locale>,
     /// Start from a saved pilot, such as TFXSAV.0, or with "none" [default: a new, qualified pilot]
     #[arg(long, value_name = "FILE|none")]
     pub(super) pilot: Option<PathBuf>,
@@ -86,7 +86,7 @@ impl RunArgs {
         if let Some(path) = &self.pilot {
             settings.pilot = pilot(game, path)?;
         }
-        settings.language = self.language.unwrap_or(settings.language);
+        settings.set_locale(self.language.unwrap_or(settings.locale()));
         settings.refresh = self.refresh.unwrap_or(settings.refresh);
         settings.variables.extend(self.set.iter().cloned());
         if let Some(path) = &self.timing {

@@ -1,13 +1,17 @@
 //! What an installation says about itself. It is read once, so that no run sees it change.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::program_file;
 use super::source::Source;
-use crate::formats::Archive;
 use crate::formats::config::{self, Config};
 use crate::formats::launcher::Launcher;
+use crate::formats::{Archive, text};
 use crate::{Error, Result};
+
+/// The file that names the languages which `build` has added, one on each line.
+pub(crate) const LANGUAGE_LIST: &str = "LANGUAGE.LST";
 
 const LARGEST_FILE: u64 = 64 << 10;
 
@@ -15,6 +19,7 @@ pub(super) struct Installation {
     pub(super) config: Config,
     /// The program that `TFX.BAT` starts.
     pub(super) start: Option<String>,
+    pub(super) added_languages: BTreeSet<String>,
     /// The tables of `START.EXE`, or why it is of no use.
     pub(super) launcher: Result<Arc<Launcher>>,
 }
@@ -30,7 +35,11 @@ impl Installation {
             Err(error) if error.may_pass() => return Err(error),
             launcher => launcher.map(Arc::new),
         };
-        let mut installation = Self { config: config.unwrap_or_default(), start: None, launcher };
+        let list = read(source, LANGUAGE_LIST, warnings)?.unwrap_or_default();
+        let added_languages =
+            text::skim(&list).split_whitespace().map(str::to_ascii_lowercase).collect();
+        let config = config.unwrap_or_default();
+        let mut installation = Self { config, start: None, added_languages, launcher };
         let Some(batch_file) = read(source, "TFX.BAT", warnings)? else { return Ok(installation) };
         installation.start = config::start_program(&batch_file);
         let exists = |file: &str| {

@@ -11,7 +11,7 @@ mod resources;
 pub(crate) mod source;
 pub(crate) mod substitute;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use crate::formats::{Archive, Typeface};
@@ -64,6 +64,11 @@ impl Game {
     /// What was amiss when it was opened, though it could be.
     pub fn warnings(&self) -> &[String] {
         &self.0.warnings
+    }
+
+    /// The names of the languages that it has beyond the original's.
+    pub(crate) fn added_languages(&self) -> &BTreeSet<String> {
+        &self.0.installation.added_languages
     }
 
     pub(crate) fn source(&self) -> &Source {

@@ -1,7 +1,7 @@
 //! From a caption's text to lines on the screen.
 
 use super::frame::offset;
-use super::{Language, Variables, Warnings};
+use super::{Locale, Variables, Warnings};
 use crate::formats::font::{Glyph, Shape, Style};
 use crate::formats::graph::{Alignment, Caption};
 use crate::formats::text::plain_text;
@@ -51,7 +51,7 @@ impl CaptionLayout {
     pub(crate) fn new(
         game: &Game,
         caption: &Caption,
-        language: Language,
+        language: Locale,
         variables: &Variables,
         warnings: &mut Warnings,
     ) -> Result<Self> {

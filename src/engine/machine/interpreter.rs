@@ -2,7 +2,7 @@
 
 use super::menu::OpenMenu;
 use super::{
-    Activation, Event, Language, Machine, Request, Runner, RunningScene, Value, World, is_mission,
+    Activation, Event, Locale, Machine, Request, Runner, RunningScene, Value, World, is_mission,
 };
 use crate::formats::graph::{Branch, Graph, Op, Place};
 use crate::formats::pilot::DEEPEST_CALL;
@@ -13,7 +13,7 @@ const MOST_STATEMENTS_IN_A_STEP: u32 = 65_536;
 
 impl Machine {
     /// Makes a machine that has yet to move play one statement of its graph, and then end.
-    pub(crate) fn confine_to(&mut self, place: Place, language: Language) -> Result<()> {
+    pub(crate) fn confine_to(&mut self, place: Place, language: Locale) -> Result<()> {
         self.jump(place)?;
         (self.last_statement, self.world.language) = (Some(place), language);
         Ok(())

@@ -12,6 +12,7 @@ mod controls;
 mod event;
 mod frame;
 mod interpreter;
+mod locale;
 mod loop_detection;
 mod menu;
 mod outcome;
@@ -30,11 +31,12 @@ pub use clock::{BiosTick, Clocks, FastTick, Position, Refresh, Retrace, Tick, Ti
 pub use controls::{Button, Control, Key};
 pub use event::{Event, Node, Phase, Request};
 pub use frame::Frame;
+pub use locale::{Language, Locale};
 pub(crate) use loop_detection::LoopDetector;
 pub use outcome::Outcome;
 pub(crate) use program::Activation;
 pub(crate) use scene::RunningScene;
-pub use settings::{Language, Pilot, Settings};
+pub use settings::{Pilot, Settings};
 pub(crate) use snapshot::Snapshot;
 pub use timing::Timing;
 pub use variables::Value;
@@ -70,7 +72,7 @@ pub struct Machine {
 #[derive(Clone)]
 struct World {
     game: Game,
-    language: Language,
+    language: Locale,
     refresh: Refresh,
     clocks: Clocks,
     frame: Frame,
@@ -116,7 +118,7 @@ impl Machine {
         root.start_at(settings.function.as_deref(), settings.start)?;
         let mut world = World {
             game: game.clone(),
-            language: settings.language,
+            language: settings.locale().require_in(game)?,
             refresh: settings.refresh,
             clocks: Clocks { pit: 0, tick: settings.tick },
             frame: Frame::default(),
@@ -217,8 +219,8 @@ impl Machine {
     }
 
     /// Changes the language of the briefings, and of the one that is showing.
-    pub(crate) fn set_language(&mut self, language: Language) -> Result<()> {
-        self.world.language = language;
+    pub(crate) fn set_language(&mut self, language: Locale) -> Result<()> {
+        self.world.language = language.require_in(&self.world.game)?;
         let Activation { graph, place, .. } = self.innermost().clone();
         match (&mut self.runner, graph.statement(place).map(|it| &it.op)) {
             (Runner::Scene(running), Some(Op::Scene(scene))) => {
@@ -228,7 +230,7 @@ impl Machine {
         }
     }
 
-    pub(crate) fn language(&self) -> Language {
+    pub(crate) fn language(&self) -> Locale {
         self.world.language
     }
 

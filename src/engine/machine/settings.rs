@@ -1,14 +1,8 @@
 //! All that decides a run, apart from the game and the input.
 
-use std::fmt::{self, Display};
-use std::str::FromStr;
-
-use serde::{Deserialize, Serialize};
-
-use super::{Outcome, Refresh, Tick, Timing};
+use super::{Language, Locale, Outcome, Refresh, Tick, Timing};
 use crate::formats::graph::Place;
 use crate::formats::pilot::SavedPilot;
-use crate::{Error, Result};
 
 /// What to play, and how.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,6 +18,8 @@ pub struct Settings {
     pub last: Option<Place>,
     /// The language of the briefings.
     pub language: Language,
+    /// A language that was added to the game, in place of `language`.
+    pub added_language: Option<Locale>,
     /// Whose career it is.
     pub pilot: Pilot,
     /// How a flight ends if nothing else says. The default is success, if there is a pilot.
@@ -51,6 +47,7 @@ impl Settings {
             start: None,
             last: None,
             language: Language::default(),
+            added_language: None,
             pilot: Pilot::default(),
             outcome: None,
             variables: Vec::new(),
@@ -58,6 +55,17 @@ impl Settings {
             tick: Tick::default(),
             timing: Timing::default(),
         }
+    }
+
+    /// The language of the briefings, be it an original or an added one.
+    pub fn locale(&self) -> Locale {
+        self.added_language.unwrap_or(self.language.into())
+    }
+
+    /// Chooses any of [`Locale::all_of`] the game.
+    pub fn set_locale(&mut self, locale: Locale) {
+        self.language = locale.original().unwrap_or_default();
+        self.added_language = locale.original().is_none().then_some(locale);
     }
 
     /// Whether a function or a statement is named, which outranks a saved pilot's place.
@@ -76,51 +84,4 @@ pub enum Pilot {
     None,
     /// One whom the game saved. Its main graph resumes there, unless a start is named.
     Saved(SavedPilot),
-}
-
-/// A language of the game's briefings. It prints as the name of its folder.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Language {
-    /// The one that stands in for a missing translation.
-    #[default]
-    English,
-    /// French.
-    French,
-    /// German.
-    German,
-    /// Italian.
-    Italian,
-    /// Spanish.
-    Spanish,
-}
-
-impl Language {
-    /// In the order of the game's set-up program.
-    pub const ALL: [Self; 5] =
-        [Self::English, Self::French, Self::German, Self::Italian, Self::Spanish];
-
-    /// The name of its folder.
-    pub fn name(self) -> &'static str {
-        ["english", "french", "german", "italian", "spanish"][self as usize]
-    }
-}
-
-impl Display for Language {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl FromStr for Language {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        Self::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(text)).ok_or_else(
-            || {
-                let names = Self::ALL.map(Self::name).join(", ");
-                Error::refused(format!("\"{text}\" is not one of the game's languages: {names}"))
-            },
-        )
-    }
 }

@@ -46,7 +46,7 @@ mod view;
 use std::sync::Arc;
 
 use crate::Error;
-use crate::engine::machine::{Language, Machine};
+use crate::engine::machine::{Locale, Machine};
 use crate::engine::timeline::{Breakpoint, Direction, InputScript, Search, Timeline};
 use input_recorder::InputRecorder;
 pub use lookahead::{Budget, Lookahead, Progress};
@@ -70,7 +70,7 @@ pub struct Session {
     speed: Speed,
     input: InputRecorder,
     /// What the viewer has changed the language to, if anything.
-    language: Option<Language>,
+    language: Option<Locale>,
     /// None while a host has borrowed it.
     lookahead: Option<Box<Lookahead>>,
     breakpoints: Arc<[Breakpoint]>,

@@ -1,6 +1,6 @@
 //! What a viewer can ask of a session.
 
-use crate::engine::machine::{Button, Key, Language, Retrace};
+use crate::engine::machine::{Button, Key, Locale, Retrace};
 use crate::engine::timeline::{Breakpoint, Direction, Goal, Input};
 
 /// A key, a seek, a card's answer or a breakpoint.
@@ -44,7 +44,7 @@ pub enum Order {
     /// Plays at the game's own speed.
     NormalSpeed,
     /// Changes the language of the briefings, from the one on the screen on. It is logged as input.
-    Language(Language),
+    Language(Locale),
     /// Changes the machine, as a debugger does.
     Edit(Input),
     /// Answers the request that a card waits at, with these inputs.

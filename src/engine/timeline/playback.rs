@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::run::Cursor;
 use super::{InputScript, Timeline};
 use crate::engine::machine::{
-    Control, Language, LoopDetector, Machine, Phase, Position, Retrace, Settings,
+    Control, Locale, LoopDetector, Machine, Phase, Position, Retrace, Settings,
 };
 use crate::engine::sound::{Music, MusicDevice};
 use crate::formats::graph::Place;
@@ -82,7 +82,7 @@ impl Playback {
 
     /// Makes playback that has yet to move show one statement alone. Unlike starting anew, this
     /// does not declare every variable again.
-    pub(crate) fn confined_to(mut self, place: Place, language: Language) -> Result<Self> {
+    pub(crate) fn confined_to(mut self, place: Place, language: Locale) -> Result<Self> {
         self.machine.confine_to(place, language)?;
         Ok(self)
     }

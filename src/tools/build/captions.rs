@@ -4,7 +4,7 @@
 use super::lettering::{self, LineFault};
 use super::resources::{Resources, ScriptFile};
 use crate::Game;
-use crate::engine::machine::{CaptionLayout, Language, Variables, Warnings};
+use crate::engine::machine::{CaptionLayout, Locale, Variables, Warnings};
 use crate::formats::font::Style;
 use crate::formats::graph::{Caption, Op, Scene};
 use crate::formats::png::by_brightness;
@@ -57,7 +57,7 @@ fn mistakes(
     let Some(font) = game.typeface().styles.get(usize::from(caption.style)) else {
         return vec![Mistake::new(origin.caption, "the font styles are 0 to 9")];
     };
-    let faults = |language: Language| {
+    let faults = |language: Locale| {
         let layout =
             CaptionLayout::new(game, caption, language, variables, &mut Warnings::default());
         let mut found = layout.map(|layout| faults(&layout, font)).unwrap_or_default();
@@ -67,15 +67,14 @@ fn mistakes(
     };
     let span = |line: usize| origin.text.get(line).copied().unwrap_or(origin.caption);
     let Some(file) = Caption::external_file(&caption.text) else {
-        let faults = faults(Language::English).into_iter();
+        let faults = faults(Locale::default()).into_iter();
         return faults
             .map(|fault| (span(fault.line), fault))
             .map(|(span, fault)| fault.at(span, "this line"))
             .collect();
     };
-    let has_file = |language: &Language| {
-        game.read(&format!("{language}\\{file}")).is_ok_and(|it| it.is_some())
-    };
+    let has_file =
+        |language: &Locale| game.read(&format!("{language}\\{file}")).is_ok_and(|it| it.is_some());
     let in_language = |language| {
         let place = format!("{language}/{file}");
         faults(language).into_iter().map(move |fault| {
@@ -83,7 +82,7 @@ fn mistakes(
             fault.at(span(0), &subject)
         })
     };
-    Language::ALL.into_iter().filter(has_file).flat_map(in_language).collect()
+    Locale::all_of(game).into_iter().filter(has_file).flat_map(in_language).collect()
 }
 
 /// The first line, from 0, with each kind of fault.

@@ -4,7 +4,7 @@ mod references;
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::engine::machine::{Language, Node};
+use crate::engine::machine::{Locale, Node};
 use crate::formats::archive::{Entry, ResourceId};
 use crate::formats::kind::Kind;
 use crate::formats::ra;
@@ -125,7 +125,7 @@ impl Catalogue {
         let mut entries = game.archive().map_or(Vec::new(), |archive| archive.entries().to_vec());
         // In the order of the file, a disc has no need to seek.
         entries.sort_by_key(|entry| entry.offset);
-        let loose = game.source().file_names().into_iter().filter(|name| is_resource(name));
+        let loose = game.source().file_names().into_iter().filter(|name| is_resource(game, name));
         let all: Vec<_> =
             entries.into_iter().map(Stored::Entry).chain(loose.map(Stored::Loose)).collect();
         let mut examined = parallel::map(&all, |stored| {
@@ -178,12 +178,13 @@ impl Catalogue {
 }
 
 /// Whether a loose file is one that the game could load.
-fn is_resource(path: &str) -> bool {
+fn is_resource(game: &Game, path: &str) -> bool {
     match (path.split_once('\\'), Kind::from_name(path)) {
         (_, None) | (None, Some(Kind::Text)) => false,
         (None, Some(_)) => true,
         (Some((folder, _)), Some(_)) => {
-            RESOURCE_FOLDERS.contains(&folder) || folder.parse::<Language>().is_ok()
+            RESOURCE_FOLDERS.contains(&folder)
+                || Locale::all_of(game).iter().any(|it| it.name() == folder)
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::engine::machine::{Language, Node};
+use crate::engine::machine::{Locale, Node};
 use crate::engine::sound::TuneLists;
 use crate::formats::graph::{Audio, Caption, Op};
 use crate::formats::menu::MenuBackground;
@@ -64,16 +64,17 @@ impl Finder<'_> {
 
     fn texts(&mut self, file: String) -> Vec<String> {
         let game = self.game;
-        let chain = |file: &String, language: Language| {
+        let chain = |file: &String, language: Locale| {
             let next = move |file: &String| {
                 let read = |language| game.read(&format!("{language}\\{file}")).ok()?;
-                Caption::external_file(&read(language).or_else(|| read(Language::English))?)
+                Caption::external_file(&read(language).or_else(|| read(Locale::default()))?)
             };
             let files = std::iter::successors(Some(file.clone()), next).take(MOST_REDIRECTIONS);
             files.map(move |file| format!("{language}\\{file}"))
         };
-        let in_all_languages =
-            |file: &String| Language::ALL.into_iter().flat_map(|it| chain(file, it)).collect();
+        let in_all_languages = |file: &String| {
+            Locale::all_of(game).into_iter().flat_map(|it| chain(file, it)).collect()
+        };
         self.chains.entry(file).or_insert_with_key(in_all_languages).clone()
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::campaign::{self, CampaignCoverage};
 use super::{CheckFindings, Severity};
-use crate::engine::machine::{Control, Key, Language, Node, Phase, Settings};
+use crate::engine::machine::{Control, Key, Locale, Node, Phase, Settings};
 use crate::engine::timeline::{Halt, InputScript, Playback};
 use crate::formats::graph::{Caption, Op, Place};
 use crate::tools::catalogue::Catalogue;
@@ -31,7 +31,7 @@ struct Trial {
     /// By its position among the programs.
     program: usize,
     /// One scene or menu of it, or else the whole.
-    part: Option<(Place, Language)>,
+    part: Option<(Place, Locale)>,
 }
 
 pub(super) fn play_everything(
@@ -91,6 +91,7 @@ pub(super) fn play_everything(
 
 fn plan(game: &Game, programs: &[String]) -> (Vec<Trial>, Played) {
     let (mut showings, mut played) = (Vec::new(), Played::default());
+    let all_languages = Locale::all_of(game);
     for (program, name) in programs.iter().enumerate() {
         let Ok(graph) = game.graph(name) else { continue };
         for (place, statement) in graph.statements() {
@@ -99,7 +100,7 @@ fn plan(game: &Game, programs: &[String]) -> (Vec<Trial>, Played) {
                     played.scenes += 1;
                     let file =
                         scene.caption.as_ref().and_then(|it| Caption::external_file(&it.text));
-                    if file.is_some() { Language::ALL.len() } else { 1 }
+                    if file.is_some() { all_languages.len() } else { 1 }
                 }
                 Op::Menu(_) => {
                     played.menus += 1;
@@ -108,7 +109,7 @@ fn plan(game: &Game, programs: &[String]) -> (Vec<Trial>, Played) {
                 _ => continue,
             };
             played.translations += languages - 1;
-            let parts = Language::ALL[..languages].iter().map(|&language| Some((place, language)));
+            let parts = all_languages[..languages].iter().map(|&language| Some((place, language)));
             showings.extend(parts.map(|part| Trial { program, part }));
         }
         showings.push(Trial { program, part: None });

@@ -1,7 +1,7 @@
 //! Decoding every resource, and judging what is damaged or absent.
 
 use super::{CheckFindings, Severity, first_of};
-use crate::engine::machine::{Language, Node};
+use crate::engine::machine::{Locale, Node};
 use crate::formats::ilbm::Ilbm;
 use crate::formats::kind::Kind;
 use crate::formats::osl::{Device, Tune};
@@ -67,7 +67,7 @@ pub(super) fn judge(
             );
         }
     }
-    judge_absences(catalogue, findings);
+    judge_absences(game, catalogue, findings);
     if catalogue.programs.is_empty() {
         findings.add(Severity::Note, "there is no presentation program to play");
     }
@@ -87,14 +87,13 @@ fn decoding_fault(game: &Game, resource: &Resource, decoded: &DecodedFacts) -> O
     }
 }
 
-fn judge_absences(catalogue: &Catalogue, findings: &mut CheckFindings) {
-    let mut untranslated = Language::ALL.map(|_| Vec::new());
+fn judge_absences(game: &Game, catalogue: &Catalogue, findings: &mut CheckFindings) {
+    let translations = Locale::all_of(game).into_iter().filter(|it| *it != Locale::default());
+    let mut untranslated = Vec::from_iter(translations.map(|language| (language, Vec::new())));
     for (name, uses) in &catalogue.missing {
         let (folder, file) = name.split_once('\\').unwrap_or_default();
-        if let Ok(language) = folder.parse::<Language>()
-            && language != Language::English
-        {
-            untranslated[language as usize].push(file);
+        if let Some((_, files)) = untranslated.iter_mut().find(|it| it.0.name() == folder) {
+            files.push(file);
             continue;
         }
         let (severity, cause) = match Kind::from_name(name) {
@@ -103,7 +102,7 @@ fn judge_absences(catalogue: &Catalogue, findings: &mut CheckFindings) {
         };
         findings.add_about(severity, name, describe(cause, uses));
     }
-    for (language, files) in Language::ALL.into_iter().zip(untranslated) {
+    for (language, files) in untranslated {
         if let Some(texts) = first_of(&files) {
             findings.add(Severity::Note, format!("{language} lacks {texts}; English stands in"));
         }

@@ -2,7 +2,7 @@
 
 use super::align::Pair;
 use super::{Anchors, Side, numbers};
-use crate::engine::machine::Language;
+use crate::engine::machine::Locale;
 use crate::formats::Menu;
 use crate::formats::graph::{Backdrop, Caption, Op, Place, Scene};
 
@@ -11,7 +11,7 @@ pub(super) enum StatementChange {
     /// The caption's own text.
     Text,
     /// The text file that it names, in the first language where that differs.
-    Briefing(Language),
+    Briefing(Locale),
     Timing,
     /// Another picture, or another palette for text.
     Picture,
@@ -94,7 +94,7 @@ fn between_scenes(sides: [&Side; 2], scenes: [&Scene; 2]) -> Vec<StatementChange
 
 fn text(sides: [&Side; 2], scenes: [&Scene; 2]) -> Option<StatementChange> {
     let captions = scenes.map(|scene| scene.caption.as_ref());
-    let differs = |&language: &Language| {
+    let differs = |&language: &Locale| {
         sides[0].words(captions[0], language) != sides[1].words(captions[1], language)
     };
     let language = sides[0].languages.iter().copied().find(differs)?;

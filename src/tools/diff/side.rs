@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use crate::Game;
-use crate::engine::machine::Language;
+use crate::engine::machine::Locale;
 use crate::formats::graph::{Backdrop, Caption, Graph, Op, Place, Scene};
 use crate::formats::script::Listing;
 use crate::formats::{PIXELS, Palette, Pixels, cp437};
@@ -17,7 +17,7 @@ pub(crate) struct Side<'a> {
     pub(super) graph: &'a Graph,
     pub(super) listing: Listing<'a>,
     /// Those in which briefings are compared.
-    pub(super) languages: &'a [Language],
+    pub(super) languages: &'a [Locale],
     checksums: RefCell<HashMap<Option<String>, Rc<[u32]>>>,
 }
 
@@ -26,7 +26,7 @@ impl<'a> Side<'a> {
         game: &'a Game,
         program: &str,
         graph: &'a Graph,
-        languages: &'a [Language],
+        languages: &'a [Locale],
     ) -> Self {
         let title = format!("{} {program}", game.source().label());
         Self {
@@ -67,14 +67,14 @@ impl<'a> Side<'a> {
     }
 
     /// The lines of a caption, with its briefing filled in.
-    pub(super) fn words(&self, caption: Option<&Caption>, language: Language) -> Vec<String> {
+    pub(super) fn words(&self, caption: Option<&Caption>, language: Locale) -> Vec<String> {
         let lines =
             caption.into_iter().flat_map(|it| self.game.caption_lines(it, language.name(), |_| ()));
         lines.map(|line| cp437::decode(&line)).collect()
     }
 
     /// A statement's script text, followed by its briefing if it has one and a language is given.
-    pub(super) fn text(&self, place: Place, language: Option<Language>) -> Vec<String> {
+    pub(super) fn text(&self, place: Place, language: Option<Locale>) -> Vec<String> {
         let mut lines = Vec::from_iter(self.listing.statement(place).lines().map(String::from));
         if let (Op::Scene(Scene { caption: Some(caption), .. }), Some(language)) =
             (self.op(place), language)

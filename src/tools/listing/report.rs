@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Length, Presentation, Viewing, VisualGroup, presentations};
 use crate::engine::flow::Soundtrack;
-use crate::engine::machine::{Language, Settings};
+use crate::engine::machine::{Language, Locale, Settings};
 use crate::formats::kind::Kind;
 use crate::tools::catalogue::{self, Catalogue, Resource};
 use crate::tools::parallel;
@@ -20,6 +20,7 @@ const WIDEST_CELL: usize = 48;
 #[derive(Serialize)]
 pub(crate) struct GameListing {
     edition: Option<&'static str>,
+    languages: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     presentations: Option<Vec<PresentationRow>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -74,8 +75,11 @@ struct ResourceRow {
 
 impl GameListing {
     /// Plays each presentation to time it, and with `groups` each visual group too.
-    pub(crate) fn of_presentations(game: &Game, language: Language, groups: bool) -> Self {
-        let view = |settings| Viewing::of(game, &Settings { language, ..settings }, |_| ());
+    pub(crate) fn of_presentations(game: &Game, language: Locale, groups: bool) -> Self {
+        let view = |mut settings: Settings| {
+            settings.set_locale(language);
+            Viewing::of(game, &settings, |_| ())
+        };
         let group_row = |group: &VisualGroup| GroupRow::new(group, view(group.settings()));
         let programs = catalogue::programs(game);
         let rows = parallel::map(&presentations(game, &programs), |presentation| {
@@ -94,7 +98,8 @@ impl GameListing {
 
     fn empty(game: &Game) -> Self {
         let edition = game.edition().map(|edition| edition.name);
-        Self { edition, presentations: None, resources: None }
+        let languages = Locale::all_of(game).iter().map(Locale::to_string).collect();
+        Self { edition, languages, presentations: None, resources: None }
     }
 
     /// Why some rows say `error` or `damaged`.
@@ -175,6 +180,9 @@ impl Display for GameListing {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         if let Some(edition) = self.edition {
             writeln!(f, "Edition: {edition}\n")?;
+        }
+        if self.languages.len() > Language::ALL.len() {
+            writeln!(f, "Languages: {}\n", self.languages.join(", "))?;
         }
         if let Some(rows) = &self.presentations {
             let heads = ["PROGRAM", ">SCENES", ">LENGTH", "MUSIC", "SUBJECT"];

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use clap::ValueEnum;
 use egui::Ui;
 
-use crate::engine::machine::Language;
+use crate::engine::machine::{Language, Locale};
 use crate::engine::sound::MusicDevice;
 use crate::ui::action::Action;
 use crate::ui::bindings::key_for;
@@ -34,9 +34,9 @@ const SETTINGS: [Setting; 9] = [
     Setting {
         name: "Language",
         about: || "Of the briefings".into(),
-        value: |it| it.language.map_or(FROM_GAME.into(), |language| format!("{language:?}")),
+        value: |it| it.language.map_or(FROM_GAME.into(), Locale::title),
         change: Adjustment::Step(|it, steps| {
-            turn_optional(&mut it.language, &Language::ALL, steps)
+            turn_optional(&mut it.language, &Language::ALL.map(Locale::from), steps)
         }),
     },
     Setting {

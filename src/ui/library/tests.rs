@@ -132,7 +132,10 @@ fn the_gamepads_keys_alone_set_a_callsign_and_play_a_group_with_it() {
     let mut rig = LibraryRig::with_game();
     rig.press(&[Up, Left, Left, Down, Right, Right, Right, Down, Down]);
     rig.press(&[Enter, Right, Right, Down, Down, Right, Left, Enter]);
-    assert_eq!((&*rig.saved().callsign, rig.saved().language), ("AC", Some(Language::German)));
+    assert_eq!(
+        (&*rig.saved().callsign, rig.saved().language),
+        ("AC", Some(Language::German.into()))
+    );
     rig.press(&[Escape, Left, Left, Left, Enter]);
     rig.wait_for("HELLO AC");
     rig.press(&[Right, Enter]);

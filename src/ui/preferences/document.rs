@@ -258,7 +258,7 @@ mod tests {
         let text = "language = 'German'\nvolume = 101\ncallsign = \"Ace\nmusic = 'AdLib'\nvolum = 1\n\
                     [picture]\nfilter = 'CRT'\nwhole_pixels = True\naspect = 'wide'";
         let (read, faults) = Document::parse(text).unwrap().read();
-        let (language, music) = (Some(Language::German), Some(MusicDevice::AdLib));
+        let (language, music) = (Some(Language::German.into()), Some(MusicDevice::AdLib));
         let mut expected = Preferences { language, music, ..Preferences::default() };
         (expected.picture.filter, expected.picture.whole_pixels) = (Filter::Crt, true);
         assert_eq!(read, expected);

@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use toml_edit::Value;
 
 use super::Preferences;
-use crate::engine::machine::Language;
+use crate::engine::machine::Locale;
 
 pub(super) struct SettingKey {
     /// Such as `picture.filter`.
@@ -28,7 +28,7 @@ macro_rules! key {
 }
 
 pub(super) const KEYS: [SettingKey; 11] = [
-    key!(language, optional(language), |it: &Option<Language>| Some((*it)?.name().into())),
+    key!(language, optional(language), |it: &Option<Locale>| Some((*it)?.name().into())),
     key!(pilot_name, text, plain),
     key!(callsign, text, plain),
     key!(music, optional(choice), |it: &Option<_>| name(it.as_ref()?)),
@@ -52,9 +52,9 @@ fn text<T: From<String>>(value: &Value) -> Reading<T> {
     value.as_str().map(|text| text.to_owned().into()).ok_or_else(|| "text in quotes".into())
 }
 
-fn language(value: &Value) -> Reading<Language> {
+fn language(value: &Value) -> Reading<Locale> {
     let language = value.as_str().and_then(|name| name.trim().parse().ok());
-    language.ok_or_else(|| format!("one of {}", Language::ALL.map(Language::name).join(", ")))
+    language.ok_or_else(|| "the name of a language, such as german".into())
 }
 
 fn choice<T: ValueEnum>(value: &Value) -> Reading<T> {

@@ -12,7 +12,7 @@ pub(crate) use kept::{KeptText, kept_file};
 
 use super::picture::PictureOptions;
 use crate::Game;
-use crate::engine::machine::{Language, Settings};
+use crate::engine::machine::{Language, Locale, Settings};
 use crate::engine::sound::MusicDevice;
 use crate::formats::cp437;
 
@@ -22,7 +22,7 @@ const MOST_RECENT_GAMES: usize = 8;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Preferences {
     /// `None` follows the game's `TFX.CFG`.
-    pub(crate) language: Option<Language>,
+    pub(crate) language: Option<Locale>,
     /// The first name and the surname. If it is empty, the game's defaults stay.
     pub(crate) pilot_name: String,
     pub(crate) callsign: String,
@@ -73,15 +73,16 @@ impl Preferences {
         self.recent.truncate(MOST_RECENT_GAMES);
     }
 
-    /// The chosen language, or else the one that the game is set up for.
-    pub(crate) fn language_for(&self, game: &Game) -> Language {
+    /// The chosen language if the game has it, or else the one that the game is set up for.
+    pub(crate) fn language_for(&self, game: &Game) -> Locale {
         let configured = || Language::ALL.get(usize::from(game.config().language?.checked_sub(1)?));
-        self.language.or_else(|| configured().copied()).unwrap_or_default()
+        let chosen = self.language.and_then(|language| language.require_in(game).ok());
+        chosen.or_else(|| configured().copied().map(Locale::from)).unwrap_or_default()
     }
 
     /// Gives `settings` the language, and those of the pilot's names that the game has variables for.
     pub(crate) fn apply(&self, game: &Game, settings: &mut Settings) {
-        settings.language = self.language_for(game);
+        settings.set_locale(self.language_for(game));
         let programs = game.main_program().into_iter().chain([settings.program.clone()]);
         let graphs: Vec<_> = programs.flat_map(|program| game.graph(&program)).collect();
         let variables = graphs.iter().flat_map(|graph| &graph.variables);

@@ -68,7 +68,7 @@ fn assert_replays(sofa: &Sofa, seen: &[View]) {
 fn a_language_shows_at_once_in_the_same_scene_and_the_recording_replays_both() {
     let mut sofa = in_the_second_briefing();
     let english = sofa.watch(0);
-    let german = sofa.order(Order::Language(Language::German));
+    let german = sofa.order(Order::Language(Language::German.into()));
     assert_eq!(german.machine.position(), english.machine.position());
     assert_eq!(caption(&german.machine), "Fliegen Sie sofort nach Norden.");
     assert!(german.picture.frame.pixels() != english.picture.frame.pixels());
@@ -79,9 +79,9 @@ fn a_language_shows_at_once_in_the_same_scene_and_the_recording_replays_both() {
 #[test]
 fn the_language_stays_after_a_seek_back_and_costs_no_answer() {
     let mut sofa = in_the_second_briefing();
-    let now = sofa.order(Order::Language(Language::German)).machine.retrace();
-    assert_eq!(sofa.order(Order::SeekTo(now - 70)).machine.language(), Language::German);
-    assert_eq!(sofa.order(Order::SeekTo(Retrace(10))).machine.language(), Language::English);
+    let now = sofa.order(Order::Language(Language::German.into())).machine.retrace();
+    assert_eq!(sofa.order(Order::SeekTo(now - 70)).machine.language(), Language::German.into());
+    assert_eq!(sofa.order(Order::SeekTo(Retrace(10))).machine.language(), Language::English.into());
     let view = sofa.watch(5000);
     assert_eq!(caption(&view.machine), "Fliegen Sie sofort nach Norden.");
     assert_replays(&sofa, &[view]);

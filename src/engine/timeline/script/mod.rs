@@ -5,7 +5,7 @@ mod text;
 pub(crate) use text::name_and_value;
 
 use crate::engine::machine::{
-    Control, Language, Machine, Outcome, Pilot, Position, Refresh, Request, Settings, Tick, Timing,
+    Control, Locale, Machine, Outcome, Pilot, Position, Refresh, Request, Settings, Tick, Timing,
 };
 use crate::formats::graph::Place;
 use crate::formats::pilot::SavedPilot;
@@ -28,7 +28,7 @@ pub enum Input {
     /// Takes a saved pilot's variables, and resumes where the game saved them.
     Load(SavedPilot),
     /// Shows briefings in this language from now on, starting with the one on the screen.
-    Language(Language),
+    Language(Locale),
 }
 
 impl Input {
@@ -70,7 +70,7 @@ pub struct InputScript {
     pub(super) entries: Vec<(Position, ScriptEntry)>,
     /// What each flown mission leaves. The last serves all later ones.
     pub(super) results: Vec<Vec<ScriptEntry>>,
-    language: Option<Language>,
+    language: Option<Locale>,
     tick: Option<Tick>,
     pilot: Option<Pilot>,
     variables: Vec<(String, String)>,
@@ -82,7 +82,7 @@ pub struct InputScript {
 impl InputScript {
     /// Gives `settings` those that a recording carries.
     pub fn configure(&self, settings: &mut Settings) {
-        settings.language = self.language.unwrap_or(settings.language);
+        settings.set_locale(self.language.unwrap_or(settings.locale()));
         settings.tick = self.tick.unwrap_or(settings.tick);
         if let Some(pilot) = &self.pilot {
             settings.pilot = pilot.clone();
@@ -122,7 +122,7 @@ impl InputScript {
         Self {
             entries: opening.into_iter().chain(self.entries.iter().cloned()).collect(),
             results,
-            language: Some(settings.language),
+            language: Some(settings.locale()),
             tick: Some(settings.tick),
             pilot: Some(pilot),
             variables: settings.variables.clone(),
