@@ -17,6 +17,7 @@
 //! ```
 //!
 //! A [`Session`] is the live player, for a host that has a clock and a screen.
+//! [`stories`] finds what plays by itself.
 //! [`timeline`] adds input scripts and exact seeking, [`sound`] the music, [`script`] the compiler for
 //! presentations, and [`formats`] the readers and writers. The default feature `player` adds the window
 //! to the program, and nothing to this interface.
@@ -44,7 +45,7 @@ mod ui;
 #[doc(hidden)]
 pub use cli::main;
 pub use engine::session::Session;
-pub use engine::{machine, session, sound, timeline};
+pub use engine::{machine, session, sound, stories, timeline};
 pub use error::{Error, ErrorKind, Result};
 pub use game::Game;
 

@@ -4,4 +4,5 @@ pub(crate) mod flow;
 pub mod machine;
 pub mod session;
 pub mod sound;
+pub mod stories;
 pub mod timeline;

@@ -26,6 +26,7 @@ impl Machine {
         let is_past_last = is_outermost && self.last_statement.is_some_and(|at| at.next() == place);
         match graph.statement(place) {
             _ if self.world.quit || is_past_last => self.end(),
+            Some(statement) if self.needs_attendance(&statement.op) => self.end(),
             Some(statement) => {
                 self.execute(&graph, &statement.op)
                     .map_err(|error| self.innermost().locate(error))?;
@@ -109,6 +110,9 @@ impl Machine {
             current.calls.push(current.place);
         }
         current.place = branch.target;
+        if self.is_starting_over() {
+            self.end();
+        }
         Ok(())
     }
 
@@ -118,7 +122,15 @@ impl Machine {
                 ErrorKind::Limit.error(format!("graphs are nested deeper than {DEEPEST_GRAPH}"))
             );
         }
-        let nested = Activation::load(self.game(), name)?;
+        let nested = match Activation::load(self.game(), name) {
+            // A story is worth watching without one of its interludes.
+            Err(error) if self.is_unattended() => {
+                self.world.or_warn::<()>(Err(error), "the story goes on without it")?;
+                self.innermost_mut().go_on();
+                return Ok(());
+            }
+            loaded => loaded?,
+        };
         self.world.variables.declare(&nested.graph.variables);
         self.graphs.push(nested);
         Ok(())

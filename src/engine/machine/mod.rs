@@ -22,6 +22,7 @@ mod settings;
 mod skim;
 mod snapshot;
 mod timing;
+mod unattended;
 mod variables;
 
 pub(crate) use caption::CaptionLayout;
@@ -39,6 +40,7 @@ pub(crate) use scene::RunningScene;
 pub use settings::{Pilot, Settings};
 pub(crate) use snapshot::Snapshot;
 pub use timing::Timing;
+pub use unattended::Unattended;
 pub use variables::Value;
 pub(crate) use variables::Variables;
 
@@ -80,6 +82,7 @@ struct World {
     variables: Variables,
     skipped: bool,
     quit: bool,
+    unattended: Option<Unattended>,
     warnings: Warnings,
 }
 
@@ -126,6 +129,7 @@ impl Machine {
             variables: Variables::default(),
             skipped: false,
             quit: false,
+            unattended: settings.unattended,
             warnings: Warnings::default(),
         };
         // The other graphs' captions use the variables of the game's main one.

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::background::Background;
+use super::unattended::reading_time;
 use super::{BiosTick, CaptionLayout, FastTick, Key, Phase, World};
 use crate::Result;
 use crate::formats::graph::{Backdrop, Scene};
@@ -81,6 +82,9 @@ impl RunningScene {
             last_frame: world.clocks.bios(),
             reveal: scene.caption.as_ref().filter(|it| it.reveal).map(|_| Reveal::default()),
         };
+        if world.unattended.is_some() {
+            running.wait = reading_time(scene, running.total()).unwrap_or(running.wait);
+        }
         running.show_first_picture(world);
         Ok(Some(running))
     }

@@ -1,6 +1,6 @@
 //! All that decides a run, apart from the game and the input.
 
-use super::{Language, Locale, Outcome, Refresh, Tick, Timing};
+use super::{Language, Locale, Outcome, Refresh, Tick, Timing, Unattended};
 use crate::formats::graph::Place;
 use crate::formats::pilot::SavedPilot;
 
@@ -32,6 +32,8 @@ pub struct Settings {
     pub tick: Tick,
     /// The pauses before scenes.
     pub timing: Timing,
+    /// Plays with nobody at the controls, as a story does.
+    pub unattended: Option<Unattended>,
 }
 
 impl Settings {
@@ -54,6 +56,7 @@ impl Settings {
             refresh: Refresh::default(),
             tick: Tick::default(),
             timing: Timing::default(),
+            unattended: None,
         }
     }
 

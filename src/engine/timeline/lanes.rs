@@ -52,7 +52,7 @@ impl<T> Lane<T> {
     }
 }
 
-/// One showing of a scene or a menu.
+/// One showing of a scene or a menu. A flight takes no time, so it names the chapter that follows it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Chapter {
     pub(crate) node: Node,
@@ -66,7 +66,9 @@ impl Chapter {
     const LONGEST_TITLE: usize = 32;
 
     fn of(machine: &Machine) -> Self {
-        let title: String = machine.scene_title().chars().take(Self::LONGEST_TITLE).collect();
+        let flight = machine.flights().last().map(|number| format!("Mission {number}"));
+        let title = flight.unwrap_or_else(|| machine.scene_title());
+        let title: String = title.chars().take(Self::LONGEST_TITLE).collect();
         let node = machine.innermost().node();
         Self { node, title: title.into(), number: machine.scenes_started() }
     }
@@ -81,6 +83,8 @@ pub(crate) struct Lanes {
     /// Whether characters are being revealed.
     pub(crate) reveals: Lane<bool>,
     pub(crate) audio: Lane<Audio>,
+    /// The number of each mission launched.
+    pub(crate) flights: Lane<Arc<str>>,
     /// The position just after each statement first ran.
     first_runs: BTreeMap<Node, Position>,
 }
@@ -90,7 +94,12 @@ impl Lanes {
     /// The lanes are copied only if something did, since a window may be reading them.
     pub(super) fn note_retrace(lanes: &mut Arc<Self>, machine: &Machine) {
         let (at, scene, phase) = (machine.retrace(), machine.scene(), machine.phase());
-        if lanes.chapters.last().map_or(0, |chapter| chapter.number) != machine.scenes_started() {
+        for number in machine.flights() {
+            Arc::make_mut(lanes).flights.0.push((at, number.into()));
+        }
+        let has_flown = machine.flights().next().is_some() && !machine.has_ended();
+        let scenes_marked = lanes.chapters.last().map_or(0, |chapter| chapter.number);
+        if has_flown || scenes_marked != machine.scenes_started() {
             Arc::make_mut(lanes).chapters.0.push((at, Chapter::of(machine)));
         }
         if lanes.phases.last() != Some(&phase) {
@@ -129,6 +138,7 @@ impl Lanes {
         self.frames.forget_from(position.retrace);
         self.reveals.forget_from(position.retrace);
         self.audio.forget_from(position.retrace);
+        self.flights.forget_from(position.retrace);
         self.first_runs.retain(|_, first| *first <= position);
     }
 }

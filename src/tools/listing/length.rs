@@ -28,9 +28,14 @@ impl Length {
         let mut passed = HashSet::new();
         let needs_an_answer = |machine: &Machine| {
             let stack = machine.graphs().iter().map(|it| (it.node(), it.calls.clone()));
-            !matches!(machine.request(), Some(Request::Command(_)))
-                || passed.insert(stack.collect::<Vec<_>>())
-                    && results(machine).iter().any(|result| !result.kept_by_graph)
+            match machine.request() {
+                _ if machine.is_unattended() => false,
+                Some(Request::Command(_)) => {
+                    passed.insert(stack.collect::<Vec<_>>())
+                        && results(machine).iter().any(|result| !result.kept_by_graph)
+                }
+                _ => true,
+            }
         };
         let halt = playback.play(needs_an_answer, |playback| watch(playback.machine()))?;
         let played = playback.machine().position().retrace.0;

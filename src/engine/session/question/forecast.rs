@@ -3,21 +3,11 @@
 use super::{Question, is_enrol};
 use crate::Result;
 use crate::engine::machine::{Activation, Machine, Request};
+use crate::engine::stories::fate_in_words;
 use crate::engine::timeline::Input;
 
 /// Several times all the statements of the real game.
 const MOST_MOVES: usize = 10_000;
-
-/// The functions of the real `tfx` that tell a pilot's fate.
-const FATES: [(&str, &str); 7] = [
-    ("promote", "a promotion"),
-    ("death1", "the pilot's death"),
-    ("mia", "missing in action"),
-    ("un-defeat", "the war lost"),
-    ("eject_ok", "a rescue"),
-    ("bust_ejc", "dismissal"),
-    ("busted1", "a court martial"),
-];
 
 /// The way from an answer to the viewer's next choice.
 struct Course {
@@ -44,8 +34,7 @@ pub(super) fn destinations(machine: &Machine, answers: &[Vec<Input>]) -> Vec<Str
 }
 
 fn fate(function: &str) -> Option<String> {
-    let (name, words) = FATES.iter().find(|(name, _)| name.eq_ignore_ascii_case(function))?;
-    Some(format!("{words} ({name})"))
+    Some(format!("{} ({})", fate_in_words(function)?, function.to_ascii_lowercase()))
 }
 
 impl Course {

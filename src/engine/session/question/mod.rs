@@ -59,6 +59,7 @@ impl Topic {
     fn of(machine: &Machine) -> Option<Self> {
         let is_known = machine.knows_outcomes();
         match machine.request()? {
+            _ if machine.is_unattended() => None,
             Request::Mission(_) => Some(if is_known { Self::Outcomes } else { Self::Tests }),
             Request::Route(_) => None,
             Request::Command(name) if is_enrol(name) && roster::is_open(machine) => {

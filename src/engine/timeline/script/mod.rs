@@ -6,6 +6,7 @@ pub(crate) use text::name_and_value;
 
 use crate::engine::machine::{
     Control, Locale, Machine, Outcome, Pilot, Position, Refresh, Request, Settings, Tick, Timing,
+    Unattended,
 };
 use crate::formats::graph::Place;
 use crate::formats::pilot::SavedPilot;
@@ -76,6 +77,7 @@ pub struct InputScript {
     variables: Vec<(String, String)>,
     refresh: Option<Refresh>,
     last: Option<Place>,
+    unattended: Option<Unattended>,
     pauses: Vec<(String, u32)>,
 }
 
@@ -90,6 +92,7 @@ impl InputScript {
         settings.variables.extend(self.variables.iter().cloned());
         settings.refresh = self.refresh.unwrap_or(settings.refresh);
         settings.last = self.last.or(settings.last);
+        settings.unattended = self.unattended.or(settings.unattended);
         if !self.pauses.is_empty() {
             settings.timing = Timing::new(self.pauses.clone());
         }
@@ -128,6 +131,7 @@ impl InputScript {
             variables: settings.variables.clone(),
             refresh: Some(settings.refresh).filter(|&refresh| refresh != Refresh::VGA),
             last: settings.last,
+            unattended: settings.unattended,
             pauses: settings.timing.pauses().map(|(node, pause)| (node.into(), pause)).collect(),
             ..self.clone()
         }

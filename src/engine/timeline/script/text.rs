@@ -53,6 +53,7 @@ impl InputScript {
             "language" => self.language = Some(rest.parse()?),
             "refresh" => self.refresh = Some(rest.parse()?),
             "last" => self.last = Some(place(rest)?),
+            "unattended" => self.unattended = Some(rest.parse()?),
             "loading" => {
                 let (retraces, node) = first_word(rest);
                 self.pauses.push((unquote(node)?, number(retraces, "a number of retraces")?));
@@ -195,6 +196,9 @@ impl Display for InputScript {
         if let Some(place) = self.last {
             writeln!(f, "last {place}")?;
         }
+        if let Some(unattended) = self.unattended {
+            writeln!(f, "unattended {unattended}")?;
+        }
         for (node, retraces) in &self.pauses {
             writeln!(f, "loading {retraces} {}", quote(node))?;
         }
@@ -225,6 +229,7 @@ pilot default
 set firstname=ADA
 refresh 59.94
 last 1:2
+unattended until-flight
 loading 12 "\u002386b7b578:0:1"
 result miss_val=1 rank=-2
 result killed score=500

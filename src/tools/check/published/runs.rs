@@ -2,7 +2,8 @@
 
 use super::Figure;
 use super::facts::{MissionRun, Step};
-use crate::engine::machine::{Machine, Request, Settings, Value};
+use crate::engine::machine::{Machine, Request, Settings, Unattended, Value};
+use crate::engine::stories::OPENING_VALUES;
 use crate::formats::Menu;
 use crate::formats::graph::{Op, Place};
 use crate::{ErrorKind, Game, Result};
@@ -12,8 +13,6 @@ const LONGEST_RUN: u32 = 12_000;
 /// A bound on statements of all types, for a loop of nothing but those three.
 const MOST_STATEMENTS: u64 = 200_000;
 
-const AT_THE_START: [(&str, u32); 4] =
-    [("lives", 3), ("miss_val", 1), ("sqd_val", 3), ("soap_val", 1)];
 const SET_BY_A_FLIGHT: [(&str, u32); 4] =
     [("outcome", 0), ("status", 0), ("miss_val", 1), ("safe", 1)];
 const ADDED_BY_A_FLIGHT: [(&str, u32); 5] =
@@ -27,8 +26,10 @@ pub(super) fn all_successes(game: &Game, main: &str, run: &MissionRun) -> Figure
 
 fn fly_all(game: &Game, main: &str, run: &MissionRun) -> Result<Vec<u32>> {
     // The default pilot has every number but `rank` at 0.
-    let mut machine = Machine::new(game, &Settings::new(&format!("{main}:{}", run.function)))?;
-    for (name, value) in AT_THE_START.into_iter().chain([("rank", run.rank)]) {
+    let settings = Settings::new(&format!("{main}:{}", run.function));
+    let unattended = Some(Unattended::ThroughFlights);
+    let mut machine = Machine::new(game, &Settings { unattended, ..settings })?;
+    for (name, value) in OPENING_VALUES.into_iter().chain([("rank", run.rank)]) {
         set(&mut machine, name, value)?;
     }
     let graph = game.graph(main)?;
@@ -39,10 +40,7 @@ fn fly_all(game: &Game, main: &str, run: &MissionRun) -> Result<Vec<u32>> {
         length += u32::from(!matches!(op, Op::Branch(_) | Op::Assign(_) | Op::Return));
         match op {
             _ if length > LONGEST_RUN => break,
-            Op::Menu(_) | Op::Quit => return Ok(flown),
-            // The run began with no caller.
-            Op::Return if machine.innermost().calls.is_empty() => return Ok(flown),
-            Op::Launch(name) if name.eq_ignore_ascii_case("enrol") => return Ok(flown),
+            _ if machine.has_ended() => return Ok(flown),
             Op::Launch(name) if name.eq_ignore_ascii_case("%mission") => {
                 machine.skim()?;
                 flown.push(number(&machine, "mission")?);
