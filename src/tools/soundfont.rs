@@ -62,17 +62,27 @@ fn usual_folders() -> Vec<PathBuf> {
     folders.filter(|folder| folder.is_absolute()).collect()
 }
 
-/// The first folder's default SoundFont, or else one that calls itself General MIDI, or else any.
+/// Those in the system's usual places, the best first.
+#[cfg(feature = "player")]
+pub(crate) fn installed() -> Vec<PathBuf> {
+    usual_folders().iter().flat_map(|folder| ranked(folder)).collect()
+}
+
 fn find_in(folders: &[PathBuf]) -> Option<PathBuf> {
-    folders.iter().find_map(|folder| {
-        let paths = folder.read_dir().ok()?.flatten().map(|entry| entry.path());
-        let ranked = paths.filter_map(|path| {
-            let name = path.file_name()?.to_string_lossy().to_lowercase();
-            let rank = (!name.starts_with("default"), !name.contains("gm"));
-            (name.ends_with(".sf2") && path.is_file()).then_some((rank, path))
-        });
-        ranked.min().map(|(_, path)| path)
-    })
+    folders.iter().flat_map(|folder| ranked(folder)).next()
+}
+
+/// A folder's default SoundFont, then those that call themselves General MIDI, then the rest.
+fn ranked(folder: &Path) -> Vec<PathBuf> {
+    let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let fonts = paths.filter_map(|path| {
+        let name = path.file_name()?.to_string_lossy().to_lowercase();
+        let rank = (!name.starts_with("default"), !name.contains("gm"));
+        (name.ends_with(".sf2") && path.is_file()).then_some((rank, path))
+    });
+    let mut fonts: Vec<_> = fonts.collect();
+    fonts.sort();
+    fonts.into_iter().map(|(_, path)| path).collect()
 }
 
 #[cfg(test)]

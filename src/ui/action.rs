@@ -1,5 +1,6 @@
 //! Everything that a user can ask for. Keys, gamepad buttons and the overlay's buttons all come to these.
 
+use crate::engine::machine::Retrace;
 use crate::engine::session::Order;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -8,6 +9,10 @@ pub(crate) enum Action {
     Order(Order),
     /// Works the list or the card that has the focus, as this key does.
     Navigate(egui::Key),
+    /// Opens the menu over playback, or closes it.
+    Menu,
+    /// Closes that menu, and goes to the chapter that starts here.
+    Chapter(Retrace),
     VolumeUp,
     VolumeDown,
     Mute,

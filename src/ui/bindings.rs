@@ -7,7 +7,7 @@ use egui::Key;
 
 use super::action::Action;
 use super::trigger::PadButton::{
-    DPad, East, LeftShoulder, RightShoulder, Select, South, Start, Stick,
+    DPad, East, LeftShoulder, North, RightShoulder, Select, South, Start, Stick,
 };
 use super::trigger::Trigger::{self, Alt, Command, MediaPlay, Pad, Plain, Shift};
 use crate::engine::machine::{Key as GameKey, Retrace};
@@ -24,6 +24,8 @@ pub(crate) enum Focus {
     Menu,
     /// A card takes the keys that would reach the script, and the arrows.
     Card,
+    /// The menu over playback.
+    Options,
     /// A text field in a card or the debugger.
     Field,
     // The library's.
@@ -51,6 +53,7 @@ impl Focus {
 
 const SCRIPT: &[Focus] = &[Scene, Menu];
 const VIEWER: &[Focus] = &[Scene, Menu, Card];
+const WATCHING: &[Focus] = &[Scene, Menu, Card, Options];
 const PAGES: &[Focus] = &[Presentations, Groups, Games, Settings];
 const LISTS: &[Focus] = &[Presentations, Groups, Games, Settings, Items];
 /// No limit.
@@ -142,7 +145,12 @@ static BINDINGS: LazyLock<Vec<Binding>> = LazyLock::new(|| {
         hint("Change", &[Card]).passing(&ACROSS),
         hint("Choose", &[Card]).passing(&[Key::Enter]),
         line("Take the usual choice", &[Card]).passing(&[Key::Escape]),
-        line("Pause", VIEWER).on(&[Plain(Key::P), MediaPlay, Pad(Start)], Order::TogglePause),
+        line("Pause", WATCHING).on(&[Plain(Key::P), MediaPlay, Pad(Start)], Order::TogglePause),
+        line("Chapters and settings", WATCHING).on(&[Plain(Key::Tab), Pad(North)], Action::Menu),
+        hint("Select", &[Options]).passing(&ALONG),
+        line("Further", &[Options]).passing(&[Key::PageUp, Key::PageDown, Key::Home, Key::End]),
+        hint("Change", &[Options]).passing(&ACROSS).passing(&[Key::Enter]),
+        hint("Back", &[Options]).passing(&[Key::Escape]),
         line("Back and forward 5 s", &[Scene])
             .on(&[Plain(Key::ArrowLeft), Pad(DPad(Heading::Left))], Order::SeekSeconds(Back))
             .on(&[Plain(Key::ArrowRight), Pad(DPad(Heading::Right))], Order::SeekSeconds(Forward)),
@@ -161,7 +169,7 @@ static BINDINGS: LazyLock<Vec<Binding>> = LazyLock::new(|| {
             .on(&[Plain(Key::Num9), Pad(DPad(Heading::Down))], Action::VolumeDown)
             .on(&[Plain(Key::Num0), Pad(DPad(Heading::Up))], Action::VolumeUp)
             .on(&[Plain(Key::M)], Action::Mute),
-        line("Full-screen", VIEWER).on(&[Plain(Key::F)], Action::Fullscreen),
+        line("Full-screen", WATCHING).on(&[Plain(Key::F)], Action::Fullscreen),
         line("Full-screen", ANYWHERE).on(&[Plain(Key::F11), Alt(Key::Enter)], Action::Fullscreen),
         line("Aspect, filter, whole pixels, motion", VIEWER)
             .on(&[Plain(Key::A)], Action::NextAspect)
@@ -263,6 +271,7 @@ mod tests {
     fn place(focuses: &[Focus]) -> String {
         let name = |focus: &Focus| match focus {
             Groups => "Scenes".into(),
+            Options => "Chapters and settings".into(),
             Spelling => "Typing".into(),
             Field => "Text field".into(),
             Items => "Media list".into(),
@@ -271,7 +280,7 @@ mod tests {
         };
         match focuses {
             ANYWHERE => "Anywhere".into(),
-            VIEWER => "Playback".into(),
+            VIEWER | WATCHING => "Playback".into(),
             PAGES => "Library".into(),
             LISTS => "Library, Media list".into(),
             _ => focuses.iter().map(name).collect::<Vec<_>>().join(", "),

@@ -1,15 +1,16 @@
 //! The viewer's choices as they stand: the preferences, with the command line's over them.
 
-use super::picture::{Choice, PictureOptions};
-use super::platform::AudioOptions;
+use super::picture::{Choice, PictureOptions, take};
+use super::platform::{AudioOptions, Player};
 use super::preferences::{Preferences, PreferencesFile};
+use crate::engine::session::Order;
 
 const VOLUME_STEP: u8 = 5;
 
 pub(super) struct Choices {
     pub(super) preferences: PreferencesFile,
     pub(super) picture: PictureOptions,
-    /// Only what the command line asked for.
+    /// What the command line asked for, until the viewer chooses otherwise.
     pub(super) given_audio: AudioOptions,
     pub(super) is_muted: bool,
 }
@@ -39,7 +40,32 @@ impl Choices {
         self.preferences.get().volume
     }
 
-    pub(super) fn gain(&self) -> f32 {
+    /// The preferences as they are being heard and seen.
+    pub(super) fn in_force(&self) -> Preferences {
+        let AudioOptions { device: music, soundfont, midi_port } = self.audio();
+        let kept = self.preferences.get().clone();
+        Preferences { music, soundfont, midi_port, picture: self.picture, ..kept }
+    }
+
+    /// Lets a change of the settings take the place of the command line's choice.
+    pub(super) fn follow(&mut self, before: &Preferences, after: &Preferences) {
+        self.picture.follow(before.picture, after.picture);
+        let [heard, wanted] = [before, after].map(|it| AudioOptions {
+            device: it.music,
+            soundfont: it.soundfont.clone(),
+            midi_port: it.midi_port.clone(),
+        });
+        take(&mut self.given_audio, &heard, &wanted);
+        self.is_muted &= before.volume == after.volume;
+    }
+
+    /// Tells a player what it can change as it plays.
+    pub(super) fn send_to(&self, player: &mut dyn Player) {
+        player.set_volume(self.gain());
+        player.handle(Order::SoundDelay(self.preferences.get().sound_delay));
+    }
+
+    fn gain(&self) -> f32 {
         let level = f32::from(self.preferences.get().volume) / f32::from(Preferences::FULL_VOLUME);
         // Squared, so that equal steps sound about equal.
         if self.is_muted { 0.0 } else { level * level }

@@ -3,8 +3,7 @@
 use egui::{Pos2, Rect, Vec2, vec2};
 
 use super::picture::{Aspect, PictureOptions};
-use crate::engine::machine::Frame;
-use crate::formats::{HEIGHT, WIDTH};
+use crate::formats::{HEIGHT, Pixels, WIDTH};
 
 /// The place of a picture `columns` wide, centred in `space`. Both are in whole pixels of the display.
 pub(super) fn fit(space: Rect, columns: usize, options: PictureOptions) -> Rect {
@@ -35,10 +34,10 @@ pub(super) fn offset_of((x, y): (i32, i32)) -> Option<usize> {
     (x < WIDTH && y < HEIGHT).then(|| y * WIDTH + x)
 }
 
-pub(super) fn paint(frame: &Frame, colours: &[[u8; 3]; 256], rgba: &mut Vec<u8>) {
+pub(super) fn paint(pixels: &Pixels, colours: &[[u8; 3]; 256], rgba: &mut Vec<u8>) {
     let colours = colours.map(|[red, green, blue]| [red, green, blue, u8::MAX]);
-    rgba.resize(4 * frame.pixels().len(), 0);
-    for (pixel, &index) in rgba.as_chunks_mut().0.iter_mut().zip(frame.pixels()) {
+    rgba.resize(4 * pixels.len(), 0);
+    for (pixel, &index) in rgba.as_chunks_mut().0.iter_mut().zip(pixels) {
         *pixel = colours[usize::from(index)];
     }
 }

@@ -15,6 +15,7 @@ mod overlay;
 pub(crate) mod picture;
 pub(crate) mod platform;
 pub(crate) mod preferences;
+mod setting_list;
 pub(crate) mod task;
 #[cfg(test)]
 mod tests;

@@ -13,15 +13,17 @@ pub(crate) struct PictureOptions {
 impl PictureOptions {
     /// Takes the options that changed from `before` to `after`, and keeps its own for the rest.
     pub(super) fn follow(&mut self, before: Self, after: Self) {
-        fn take<T: PartialEq>(own: &mut T, before: T, after: T) {
-            if before != after {
-                *own = after;
-            }
-        }
-        take(&mut self.filter, before.filter, after.filter);
-        take(&mut self.aspect, before.aspect, after.aspect);
-        take(&mut self.whole_pixels, before.whole_pixels, after.whole_pixels);
-        take(&mut self.motion, before.motion, after.motion);
+        take(&mut self.filter, &before.filter, &after.filter);
+        take(&mut self.aspect, &before.aspect, &after.aspect);
+        take(&mut self.whole_pixels, &before.whole_pixels, &after.whole_pixels);
+        take(&mut self.motion, &before.motion, &after.motion);
+    }
+}
+
+/// Takes a value only if it has changed.
+pub(super) fn take<T: Clone + PartialEq>(own: &mut T, before: &T, after: &T) {
+    if before != after {
+        own.clone_from(after);
     }
 }
 
@@ -94,6 +96,26 @@ impl Choice for Motion {
             Self::Synced => "Synced to the display",
             Self::Exact => "Exact (variable refresh)",
             Self::Smooth => "Smooth fades (not original)",
+        }
+    }
+}
+
+/// Whether captions also show in a modern font.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum SubtitleMode {
+    #[default]
+    Off,
+    /// The game's own caption is left out of the picture.
+    Instead,
+    Both,
+}
+
+impl Choice for SubtitleMode {
+    fn label(self) -> &'static str {
+        match self {
+            Self::Off => "Off",
+            Self::Instead => "In place of the game's",
+            Self::Both => "With the game's",
         }
     }
 }

@@ -35,6 +35,16 @@ pub(crate) trait Platform {
         None
     }
 
+    /// The SoundFonts that are installed.
+    fn soundfonts(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// The names of the MIDI ports, unless this host can have none.
+    fn midi_ports(&self) -> Option<Vec<String>> {
+        None
+    }
+
     /// Repeats a warning outside the window.
     fn warn(&self, text: &str);
 }

@@ -7,17 +7,21 @@ use egui::{Context, Pos2, Rect};
 
 use super::action::Action;
 use super::bindings::Focus;
+use super::choices::Choices;
 use super::comparison::Comparison;
 use super::debugger::{DebugScope, Debugger};
 use super::framing;
 use super::overlay::card::QuestionCard;
-use super::overlay::clock_time;
-use super::overlay::seek_bar::SeekBar;
-use super::picture::{Motion, PictureOptions};
+use super::overlay::seek_bar::{SeekBar, time_of_total};
+use super::overlay::{pause_sign, subtitles};
+use super::picture::{Motion, SubtitleMode};
 use super::platform::{Player, Purpose};
+use crate::engine::machine::Settings;
 use crate::engine::session::{Activity, Arrival, Notice, Order, TimedFrame, View};
 use crate::engine::timeline::Goal;
+use crate::error::printable;
 use crate::formats::HEIGHT;
+use crate::game::{program_name, programs};
 use crate::tools::export;
 use crate::tools::guard::Guard;
 use crate::{Game, Result};
@@ -39,9 +43,18 @@ pub(super) enum AtEnd {
     Library,
 }
 
+/// What to call a presentation.
+pub(super) fn title_of(settings: &Settings) -> String {
+    let program = program_name(&settings.program);
+    let title = programs::subject(&program).unwrap_or(&program);
+    printable(&settings.function.as_ref().map_or(title.into(), |it| format!("{title}: {it}")))
+}
+
 pub(super) struct Viewer {
     pub(super) player: Box<dyn Player>,
     pub(super) game: Game,
+    /// What is playing, for the window's title.
+    pub(super) title: String,
     pub(super) at_end: AtEnd,
     pub(super) comparison: Option<Comparison>,
     /// None until the session has started, and an error if it could not.
@@ -58,10 +71,11 @@ pub(super) struct Viewer {
 }
 
 impl Viewer {
-    pub(super) fn new(player: Box<dyn Player>, game: Game, at_end: AtEnd) -> Self {
+    pub(super) fn new(player: Box<dyn Player>, game: Game, title: String, at_end: AtEnd) -> Self {
         Self {
             player,
             game,
+            title,
             at_end,
             comparison: None,
             latest: Ok(None),
@@ -103,6 +117,9 @@ impl Viewer {
             latest.iter_mut().for_each(|view| notices.append(&mut view.notices));
             self.latest = latest.map(Some);
         }
+        if notices.iter().any(|it| matches!(it, Notice::Arrived(Arrival::Sought(_)))) {
+            self.seek_bar.show_seek();
+        }
         let compared = self.comparison.iter_mut().flat_map(|it| it.feed.poll());
         notices.extend(compared.map(Notice::Warning));
         notices
@@ -110,12 +127,16 @@ impl Viewer {
 
     pub(super) fn wording(&self, notice: &Notice) -> Option<String> {
         let view = self.view()?;
+        let has_bar = !self.is_debugging && view.activity != Activity::AtCard;
         Some(match notice {
+            Notice::Paused | Notice::Resumed | Notice::Arrived(Arrival::Sought(_)) if has_bar => {
+                return None;
+            }
             Notice::Paused => "Paused".into(),
             Notice::Resumed => "Playing".into(),
             Notice::Speed(factor) => format!("Speed ×{factor}"),
             &Notice::Arrived(Arrival::Sought(at)) => {
-                format!("{}  {}", clock_time(view.machine.refresh(), at), view.title_at(at))
+                format!("{}  {}", time_of_total(view, at), view.title_at(at))
             }
             Notice::Arrived(Arrival::Stepped(retrace)) => format!("Retrace {retrace}"),
             Notice::Arrived(Arrival::Start) => "At the start".into(),
@@ -157,24 +178,39 @@ impl Viewer {
         Some(next.map(|retrace| self.order(Order::PauseAt(retrace))).is_some())
     }
 
-    /// Draws the overlay, and paints and places the picture.
+    /// Shows the controls, as a move of the mouse does. Tells whether they were hidden.
+    pub(super) fn wake(&mut self, now: Duration) -> bool {
+        self.seek_bar.wake(now.as_secs_f64()) && !self.is_debugging
+    }
+
+    /// Draws the overlay, and paints and places the picture. An open menu covers all to the right of `menu`.
     pub(super) fn ui(
         &mut self,
         ctx: &Context,
         now: Duration,
-        options: PictureOptions,
+        choices: &Choices,
+        menu: Option<f32>,
         actions: &mut Vec<Action>,
     ) {
         self.space = ctx.available_rect();
         let Ok(Some(view)) = &self.latest else { return };
-        let TimedFrame { frame, retrace, .. } = &view.picture;
+        let TimedFrame { frame, retrace, captioned, .. } = &view.picture;
+        let (options, mode) = (choices.picture, choices.preferences.get().subtitles);
+        // One who debugs or compares must see the frame as it is.
+        let is_studied = self.is_debugging || self.comparison.is_some();
+        let subtitled = captioned.as_ref().filter(|_| mode != SubtitleMode::Off && !is_studied);
+        let bare = subtitled.filter(|_| mode == SubtitleMode::Instead).map(|it| it.background());
         let between = view.picture.progress(now);
         let between =
             between.filter(|_| options.motion == Motion::Smooth && frame.fade().is_some());
         if between.is_some() {
             ctx.request_repaint_after(FASTEST_REDRAW);
         }
-        framing::paint(frame, &frame.colours(between), &mut self.rgba);
+        framing::paint(
+            bare.as_ref().unwrap_or(frame.pixels()),
+            &frame.colours(between),
+            &mut self.rgba,
+        );
         self.comparison.iter_mut().for_each(|it| it.paint(*retrace, frame, &mut self.rgba));
 
         let scale = ctx.pixels_per_point();
@@ -196,8 +232,17 @@ impl Viewer {
             let answer =
                 self.card.as_mut().and_then(|card| card.ui(ctx, self.space, &view.machine));
             actions.extend(answer.map(Action::Order));
-        } else if !self.is_debugging {
-            self.seek_bar.ui(ctx, view, actions);
+        }
+        let mut free = self.space.with_max_x(menu.unwrap_or(self.space.right()));
+        if !self.is_debugging && menu.is_none() {
+            free.max.y = self.seek_bar.ui(ctx, view, actions).unwrap_or(free.max.y);
+        }
+        if !self.is_debugging && view.activity == Activity::Paused {
+            pause_sign(ctx, free);
+        }
+        if let Some(caption) = subtitled.and_then(|scene| scene.caption()) {
+            let picture = self.area / scale;
+            subtitles::ui(ctx, picture.intersect(free), picture.height(), caption.as_written());
         }
     }
 

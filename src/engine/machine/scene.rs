@@ -1,5 +1,6 @@
 //! A scene from its start to its end: fades, animation, reveal, wait and input.
 
+use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -29,6 +30,12 @@ pub(crate) struct RunningScene {
     last_frame: BiosTick,
     caption: Option<Arc<CaptionLayout>>,
     reveal: Option<Reveal>,
+}
+
+impl fmt::Debug for RunningScene {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("RunningScene").field("phase", &self.phase).finish_non_exhaustive()
+    }
 }
 
 /// What ends a scene, if input does not.

@@ -38,6 +38,7 @@ mod pointing;
 pub(crate) mod question;
 mod restart;
 mod sink;
+mod sound_delay;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tick;
@@ -46,7 +47,7 @@ mod view;
 use std::sync::Arc;
 
 use crate::Error;
-use crate::engine::machine::{Locale, Machine};
+use crate::engine::machine::{Frame, Locale, Machine, Retrace};
 use crate::engine::timeline::{Breakpoint, Direction, InputScript, Search, Timeline};
 use input_recorder::InputRecorder;
 pub use lookahead::{Budget, Lookahead, Progress};
@@ -60,6 +61,8 @@ use pictures::DelayLine;
 pub use pictures::TimedFrame;
 use question::Question;
 pub use sink::{Delivery, Silence, SoundSink};
+pub(crate) use sound_delay::MOST_SOUND_DELAY;
+use sound_delay::SoundDelay;
 pub use view::{Activity, Arrival, Notice, View};
 
 /// One presentation being watched: its pacing, seeking, cards, look-ahead and sound.
@@ -79,6 +82,8 @@ pub struct Session {
     limit: u64,
     pictures: DelayLine,
     sound: SoundState,
+    sound_delay: SoundDelay,
+    glimpse: Option<(Retrace, Frame)>,
     pacing: PacingLog,
     notices: Vec<Notice>,
 }
@@ -127,6 +132,8 @@ impl Session {
             limit: u64::MAX,
             pictures: DelayLine::default(),
             sound: SoundState::Paused,
+            sound_delay: SoundDelay::default(),
+            glimpse: None,
             pacing: PacingLog::default(),
             notices: Vec::new(),
             timeline,
@@ -191,6 +198,7 @@ impl Session {
             last: timeline.frontier().shown(),
             pacing: self.pacing.summary(),
             notices: std::mem::take(&mut self.notices),
+            glimpse: self.glimpse.clone(),
             is_replaying: timeline.is_replaying(),
             lanes: timeline.lanes().clone(),
             script: timeline.script().clone(),

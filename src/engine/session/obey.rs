@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::question::Question;
-use super::{Afterwards, Arrival, Budget, Notice, Order, Session, SessionState, Speed};
+use super::{Afterwards, Arrival, Budget, Notice, Order, Session, SessionState, SoundState, Speed};
 use crate::Result;
 use crate::engine::machine::{Control, Position, Retrace};
 use crate::engine::timeline::{Breakpoint, Direction, Goal, Input, Search};
@@ -18,7 +18,8 @@ impl Session {
     /// Carries out an order, or starts the search that it takes. Any but a move of the mouse
     /// cancels a search that is under way. One that cannot be obeyed gives a [`Notice`].
     pub fn handle(&mut self, order: Order) {
-        if !matches!(order, Order::Pointer(..) | Order::Release(_) | Order::Inspect(_)) {
+        use Order::{Glimpse, Inspect, Pointer, Release, SoundDelay};
+        if !matches!(order, Pointer(..) | Release(_) | Inspect(_) | Glimpse(_) | SoundDelay(_)) {
             self.cancel_search();
         }
         let future = self.timeline.future();
@@ -69,6 +70,14 @@ impl Session {
             Order::Slower => self.set_speed(self.speed.slower()),
             Order::Faster => self.set_speed(self.speed.faster()),
             Order::NormalSpeed => self.set_speed(Speed::NORMAL),
+            Order::SoundDelay(milliseconds) => {
+                if self.sound_delay.set(milliseconds) {
+                    self.sound = SoundState::Stale;
+                }
+            }
+            Order::Glimpse(retrace) => {
+                self.glimpse = Some((retrace, timeline.glimpse(retrace, FIRST_SLICE.0)));
+            }
             Order::Language(language) => {
                 if language != timeline.machine().language() {
                     timeline.input(Input::Language(language))?;
@@ -153,7 +162,7 @@ impl Session {
         }
     }
 
-    pub(super) fn cancel_search(&mut self) {
+    fn cancel_search(&mut self) {
         if let SessionState::Searching { search, then, .. } = &self.state {
             self.timeline.adopt(&search.timeline);
             self.settle(*then);

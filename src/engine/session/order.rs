@@ -43,6 +43,10 @@ pub enum Order {
     Faster,
     /// Plays at the game's own speed.
     NormalSpeed,
+    /// Makes the sound this many milliseconds later than the picture, from −500 to 500.
+    SoundDelay(i16),
+    /// Asks for the frame of a retrace, as [`View::glimpse`](super::View::glimpse). Playback stays where it is.
+    Glimpse(Retrace),
     /// Changes the language of the briefings, from the one on the screen on. It is logged as input.
     Language(Locale),
     /// Changes the machine, as a debugger does.

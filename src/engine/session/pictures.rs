@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::time::Duration;
 
-use crate::engine::machine::{Frame, Machine, Retrace};
+use crate::engine::machine::{Frame, Machine, Retrace, RunningScene};
 
 /// A frame, and when it is shown.
 #[derive(Clone, Debug, Default)]
@@ -17,6 +17,8 @@ pub struct TimedFrame {
     pub serial: u64,
     /// How many retraces have been shown in play, with this one.
     pub(crate) played: u64,
+    /// The scene that it shows, if that has a caption.
+    pub(crate) captioned: Option<RunningScene>,
     /// None for a picture that stands still.
     span: Option<Range<Duration>>,
 }
@@ -32,23 +34,24 @@ impl TimedFrame {
 /// Holds frames back until their sound has got through the device.
 #[derive(Clone, Default)]
 pub(super) struct DelayLine {
-    waiting: VecDeque<(Frame, Retrace)>,
+    waiting: VecDeque<(Frame, Retrace, Option<RunningScene>)>,
     shown: TimedFrame,
 }
 
 impl DelayLine {
     pub(super) fn push(&mut self, machine: &Machine) {
-        self.waiting.push_back((machine.frame().clone(), machine.retrace()));
+        self.waiting.push_back((machine.frame().clone(), machine.retrace(), captioned(machine)));
     }
 
     /// Lets through all but the newest `delay` frames.
     pub(super) fn release(&mut self, delay: usize, now: Duration, period: Duration) {
         let changes = |frame: &Frame| (frame.screen_changes(), frame.dac_changes());
-        for (frame, retrace) in self.waiting.drain(..self.waiting.len().saturating_sub(delay)) {
+        let due = self.waiting.len().saturating_sub(delay);
+        for (frame, retrace, captioned) in self.waiting.drain(..due) {
             let TimedFrame { serial, played, .. } = self.shown;
             let serial = serial + u64::from(changes(&frame) != changes(&self.shown.frame));
             let span = Some(now..now + period);
-            self.shown = TimedFrame { frame, retrace, serial, played: played + 1, span };
+            self.shown = TimedFrame { frame, retrace, serial, played: played + 1, captioned, span };
         }
     }
 
@@ -59,6 +62,7 @@ impl DelayLine {
             retrace: machine.retrace(),
             serial: self.shown.serial + 1,
             played: self.shown.played + self.waiting.drain(..).count() as u64,
+            captioned: captioned(machine),
             span: None,
         };
     }
@@ -70,4 +74,8 @@ impl DelayLine {
     pub(super) fn shown(&self) -> &TimedFrame {
         &self.shown
     }
+}
+
+fn captioned(machine: &Machine) -> Option<RunningScene> {
+    machine.scene().filter(|scene| scene.caption().is_some()).cloned()
 }

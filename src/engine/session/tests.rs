@@ -37,7 +37,7 @@ pub(crate) fn game() -> Game {
 }
 
 /// The same with another `campaign`. The briefing `orders` is longer in German.
-pub(super) fn game_with(campaign: &str) -> Game {
+pub(crate) fn game_with(campaign: &str) -> Game {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/game");
     let given = ["DID.DAT", "TFX.DAT", "TUNES/NEWS.ADL"]
         .map(|it| (it.into(), std::fs::read(folder.join(it)).unwrap()));
@@ -313,4 +313,38 @@ fn a_menu_is_worked_without_a_mouse() {
     let (x, y) = machine.controls().pointer.unwrap();
     assert!(machine.menu().unwrap().box_at(x, y) > Some(0));
     assert_eq!(machine.phase(), Phase::FadeOut);
+}
+
+#[test]
+fn a_sound_delay_holds_back_the_sound_or_else_the_picture_and_loses_neither() {
+    #[derive(Default)]
+    struct Counter(u64);
+    impl SoundSink for Counter {
+        fn play(&mut self, _: &[Command], _: u64, _: f64) -> Delivery {
+            self.0 += 1;
+            Delivery::default()
+        }
+        fn restore(&mut self, _: &Music) {}
+        fn pause(&mut self) {}
+    }
+    for (delay, heard_and_seen) in [(0, (51, 51)), (100, (44, 51)), (-100, (51, 44))] {
+        let (mut session, mut ear) = (session("stills").with_limit(Some(99)), Counter::default());
+        session.handle(Order::SoundDelay(delay));
+        let mut play = |retraces: std::ops::Range<u64>| {
+            retraces.for_each(|it| _ = session.tick(Refresh::VGA.duration(it), &mut ear));
+            (ear.0, session.view().picture.played)
+        };
+        assert_eq!([play(0..51), play(51..120)], [heard_and_seen, (99, 99)], "{delay}");
+    }
+}
+
+#[test]
+fn a_glimpse_is_the_frame_that_a_seek_would_show_and_moves_nothing() {
+    let mut sofa = Sofa::of(session_in(&Game::demo().unwrap(), "film"));
+    sofa.look_ahead();
+    let before = sofa.watch(100).machine.position();
+    let view = sofa.order(Order::Glimpse(Retrace(1000)));
+    assert_eq!((view.machine.position(), view.activity), (before, Activity::Playing));
+    let sought = sofa.order(Order::SeekTo(Retrace(1000))).picture.frame.to_rgb8();
+    assert!(view.glimpse.unwrap().1.to_rgb8() == sought && view.picture.frame.to_rgb8() != sought);
 }

@@ -13,6 +13,7 @@ impl Session {
     /// `now` counts from any instant, and never goes back.
     pub fn tick(&mut self, now: Duration, sound: &mut impl SoundSink) -> Option<Duration> {
         if self.sound == SoundState::Stale {
+            self.sound_delay.clear();
             sound.restore(self.timeline.music());
             self.sound = SoundState::Flowing;
         }
@@ -68,8 +69,8 @@ impl Session {
 
     fn present(&mut self, now: Duration, period: Duration, sound: &mut impl SoundSink) {
         let machine = self.timeline.machine();
-        let delivery =
-            sound.play(self.timeline.commands(), machine.clocks().pit, self.speed.factor());
+        let retrace = (self.timeline.commands(), machine.clocks().pit);
+        let delivery = self.sound_delay.play(sound, retrace, self.speed.factor(), period);
         self.sound = SoundState::Flowing;
         self.notices.extend(delivery.warnings.into_iter().map(Notice::Warning));
         // A menu's pointer must follow the hand, and the debugger's picture must agree with its panels.
@@ -82,9 +83,15 @@ impl Session {
 
     /// Lets the last pictures reach the viewer with their sound, one at each retrace.
     fn play_out(&mut self, now: Duration, period: Duration, sound: &mut impl SoundSink) {
-        self.pause_sound(sound);
+        let has_sound = self.sound_delay.play_out(sound, self.speed.factor());
+        if has_sound {
+            self.sound = SoundState::Flowing;
+        } else {
+            self.pause_sound(sound);
+        }
         match self.pictures.waiting().checked_sub(1) {
             Some(others) => self.pictures.release(others, now, period),
+            None if has_sound => {}
             None => self.enter(SessionState::Ended),
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Pacing, TimedFrame};
 use crate::Error;
-use crate::engine::machine::{Machine, Retrace};
+use crate::engine::machine::{Frame, Machine, Retrace};
 use crate::engine::sound::Music;
 use crate::engine::timeline::{Breakpoint, InputScript, Lanes};
 
@@ -25,6 +25,8 @@ pub struct View {
     pub pacing: Pacing,
     /// What has happened since the last view, in order.
     pub notices: Vec<Notice>,
+    /// The retrace that [`Order::Glimpse`](super::Order::Glimpse) last asked for, and a frame at or near it.
+    pub glimpse: Option<(Retrace, Frame)>,
     /// Whether the log holds input that has yet to be applied.
     pub(crate) is_replaying: bool,
     pub(crate) lanes: Arc<Lanes>,
@@ -38,7 +40,8 @@ impl View {
         let outline = |view: &Self| {
             let place =
                 (view.activity != Activity::Playing).then(|| (view.machine.position(), view.last));
-            (view.picture.serial, view.machine.menu().is_some(), place)
+            let glimpsed = view.glimpse.as_ref().map(|&(retrace, _)| retrace);
+            (view.picture.serial, view.machine.menu().is_some(), place, glimpsed)
         };
         !self.notices.is_empty()
             || self.activity != earlier.activity

@@ -114,6 +114,14 @@ impl Platform for Desktop {
         kept_file(name)
     }
 
+    fn soundfonts(&self) -> Vec<PathBuf> {
+        crate::tools::soundfont::installed()
+    }
+
+    fn midi_ports(&self) -> Option<Vec<String>> {
+        Some(port_names().unwrap_or_default())
+    }
+
     fn warn(&self, text: &str) {
         (self.warn)(text);
     }

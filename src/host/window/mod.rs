@@ -93,7 +93,10 @@ impl WindowHost {
     }
 
     fn open_window(&self, event_loop: &ActiveEventLoop) -> Result<OpenWindow> {
-        let size = self.app.first_size();
+        let monitor =
+            event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
+        let screen = monitor.map(|it| it.size().to_logical::<f32>(it.scale_factor()));
+        let size = self.app.size_on(screen.map(|it| egui::vec2(it.width, it.height)));
         let attributes = Window::default_attributes()
             .with_title("retrace")
             .with_inner_size(LogicalSize::new(size.x, size.y))

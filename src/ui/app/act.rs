@@ -2,7 +2,7 @@
 
 use egui::{Event, Key, Modifiers, ViewportCommand};
 
-use super::{App, AppScreen, DEBUGGER_SIZE};
+use super::{App, AppScreen};
 use crate::engine::machine;
 use crate::engine::session::Order;
 use crate::ui::action::Action;
@@ -32,6 +32,11 @@ impl App {
                     repeat: false,
                     modifiers,
                 }));
+            }
+            Action::Menu => self.toggle_menu(),
+            Action::Chapter(start) => {
+                self.toggle_menu();
+                self.act(Order::SeekTo(start).into());
             }
             Action::VolumeUp => self.change_volume(u8::saturating_add),
             Action::VolumeDown => self.change_volume(u8::saturating_sub),
@@ -86,10 +91,9 @@ impl App {
     fn toggle_debugger(&mut self) {
         let AppScreen::Viewer(viewer) = &mut self.screen else { return };
         viewer.toggle_debugger();
-        let size = self.ctx.content_rect().size();
-        let screen = self.ctx.input(|input| input.viewport().monitor_size).unwrap_or(size);
-        let roomy = size.max(DEBUGGER_SIZE.min(screen));
-        if viewer.is_debugging() && roomy != size {
+        let (is_debugging, size) = (viewer.is_debugging(), self.ctx.content_rect().size());
+        let roomy = size.max(self.size_on(self.ctx.input(|input| input.viewport().monitor_size)));
+        if is_debugging && roomy != size {
             self.ctx.send_viewport_cmd(ViewportCommand::InnerSize(roomy));
         }
     }
@@ -102,7 +106,7 @@ impl App {
 
     fn send_volume(&mut self) {
         if let AppScreen::Viewer(viewer) = &mut self.screen {
-            viewer.player.set_volume(self.choices.gain());
+            self.choices.send_to(&mut *viewer.player);
         }
     }
 }

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use egui::{Event, Key, Modifiers, PointerButton, Pos2};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, TouchPhase};
 
 use super::App;
 use crate::engine::machine::Button;
 use crate::ui::action::Action;
-use crate::ui::bindings::action_of;
+use crate::ui::bindings::{Focus, action_of};
 use crate::ui::clicks::Clicks;
 use crate::ui::trigger::Trigger;
 
@@ -18,6 +18,8 @@ pub(super) struct Devices {
     pub(super) for_egui: Vec<Event>,
     held_keys: HashSet<Key>,
     clicks: Clicks,
+    /// Whether the next press of the pointer is that of a finger which only calls up the controls.
+    is_waking: bool,
 }
 
 impl App {
@@ -34,6 +36,11 @@ impl App {
                 self.devices.held_keys.clear();
                 let releases = self.devices.clicks.focus(has_focus, now);
                 releases.into_iter().for_each(|order| self.act(order.into()));
+                true
+            }
+            Event::Touch { phase: TouchPhase::Start, .. } => {
+                let was_asleep = self.viewer_mut().is_some_and(|viewer| viewer.wake(now));
+                self.devices.is_waking = was_asleep && self.focus() == Focus::Scene;
                 true
             }
             Event::PointerMoved(point) => {
@@ -81,7 +88,9 @@ impl App {
             _ => return,
         };
         // A click that only leaves a text field, or misses a card, is the overlay's too.
-        let is_for_script = self.focus().reaches_script() && self.is_on_picture(point);
+        let is_waking = std::mem::take(&mut self.devices.is_waking);
+        let is_for_script =
+            !is_waking && self.focus().reaches_script() && self.is_on_picture(point);
         let order = match is_pressed {
             true if is_for_script => self.devices.clicks.press(button, now),
             true => None,

@@ -2,12 +2,13 @@
 
 mod act;
 mod input;
+mod menu;
 
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
-use egui::{Context, FullOutput, RawInput, Vec2, vec2};
+use egui::{Context, FullOutput, RawInput, Vec2, ViewportCommand, vec2};
 
 use super::action::Action;
 use super::bindings::Focus;
@@ -21,14 +22,19 @@ use super::overlay::{help, statistics};
 use super::picture::PictureOptions;
 use super::platform::{AudioOptions, Platform, PlayRequest, Purpose};
 use super::preferences::{GameLocation, PreferencesFile};
-use super::viewer::{AtEnd, Layer, Viewer};
+use super::viewer::{AtEnd, Layer, Viewer, title_of};
 use crate::engine::session::Notice;
 use crate::engine::timeline::Playback;
 use crate::{Game, Result};
 use input::Devices;
+use menu::MenuState;
 
 const WINDOW_SIZE: Vec2 = vec2(960.0, 720.0);
 const DEBUGGER_SIZE: Vec2 = vec2(1280.0, 800.0);
+/// Taken for a screen whose size is not known.
+const SMALL_SCREEN: Vec2 = vec2(1280.0, 720.0);
+/// What a window's frame and a desktop's panels take of a screen.
+const SCREEN_FURNITURE: Vec2 = vec2(20.0, 90.0);
 
 /// What the window opens on.
 pub(crate) enum Opening {
@@ -72,6 +78,9 @@ pub(crate) struct App {
     choices: Choices,
     devices: Devices,
     toasts: Toasts,
+    menu: Option<MenuState>,
+    /// What the window was last told to call itself.
+    title: String,
     shows_help: bool,
     shows_statistics: bool,
     /// How the presentation that the window opened with went.
@@ -90,6 +99,8 @@ impl App {
             choices: Choices { preferences, picture, given_audio: audio, is_muted: false },
             devices: Devices::default(),
             toasts: Toasts::default(),
+            menu: None,
+            title: String::new(),
             shows_help: false,
             shows_statistics: false,
             outcome: Ok(()),
@@ -112,9 +123,14 @@ impl App {
         app
     }
 
-    /// The size that suits the first screen, in points.
-    pub(crate) fn first_size(&self) -> Vec2 {
-        if self.viewer().is_some_and(Viewer::is_debugging) { DEBUGGER_SIZE } else { WINDOW_SIZE }
+    /// The size that suits what is showing and fits a screen of size `screen`, in points.
+    pub(crate) fn size_on(&self, screen: Option<Vec2>) -> Vec2 {
+        let room = screen.unwrap_or(SMALL_SCREEN) - SCREEN_FURNITURE;
+        match self.viewer() {
+            Some(viewer) if viewer.is_debugging() => DEBUGGER_SIZE.min(room),
+            _ => (WINDOW_SIZE * (room / WINDOW_SIZE).min_elem().min(1.0)).round(),
+        }
+        .max(WINDOW_SIZE / 3.0)
     }
 
     /// The game's picture and its place, which the host draws under the interface.
@@ -169,11 +185,12 @@ impl App {
 
     fn focus(&self) -> Focus {
         let is_typing = self.viewer().is_some() && self.ctx.wants_keyboard_input();
-        if is_typing { Focus::Field } else { self.screen_focus() }
+        if is_typing && self.menu.is_none() { Focus::Field } else { self.screen_focus() }
     }
 
     fn screen_focus(&self) -> Focus {
         match &self.screen {
+            AppScreen::Viewer(_) if self.menu.is_some() => Focus::Options,
             AppScreen::Viewer(viewer) => viewer.focus(),
             AppScreen::Browser(browser) => browser.focus(),
             AppScreen::Library | AppScreen::Closed => self.library.focus(),
@@ -182,11 +199,18 @@ impl App {
 
     fn ui(&mut self, ctx: &Context, now: Duration) {
         kit::scale_to_window(ctx);
+        self.menu_ui(ctx, now);
         let (mut actions, mut space) = (Vec::new(), ctx.content_rect());
         let dropped = ctx.input(|input| input.raw.dropped_files.first()?.path.clone());
         match &mut self.screen {
             AppScreen::Viewer(viewer) => {
-                viewer.ui(ctx, now, self.choices.picture, &mut actions);
+                viewer.ui(
+                    ctx,
+                    now,
+                    &self.choices,
+                    self.menu.as_ref().map(MenuState::left),
+                    &mut actions,
+                );
                 space = viewer.space();
                 if let Some(view) = viewer.view().filter(|_| self.shows_statistics) {
                     let (stats, motion) = (viewer.player.stats(), self.choices.picture.motion);
@@ -210,16 +234,20 @@ impl App {
         }
         actions.into_iter().for_each(|action| self.act(action));
         self.toasts.ui(ctx, space);
+        let title = self.viewer().map_or("retrace".into(), |it| format!("{} – retrace", it.title));
+        if title != self.title {
+            self.title.clone_from(&title);
+            ctx.send_viewport_cmd(ViewportCommand::Title(title));
+        }
         if let Some(wait) = self.choices.preferences.save_if_due(now) {
             ctx.request_repaint_after(wait);
         }
     }
 
     fn library_ui(&mut self, ctx: &Context) {
-        let Choices { preferences, picture, .. } = &mut self.choices;
-        let before = preferences.get().picture;
-        let request = self.library.ui(ctx, &*self.platform, preferences);
-        picture.follow(before, preferences.get().picture);
+        let before = self.choices.preferences.get().clone();
+        let request = self.library.ui(ctx, &*self.platform, &mut self.choices.preferences);
+        self.choices.follow(&before, &self.choices.preferences.get().clone());
         match request {
             Some(LibraryRequest::Play(game, settings)) => {
                 self.play(PlayRequest::new(game, *settings))
@@ -271,10 +299,10 @@ impl App {
     }
 
     fn viewer_of(&self, request: PlayRequest, at_end: AtEnd) -> Box<Viewer> {
-        let game = request.game.clone();
+        let (game, title) = (request.game.clone(), title_of(&request.settings));
         let mut player = self.platform.play(request, self.choices.audio());
-        player.set_volume(self.choices.gain());
-        Viewer::new(player, game, at_end).into()
+        self.choices.send_to(&mut *player);
+        Viewer::new(player, game, title, at_end).into()
     }
 
     fn play(&mut self, request: PlayRequest) {
@@ -282,7 +310,6 @@ impl App {
     }
 
     /// Goes on from the same scene with the audio options as they now are, and in a rebuilt game if given.
-    #[allow(dead_code)]
     pub(super) fn restart(&mut self, rebuilt: Option<Game>) {
         if let AppScreen::Viewer(viewer) = &mut self.screen {
             viewer.game = rebuilt.clone().unwrap_or_else(|| viewer.game.clone());
@@ -297,6 +324,7 @@ impl App {
     fn show(&mut self, screen: AppScreen) {
         self.ctx.memory_mut(|memory| memory.stop_text_input());
         self.ctx.request_repaint();
+        self.menu.take_if(|_| !matches!(screen, AppScreen::Viewer(_)));
         let AppScreen::Viewer(viewer) = std::mem::replace(&mut self.screen, screen) else { return };
         let (game, at_end) = (viewer.game.clone(), viewer.at_end);
         let outcome = viewer.finish();

@@ -38,6 +38,10 @@ impl Moves {
         self.down + self.pages + self.ends
     }
 
+    pub(crate) fn is_home(self) -> bool {
+        self.ends < 0
+    }
+
     /// The steps of a setting that Enter moves on, as Right does.
     pub(super) fn advance(self) -> isize {
         self.right + isize::from(self.enter)

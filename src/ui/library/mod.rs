@@ -120,7 +120,11 @@ impl LibraryScreen {
             return Moves::default();
         }
         let moves = Moves::take(ctx);
-        if !self.header.has_focus() && (kit::escaped(ctx) || moves.rows() < 0 && self.is_at_top()) {
+        if moves.is_home() {
+            self.header.show(self.header.page());
+        } else if !self.header.has_focus()
+            && (kit::escaped(ctx) || moves.rows() < 0 && self.is_at_top())
+        {
             self.header.take_focus();
             return Moves::default();
         }
@@ -149,7 +153,10 @@ impl LibraryScreen {
         }
         match (self.header.page(), &mut self.shelf) {
             (Tab::Games, _) => self.games.ui(ui, moves, platform, preferences.get()),
-            (Tab::Settings, _) => self.settings.ui(ui, moves, preferences),
+            (Tab::Settings, shelf) => {
+                let game = shelf.as_ref().map(GameShelf::game);
+                self.settings.ui(ui, moves, platform, game, preferences);
+            }
             (page, Some(shelf)) => return shelf.ui(ui, page, moves, preferences.get()),
             (_, None) => {
                 kit::notice(ui, "No game is open. Choose one under Games, or drop it here.")

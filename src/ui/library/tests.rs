@@ -206,3 +206,14 @@ fn an_archive_is_named_with_its_folder() {
     );
     assert_eq!(games::short_name(Path::new("/dos/TFX.cue")), "TFX.cue");
 }
+
+#[test]
+fn home_goes_to_the_first_card_from_its_row_and_from_the_tabs() {
+    let mut rig = LibraryRig::with_game();
+    rig.press(&[Enter]);
+    let first = rig.played().program;
+    for away in [&[Right][..], &[Right, Escape]] {
+        rig.press(&[away, &[Key::Home, Enter]].concat());
+        assert_eq!(rig.played().program, first);
+    }
+}

@@ -7,6 +7,7 @@ use toml_edit::Value;
 
 use super::Preferences;
 use crate::engine::machine::Locale;
+use crate::engine::session::MOST_SOUND_DELAY;
 
 pub(super) struct SettingKey {
     /// Such as `picture.filter`.
@@ -27,7 +28,7 @@ macro_rules! key {
     };
 }
 
-pub(super) const KEYS: [SettingKey; 11] = [
+pub(super) const KEYS: [SettingKey; 13] = [
     key!(language, optional(language), |it: &Option<Locale>| Some((*it)?.name().into())),
     key!(pilot_name, text, plain),
     key!(callsign, text, plain),
@@ -35,6 +36,8 @@ pub(super) const KEYS: [SettingKey; 11] = [
     key!(soundfont, optional(text), |it: &Option<PathBuf>| Some(it.as_ref()?.to_str()?.into())),
     key!(midi_port, optional(text), |it: &Option<String>| plain(it.as_ref()?)),
     key!(volume, volume, |it: &u8| plain(&i64::from(*it))),
+    key!(sound_delay, delay, |it: &i16| plain(&i64::from(*it))),
+    key!(subtitles, choice, name),
     key!(picture.filter, choice, name),
     key!(picture.aspect, choice, name),
     key!(picture.whole_pixels, switch, plain),
@@ -68,6 +71,12 @@ fn choice<T: ValueEnum>(value: &Value) -> Reading<T> {
 fn volume(value: &Value) -> Reading<u8> {
     let volume = value.as_integer().and_then(|number| u8::try_from(number).ok());
     volume.filter(|&it| it <= Preferences::FULL_VOLUME).ok_or_else(|| "from 0 to 100".into())
+}
+
+fn delay(value: &Value) -> Reading<i16> {
+    let delay = value.as_integer().and_then(|number| i16::try_from(number).ok());
+    let delay = delay.filter(|it| (-MOST_SOUND_DELAY..=MOST_SOUND_DELAY).contains(it));
+    delay.ok_or_else(|| format!("from -{MOST_SOUND_DELAY} to {MOST_SOUND_DELAY}"))
 }
 
 fn switch(value: &Value) -> Reading<bool> {

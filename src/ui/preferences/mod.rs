@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use file::PreferencesFile;
 pub(crate) use kept::{KeptText, kept_file};
 
-use super::picture::PictureOptions;
+use super::picture::{PictureOptions, SubtitleMode, take};
 use crate::Game;
 use crate::engine::machine::{Language, Locale, Settings};
 use crate::engine::sound::MusicDevice;
@@ -32,6 +32,9 @@ pub(crate) struct Preferences {
     pub(crate) midi_port: Option<String>,
     /// In per cent.
     pub(crate) volume: u8,
+    /// In milliseconds after the picture.
+    pub(crate) sound_delay: i16,
+    pub(crate) subtitles: SubtitleMode,
     pub(crate) picture: PictureOptions,
     /// The latest first.
     pub(crate) recent: Vec<GameLocation>,
@@ -54,6 +57,8 @@ impl Default for Preferences {
             soundfont: None,
             midi_port: None,
             volume: Self::FULL_VOLUME,
+            sound_delay: 0,
+            subtitles: SubtitleMode::default(),
             picture: PictureOptions::default(),
             recent: Vec::new(),
         }
@@ -62,6 +67,20 @@ impl Default for Preferences {
 
 impl Preferences {
     pub(crate) const FULL_VOLUME: u8 = 100;
+
+    /// Takes the settings that changed from `before` to `after`, and keeps its own for the rest.
+    pub(super) fn follow(&mut self, before: &Self, after: &Self) {
+        take(&mut self.language, &before.language, &after.language);
+        take(&mut self.pilot_name, &before.pilot_name, &after.pilot_name);
+        take(&mut self.callsign, &before.callsign, &after.callsign);
+        take(&mut self.music, &before.music, &after.music);
+        take(&mut self.soundfont, &before.soundfont, &after.soundfont);
+        take(&mut self.midi_port, &before.midi_port, &after.midi_port);
+        take(&mut self.volume, &before.volume, &after.volume);
+        take(&mut self.sound_delay, &before.sound_delay, &after.sound_delay);
+        take(&mut self.subtitles, &before.subtitles, &after.subtitles);
+        self.picture.follow(before.picture, after.picture);
+    }
 
     /// Puts a game at the top of the recent ones.
     pub(crate) fn remember(&mut self, path: &Path, disc: Option<&Path>) {

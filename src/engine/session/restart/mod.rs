@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use super::{Afterwards, Notice, Session};
+use super::{Afterwards, Budget, Notice, Session, SessionState};
 use crate::engine::sound::MusicDevice;
 use crate::engine::timeline::Input;
 use crate::{Game, Result};
@@ -15,7 +15,9 @@ impl Session {
     /// With the same game, nothing but the music changes. In a `rebuilt` one it comes to the same
     /// scene, wherever that now is. If that fails, the old game plays on, with a [`Notice`].
     pub fn restart(&mut self, rebuilt: Option<&Game>, device: MusicDevice) {
-        self.cancel_search();
+        while matches!(self.state, SessionState::Searching { .. }) {
+            self.search_on(Budget(u32::MAX));
+        }
         if let Err(error) = self.try_restart(rebuilt, device) {
             self.notices.push(Notice::Refused(error));
             if rebuilt.is_some() {

@@ -9,7 +9,9 @@ use super::history::{History, State};
 use super::run::Cursor;
 use super::script::ScriptEntry;
 use super::{Input, InputScript, Lanes};
-use crate::engine::machine::{Button, Control, Machine, Phase, Position, Request, Settings};
+use crate::engine::machine::{
+    Button, Control, Frame, Machine, Phase, Position, Request, Retrace, Settings,
+};
 use crate::engine::sound::{Command, Music};
 use crate::formats::graph::Place;
 use crate::{Error, Game, Result};
@@ -263,6 +265,18 @@ impl Timeline {
         self.now.music.warn_nobody();
         self.seek(self.frontier)?;
         (0..moves).try_for_each(|_| if self.is_at_rest() { Ok(()) } else { self.advance() })
+    }
+
+    /// The frame of a retrace, or of the nearest that `moves` moves from a checkpoint reach.
+    pub(crate) fn glimpse(&self, retrace: Retrace, moves: u32) -> Frame {
+        let (mut copy, target) = (self.clone(), Position::end_of(retrace));
+        copy.now.music.warn_nobody();
+        // An error on the way is for playback to report.
+        let _ = copy.rewind_for(target).and_then(|()| {
+            (0..moves)
+                .try_for_each(|_| if copy.is_short_of(target) { copy.advance() } else { Ok(()) })
+        });
+        copy.machine().frame().clone()
     }
 
     /// Takes the checkpoints and lanes of a clone that has gone further along this future.

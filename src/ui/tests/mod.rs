@@ -1,11 +1,18 @@
 //! The whole interface, driven by made-up events and time.
 
+mod habits;
+mod menu;
+mod playback;
+
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
-use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, pos2};
+use egui::{
+    Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, TouchPhase,
+    ViewportCommand, pos2,
+};
 
 use super::platform::{
     AudioOptions, PathKind, Platform, PlayRequest, Player, PlayingTune, Purpose, Stats,
@@ -19,9 +26,12 @@ use crate::engine::session::{Activity, Budget, Heading, Order, Silence, View};
 use crate::engine::sound::MusicDevice;
 use crate::{Game, Result, Session};
 
+const ON_THE_BAR: Pos2 = pos2(480.0, 660.0);
+
 /// A platform whose one session the test ticks itself. Its tunes never end, and its user picks the test game.
+/// It notes the audio options of each restart.
 #[derive(Clone, Default)]
-pub(super) struct Workbench(Rc<RefCell<Option<Session>>>);
+pub(super) struct Workbench(Rc<RefCell<Option<Session>>>, Rc<RefCell<Vec<AudioOptions>>>);
 
 impl Platform for Workbench {
     fn play(&self, request: PlayRequest, _: AudioOptions) -> Box<dyn Player> {
@@ -43,6 +53,14 @@ impl Platform for Workbench {
         Task::start(|| Ok(Some(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/game"))))
     }
 
+    fn soundfonts(&self) -> Vec<PathBuf> {
+        vec!["/fonts/Choir.sf2".into(), "/fonts/Organ.sf2".into()]
+    }
+
+    fn midi_ports(&self) -> Option<Vec<String>> {
+        Some(vec!["Munt".into()])
+    }
+
     fn warn(&self, _: &str) {}
 }
 
@@ -60,6 +78,7 @@ impl Player for Workbench {
     fn restart(&mut self, rebuilt: Option<Game>, audio: AudioOptions) {
         let device = audio.device.unwrap_or(MusicDevice::Off);
         self.0.borrow_mut().as_mut().unwrap().restart(rebuilt.as_ref(), device);
+        self.1.borrow_mut().push(audio);
     }
 
     fn set_volume(&mut self, _: f32) {}
@@ -85,15 +104,21 @@ struct Desk {
     now: Duration,
     /// All the text of the last frame.
     text: String,
+    /// The middle of each of its texts.
+    places: Vec<(String, Pos2)>,
+    title: String,
 }
 
 impl Desk {
     fn open(opening: Opening) -> Self {
         let (preferences, picture, audio) = Default::default();
-        let (bench, launch) =
-            (Workbench::default(), Launch { opening, preferences, picture, audio });
+        Self::launch(Launch { opening, preferences, picture, audio })
+    }
+
+    fn launch(launch: Launch) -> Self {
+        let (bench, (now, text, places, title)) = (Workbench::default(), Default::default());
         let app = App::new(&Context::default(), Rc::new(bench.clone()), launch);
-        let mut desk = Self { app, bench, now: Duration::ZERO, text: String::new() };
+        let mut desk = Self { app, bench, now, text, places, title };
         desk.wait(100);
         desk
     }
@@ -113,10 +138,18 @@ impl Desk {
             let screen_rect = Some(Rect::from_min_max(Pos2::ZERO, pos2(960.0, 720.0)));
             let output = self.app.frame(RawInput { screen_rect, ..RawInput::default() }, self.now);
             let texts = output.shapes.iter().filter_map(|clipped| match &clipped.shape {
-                Shape::Text(text) => Some(text.galley.text()),
+                Shape::Text(text) => {
+                    Some((text.galley.text().into(), text.visual_bounding_rect().center()))
+                }
                 _ => None,
             });
-            self.text = texts.collect::<Vec<_>>().join("\n");
+            self.places = texts.collect();
+            self.text = self.places.iter().map(|(text, _)| &**text).collect::<Vec<_>>().join("\n");
+            for command in output.viewport_output.into_values().flat_map(|it| it.commands) {
+                if let ViewportCommand::Title(title) = command {
+                    self.title = title;
+                }
+            }
         }
     }
 
@@ -149,6 +182,29 @@ impl Desk {
         self.wait(150);
     }
 
+    /// Sends what a touch screen does: the touch, and a pointer that follows it and then leaves.
+    fn tap(&mut self, pos: Pos2) {
+        for (phase, pressed) in [(TouchPhase::Start, true), (TouchPhase::End, false)] {
+            let (device_id, id) = (egui::TouchDeviceId(0), egui::TouchId(0));
+            let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+            let touch = Event::Touch { device_id, id, phase, pos, force: None };
+            let click = Event::PointerButton { pos, button, pressed, modifiers };
+            let events = match pressed {
+                true => [touch, Event::PointerMoved(pos), click],
+                false => [touch, click, Event::PointerGone],
+            };
+            events.into_iter().for_each(|event| self.app.event(event, self.now));
+            self.wait(150);
+        }
+    }
+
+    /// Where a text was last drawn.
+    #[track_caller]
+    fn place_of(&self, text: &str) -> Pos2 {
+        let found = self.places.iter().rfind(|(shown, _)| shown == text);
+        found.unwrap_or_else(|| panic!("no {text:?} in {}", self.text)).1
+    }
+
     fn view(&mut self) -> View {
         self.bench.poll(Purpose::Notices).unwrap().unwrap()
     }
@@ -157,81 +213,4 @@ impl Desk {
     fn shows(&self, text: &str) {
         assert!(self.text.contains(text), "no {text:?} in {}", self.text);
     }
-}
-
-#[test]
-fn keys_pause_seek_and_change_the_speed_and_say_so_for_a_moment() {
-    let mut desk = Desk::playing("stills");
-    desk.press(Key::P);
-    desk.shows("Paused");
-    desk.press(Key::PageDown);
-    desk.shows("0:09  plain");
-    desk.press(Key::Period);
-    desk.press(Key::CloseBracket);
-    desk.shows("Speed ×1.25");
-    desk.wait(2000);
-    assert_eq!((desk.view().picture.retrace, &*desk.text), (Retrace(701), ""));
-}
-
-#[test]
-fn a_click_on_the_seek_bar_seeks_and_one_on_the_picture_reaches_the_script() {
-    let mut desk = Desk::playing("stills");
-    desk.press(Key::P);
-    desk.app.event(Event::PointerMoved(pos2(9.0, 9.0)), desk.now);
-    desk.wait(50);
-    desk.click(pos2(480.0, 665.0));
-    desk.shows("0:59 / 1:59");
-    assert_eq!(desk.view().script.inputs().count(), 0);
-    desk.press(Key::P);
-    desk.click(pos2(480.0, 300.0));
-    assert!(desk.app.is_closed(), "the click ended the last scene");
-}
-
-#[test]
-fn a_gamepad_answers_a_card_and_a_held_key_does_not() {
-    let mut desk = Desk::playing("campaign");
-    for _ in 0..5 {
-        desk.key(Key::Enter, true);
-        desk.wait(100);
-    }
-    desk.shows("Mission 12");
-    assert_eq!(desk.view().script.inputs().count(), 1);
-    desk.pad(PadButton::DPad(Heading::Down));
-    desk.pad(PadButton::South);
-    assert_eq!(desk.view().machine.node().unwrap().to_string(), "campaign:2:1");
-}
-
-#[test]
-fn the_help_takes_the_escape_that_closes_it() {
-    let mut desk = Desk::playing("stills");
-    desk.press(Key::F1);
-    desk.shows("Skip the sequence");
-    desk.press(Key::Escape);
-    assert_eq!((desk.view().script.inputs().count(), &*desk.text), (0, ""));
-}
-
-#[test]
-fn play_closes_the_window_at_its_end_with_its_error_unless_the_debugger_is_open() {
-    let mut desk = Desk::playing("broken");
-    desk.press(Key::F12);
-    desk.press(Key::Space);
-    assert!(matches!(desk.view().activity, Activity::Failed(_)));
-    desk.shows("a return with no caller");
-    desk.press(Key::F12);
-    assert!(desk.app.is_closed());
-    assert!(desk.app.finish().unwrap_err().message().contains("a return with no caller"));
-}
-
-#[test]
-fn a_welcome_leads_to_the_library_and_so_does_its_key() {
-    let mut desk = Desk::open(Opening::Welcome(PlayRequest::new(game(), Settings::new("stills"))));
-    assert!(desk.app.is_being_watched());
-    desk.press(Key::Escape);
-    desk.shows("Settings");
-    assert!(desk.app.layer().is_none() && desk.bench.0.borrow().is_none());
-
-    let mut desk = Desk::playing("stills");
-    desk.press(Key::L);
-    desk.shows("Settings");
-    assert!(!desk.app.is_closed());
 }
