@@ -25,7 +25,8 @@
 // Much of the crate's inner interface serves the window alone, or the commands. The default build still reports what nothing uses.
 #![cfg_attr(any(not(feature = "player"), target_family = "wasm"), allow(dead_code, unused_imports))]
 
-#[cfg(not(target_family = "wasm"))]
+// A browser has no commands, but its settings spell their choices as the options do.
+#[cfg_attr(target_family = "wasm", path = "cli/choices.rs")]
 mod cli;
 mod engine;
 mod error;

@@ -20,6 +20,7 @@ pub(super) enum PadEvent {
 }
 
 /// Reports events from a thread of its own, until `report` gives false.
+#[cfg(not(target_family = "wasm"))]
 pub(super) fn listen(report: impl Fn(PadEvent) -> bool + Send + 'static) {
     parallel::spawn(move || {
         // A system without gamepad support has none to report.
@@ -33,6 +34,25 @@ pub(super) fn listen(report: impl Fn(PadEvent) -> bool + Send + 'static) {
             }
         }
     });
+}
+
+/// A browser has no thread to wait on, so its event loop asks.
+#[cfg(target_family = "wasm")]
+pub(super) struct PadPoller(Gilrs, Pads);
+
+#[cfg(target_family = "wasm")]
+impl PadPoller {
+    pub(super) fn new() -> Option<Self> {
+        Some(Self(Gilrs::new().ok()?, Pads::default()))
+    }
+
+    pub(super) fn events(&mut self) -> Vec<PadEvent> {
+        let (Self(gilrs, pads), mut events) = (self, Vec::new());
+        while let Some(Event { id, event, .. }) = gilrs.next_event() {
+            events.extend(pads.interpret(id.into(), gilrs.gamepad(id).name(), event));
+        }
+        events
+    }
 }
 
 /// Where the sticks of the connected pads stand, by pad and axis.

@@ -32,6 +32,11 @@ impl Mailbox {
         needs_drawing
     }
 
+    #[cfg(target_family = "wasm")]
+    pub(super) fn latest(&self) -> Option<&View> {
+        self.latest.as_ref()
+    }
+
     pub(super) fn collect(&mut self, purpose: Purpose) -> Option<View> {
         self.is_drawn |= purpose == Purpose::Drawing;
         let latest = self.latest.as_mut().filter(|_| std::mem::take(&mut self.is_unread))?;

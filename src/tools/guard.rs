@@ -75,6 +75,10 @@ impl Guard {
 
     /// Fails unless each of a command's outputs, be it a file or a folder, may be written.
     pub(crate) fn check(&self, outputs: impl IntoIterator<Item: AsRef<Path>>) -> Result<()> {
+        // In a browser every output is a download.
+        if cfg!(target_family = "wasm") {
+            return Ok(());
+        }
         let mut earlier: Vec<PathBuf> = Vec::new();
         for output in outputs {
             let output = output.as_ref();

@@ -5,13 +5,17 @@ pub(crate) mod catalogue;
 pub(crate) mod check;
 pub(crate) mod compare;
 pub(crate) mod diff;
+#[cfg(target_family = "wasm")]
+pub(crate) mod downloads;
 pub(crate) mod export;
 pub(crate) mod guard;
+mod input;
 pub(crate) mod ledger;
 pub(crate) mod listing;
 pub(crate) mod media;
 mod open;
 pub(crate) mod output;
+#[cfg_attr(target_family = "wasm", path = "serial.rs")]
 pub(crate) mod parallel;
 pub(crate) mod prefetch;
 pub(crate) mod progress;

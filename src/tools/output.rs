@@ -70,7 +70,11 @@ impl Draft {
     }
 }
 
+#[cfg(target_family = "wasm")]
+pub(crate) use super::downloads::write;
+
 /// Writes a whole file, or leaves any existing one as it was.
+#[cfg(not(target_family = "wasm"))]
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     Draft::new(path)?.commit_with(bytes)
 }

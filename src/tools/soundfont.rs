@@ -1,12 +1,15 @@
 //! Finding a SoundFont on this computer.
 
-use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
+use super::input;
 use crate::engine::sound::{MusicDevice, Setup};
 use crate::{Error, ErrorKind, Result};
 
+#[cfg(target_family = "wasm")]
+const HOW_TO_GET_ONE: &str = "choose a General MIDI .sf2 file under More";
+#[cfg(not(target_family = "wasm"))]
 const HOW_TO_GET_ONE: &str = "name a General MIDI .sf2 file with --soundfont, or install one \
     (on Debian and Ubuntu: sudo apt install fluid-soundfont-gm, or the smaller timgm6mb-soundfont)";
 
@@ -40,7 +43,7 @@ fn load(path: Option<&Path>) -> Result<Setup> {
             .error("Sound Canvas tunes need a SoundFont, and none is installed")
             .with_hint(HOW_TO_GET_ONE)
     })?;
-    File::open(&path)
+    input::open(&path)
         .map(BufReader::new)
         .and_then(Setup::with_soundfont)
         .map_err(|cause| Error::damaged(path.display(), cause).with_hint(HOW_TO_GET_ONE))

@@ -1,9 +1,9 @@
 //! Reading the whole of a text file that a user names.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use super::input;
 use crate::formats::text;
 use crate::{Error, Result};
 
@@ -11,10 +11,10 @@ use crate::{Error, Result};
 pub(crate) fn read(path: &Path, what: &str, most_mib: u64) -> Result<String> {
     let (name, most) = (path.display(), most_mib << 20);
     let failed = |cause| Error::io(&name, cause);
-    let file = File::open(path).map_err(failed)?;
+    let file = input::open(path).map_err(failed)?;
     let mut bytes = Vec::new();
     // A pipe does not tell its size.
-    if file.metadata().map_err(failed)?.len() > most
+    if input::size(path).map_err(failed)? > most
         || file.take(most + 1).read_to_end(&mut bytes).map_err(failed)? as u64 > most
     {
         return Err(Error::limit(

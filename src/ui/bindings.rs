@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use egui::Key;
 
 use super::action::Action;
+use super::browser_keys::on_this_host;
 use super::trigger::PadButton::{
     DPad, East, LeftShoulder, North, RightShoulder, Select, South, Start, Stick,
 };
@@ -88,8 +89,8 @@ fn hint(label: &'static str, focuses: &'static [Focus]) -> Binding {
 
 impl Binding {
     fn on(mut self, triggers: &[Trigger], action: impl Into<Action>) -> Self {
-        let action = action.into();
-        self.triggers.extend(triggers.iter().map(|&trigger| (trigger, action.clone())));
+        let (action, triggers) = (action.into(), triggers.iter().copied().flat_map(on_this_host));
+        self.triggers.extend(triggers.map(|trigger| (trigger, action.clone())));
         self
     }
 
@@ -299,6 +300,19 @@ mod tests {
         }
         let manual = include_str!("../../docs/playing.md").replace('\r', "");
         assert!(manual.contains(&format!("\n{table}\n")), "docs/playing.md should have:\n{table}");
+    }
+
+    #[test]
+    fn a_browser_loses_no_action_but_quitting_and_its_own_keys_are_free() {
+        let all = || BINDINGS.iter().flat_map(|line| &line.triggers);
+        let in_a_browser = super::super::browser_keys::in_a_browser;
+        for (trigger, action) in all() {
+            let is_kept = all().any(|(it, same)| same == action && !in_a_browser(*it).is_empty());
+            assert_eq!(is_kept, *action != Action::Quit, "{trigger}");
+            for new in in_a_browser(*trigger).into_iter().filter(|it| it != trigger) {
+                assert!(all().all(|(taken, _)| *taken != new), "{new} is taken");
+            }
+        }
     }
 
     #[test]

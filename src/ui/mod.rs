@@ -4,6 +4,7 @@ mod action;
 mod app;
 mod bindings;
 mod browser;
+mod browser_keys;
 mod choices;
 mod clicks;
 mod comparison;
@@ -24,3 +25,5 @@ mod viewer;
 
 pub(crate) use app::{App, Launch, Opening};
 pub(crate) use viewer::Layer;
+#[cfg(target_family = "wasm")]
+pub(crate) use {action::Action, overlay::clock_time};

@@ -13,6 +13,9 @@ use crate::engine::sound::{Music, MusicDevice};
 use crate::engine::timeline::{InputScript, Timeline};
 use crate::{Game, Result, Session};
 
+/// Whether there are paths to type, folders to save in, and FFmpeg. A browser has none.
+pub(crate) const HAS_DESKTOP: bool = cfg!(not(target_family = "wasm"));
+
 pub(crate) trait Platform {
     /// Opens the sound, and starts a session.
     fn play(&self, request: PlayRequest, audio: AudioOptions) -> Box<dyn Player>;

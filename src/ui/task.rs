@@ -27,6 +27,13 @@ impl<T: Send + 'static> Task<T> {
         })))
     }
 
+    /// A task that the function finishes.
+    #[cfg(target_family = "wasm")]
+    pub(crate) fn promised() -> (Self, impl FnOnce(T)) {
+        let (job, finish) = parallel::promise();
+        (Self(Some(job)), move |result| finish(Ok(result)))
+    }
+
     pub(crate) fn is_running(&self) -> bool {
         self.0.is_some()
     }

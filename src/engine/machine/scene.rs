@@ -162,7 +162,7 @@ impl RunningScene {
 
     /// Applies one frame at most, however late it is.
     fn animate(&mut self, now: BiosTick) -> bool {
-        let is_due = now.0 - self.last_frame.0 >= self.frame_delay.into();
+        let is_due = now.0 - self.last_frame.0 >= u64::from(self.frame_delay);
         if is_due {
             self.last_frame = now;
         }

@@ -133,7 +133,7 @@ impl Outline {
 fn check_version(line: &mut Line) -> Parsed<()> {
     line.choice(&[(SIGNATURE[1], ())])?;
     match line.number_in(1..=u32::MAX.into())? {
-        version if version <= VERSION.into() => Ok(()),
+        version if version <= i64::from(VERSION) => Ok(()),
         version => Err(line
             .mistake(format!(
                 "this is version {version} of the language, and the latest known is {VERSION}"

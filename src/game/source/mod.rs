@@ -2,6 +2,7 @@
 
 mod blob;
 mod disc;
+#[cfg_attr(target_family = "wasm", path = "mounted.rs")]
 mod file_system;
 mod folder;
 mod inflate;
@@ -21,6 +22,11 @@ pub(crate) use blob::Blob;
 pub(crate) use disc::CdTrack;
 use folder::Folder;
 use search::{GameSearch, HOST_DEPTH};
+#[cfg(target_family = "wasm")]
+pub(crate) use {
+    blob::{BlobReader, Store},
+    file_system::{is_folder, list},
+};
 
 use crate::{Error, Result};
 

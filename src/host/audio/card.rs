@@ -1,5 +1,8 @@
 //! The sound card, held by a thread of its own so that opening or closing it stalls nothing.
 
+#[cfg(target_family = "wasm")]
+mod in_page;
+
 use std::num::NonZero;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -10,9 +13,15 @@ use rodio::cpal::{self, BufferSize, ErrorKind};
 use rodio::{ChannelCount, DeviceSinkBuilder, DeviceSinkError, MixerDeviceSink, SampleRate};
 
 use super::ring::{Inlet, Outlet, ring};
+#[cfg(target_family = "wasm")]
+pub(in crate::host) use in_page::allow_sound;
 
 /// The default of 2,048 frames is too coarse a clock for retraces, but not every card goes lower.
+#[cfg(not(target_family = "wasm"))]
 const PERIODS: [u32; 2] = [512, 2048];
+/// A browser asks for sound on the thread that draws, so a period must outlast a slow frame.
+#[cfg(target_family = "wasm")]
+const PERIODS: [u32; 2] = [2048, 4096];
 const STEREO: ChannelCount = NonZero::new(2).unwrap();
 
 /// An open card. Dropping this closes it.
@@ -21,7 +30,10 @@ pub(super) struct SoundCard {
     /// The seconds of sound that it takes at a time.
     pub period: f64,
     errors: Arc<Errors>,
+    #[cfg(not(target_family = "wasm"))]
     _keep_open: Sender<()>,
+    #[cfg(target_family = "wasm")]
+    _keep_open: MixerDeviceSink,
 }
 
 #[derive(Default)]
@@ -38,7 +50,10 @@ impl SoundCard {
     /// Starts opening the system's default card.
     pub fn open() -> Receiver<Opened> {
         let (sender, receiver) = mpsc::channel();
+        #[cfg(not(target_family = "wasm"))]
         crate::tools::parallel::spawn(move || hold_open(&sender));
+        #[cfg(target_family = "wasm")]
+        in_page::open_when_allowed(sender);
         receiver
     }
 
@@ -51,31 +66,33 @@ impl SoundCard {
 }
 
 /// Sending fails only if the playback is already over, which also ends this thread.
+#[cfg(not(target_family = "wasm"))]
 fn hold_open(result: &Sender<Opened>) {
     // Without a card, ALSA prints a page of complaints. Our one notice takes their place.
     #[cfg(target_os = "linux")]
     let _complaints = alsa::Output::local_error_handler();
 
     let errors = Arc::<Errors>::default();
-    let (mut sink, period) = match open_sink(&errors) {
-        Ok(opened) => opened,
-        Err(error) => return drop(result.send(Err(describe(&error)))),
+    let (_sink, inlet, rate, period) = match start(&errors) {
+        Ok(started) => started,
+        Err(fault) => return drop(result.send(Err(fault))),
     };
+    wait_until_steady(&inlet, period);
+
+    let (keep_open, closed) = mpsc::channel();
+    let period = f64::from(period) / f64::from(rate);
+    drop(result.send(Ok((SoundCard { rate, period, errors, _keep_open: keep_open }, inlet))));
+    let _ = closed.recv();
+}
+
+/// A sink that plays a ring, with its rate and the frames in its period.
+fn start(errors: &Arc<Errors>) -> Result<(MixerDeviceSink, Inlet, u32, u32), String> {
+    let (mut sink, period) = open_sink(errors).map_err(|error| describe(&error))?;
     sink.log_on_drop(false);
     let rate = sink.config().sample_rate();
     let (inlet, outlet) = ring(2 * rate.get() as usize);
     sink.mixer().add(RingSource { outlet, rate, right: None });
-    wait_until_steady(&inlet, period);
-
-    let (keep_open, closed) = mpsc::channel();
-    let period = f64::from(period) / f64::from(rate.get());
-    drop(
-        result.send(Ok((
-            SoundCard { rate: rate.get(), period, errors, _keep_open: keep_open },
-            inlet,
-        ))),
-    );
-    let _ = closed.recv();
+    Ok((sink, inlet, rate.get(), period))
 }
 
 fn open_sink(errors: &Arc<Errors>) -> Result<(MixerDeviceSink, u32), DeviceSinkError> {

@@ -5,8 +5,11 @@
 
 mod card;
 mod feed;
+#[cfg(target_family = "wasm")]
+mod page_tune;
 mod ring;
 mod speakers;
+#[cfg(not(target_family = "wasm"))]
 mod tune_player;
 
 use std::time::Duration;
@@ -19,7 +22,10 @@ use crate::game::Game;
 use crate::ui::platform::AudioOptions;
 use crate::{Error, ErrorKind, Result};
 use speakers::Speakers;
+#[cfg(not(target_family = "wasm"))]
 pub(crate) use tune_player::TunePlayer;
+#[cfg(target_family = "wasm")]
+pub(super) use {card::allow_sound, page_tune::PageTune};
 
 impl AudioOptions {
     /// A SoundFont or a port is a wish for Roland music, whatever the game was set up for.

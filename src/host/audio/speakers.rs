@@ -171,6 +171,7 @@ impl Speakers {
     }
 }
 
+#[cfg(not(target_family = "wasm"))]
 impl Drop for Speakers {
     /// Waits for a fade-out to pass through the card, since the program may be about to exit.
     fn drop(&mut self) {

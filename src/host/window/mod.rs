@@ -1,14 +1,17 @@
 //! The window: it hands winit's events to the [`App`], and draws what that answers.
 
+#[cfg_attr(target_family = "wasm", path = "../web/exchange.rs")]
 mod exchange;
 mod scaler;
+#[cfg_attr(target_family = "wasm", path = "../web/screensaver.rs")]
 mod screensaver;
 mod surface;
 
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use egui::{Context, ViewportId, ViewportInfo};
+use web_time::Instant;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
@@ -92,6 +95,16 @@ impl WindowHost {
         self.error.map_or(played, Err)
     }
 
+    #[cfg(target_family = "wasm")]
+    pub(super) fn app(&mut self) -> &mut App {
+        &mut self.app
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub(super) fn error(&self) -> Option<&Error> {
+        self.error.as_ref()
+    }
+
     fn open_window(&self, event_loop: &ActiveEventLoop) -> Result<OpenWindow> {
         let monitor =
             event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
@@ -138,6 +151,7 @@ impl WindowHost {
         let start = Instant::now();
         open.window.pre_present_notify();
         let drawn = open.surface.draw(self.app.layer(), &overlay, self.app.picture());
+        #[cfg(not(target_family = "wasm"))]
         std::thread::sleep(self.plan.present_delay);
         // A driver compiles its shaders for the first frame.
         let graphics = open.graphics_start + start.elapsed();
@@ -266,7 +280,14 @@ fn with_application_name(attributes: WindowAttributes) -> WindowAttributes {
     winit::platform::x11::WindowAttributesExtX11::with_name(attributes, "retrace", "retrace")
 }
 
-#[cfg(not(target_os = "linux"))]
+/// Gives the page's canvas.
+#[cfg(target_family = "wasm")]
+fn with_application_name(attributes: WindowAttributes) -> WindowAttributes {
+    let canvas = Some(super::web::page::canvas().into());
+    winit::platform::web::WindowAttributesExtWebSys::with_canvas(attributes, canvas)
+}
+
+#[cfg(not(any(target_os = "linux", target_family = "wasm")))]
 fn with_application_name(attributes: WindowAttributes) -> WindowAttributes {
     attributes
 }

@@ -34,7 +34,7 @@ impl Surface {
     pub(super) fn new(window: Arc<Window>, filter: Filter) -> Result<Self> {
         let size = [window.inner_size().width.max(1), window.inner_size().height.max(1)];
         let texture = SurfaceTexture::new(size[0], size[1], window);
-        let pixels = Pixels::new(WIDTH as u32, HEIGHT as u32, texture).map_err(|cause| {
+        let pixels = open_pixels(texture).map_err(|cause| {
             ErrorKind::Io.error(format!("no graphics adapter can draw in the window: {cause}")).with_hint(
                 "install a Vulkan or OpenGL driver (on Debian and Ubuntu, mesa-vulkan-drivers), \
                  or write a film with `retrace export`",
@@ -124,6 +124,23 @@ impl Surface {
         }
         self.pixels.frame_mut().copy_from_slice(rgba);
         Ok(())
+    }
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn open_pixels(texture: SurfaceTexture<Arc<Window>>) -> Result<Pixels<'static>, pixels::Error> {
+    Pixels::new(WIDTH as u32, HEIGHT as u32, texture)
+}
+
+/// WebGL, unlike WebGPU, has nothing to wait for, so its future is ready at once.
+#[cfg(target_family = "wasm")]
+fn open_pixels(texture: SurfaceTexture<Arc<Window>>) -> Result<Pixels<'static>, pixels::Error> {
+    use std::task::{Context, Poll, Waker};
+    let builder = pixels::PixelsBuilder::new(WIDTH as u32, HEIGHT as u32, texture);
+    let opening = std::pin::pin!(builder.wgpu_backend(wgpu::Backends::GL).build_async());
+    match opening.poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(opened) => opened,
+        Poll::Pending => Err(pixels::Error::AdapterNotFound),
     }
 }
 

@@ -36,10 +36,14 @@ pub(crate) struct CaptureFeed {
     wanted: Sender<u64>,
     deliveries: Receiver<FeedMessage>,
     pictures: BTreeMap<u64, Option<Image>>,
+    /// A page has no other thread, so there each picture is decoded when it is asked for.
+    #[cfg(target_family = "wasm")]
+    decode: Box<dyn FnMut(u64) -> Option<Option<Image>>>,
 }
 
 impl CaptureFeed {
     /// Starts to align `playback`, from its start, with a capture. It calls `wake` when there is more to show.
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn start(
         playback: Playback,
         captures: Vec<PathBuf>,
@@ -62,6 +66,22 @@ impl CaptureFeed {
         Self { status, wanted, deliveries, pictures: BTreeMap::new() }
     }
 
+    #[cfg(target_family = "wasm")]
+    pub(crate) fn start(playback: Playback, captures: Vec<PathBuf>, wake: impl Fn()) -> Self {
+        let ((wanted, _), (sender, deliveries)) = (mpsc::channel(), mpsc::channel());
+        let send = move |delivery| _ = sender.send(delivery);
+        let (options, progress) = Default::default();
+        let run = CaptureComparison::run(&playback, &captures, &options, &progress);
+        let mut comparison = run.map_err(|error| send(FeedMessage::Notice(error))).ok();
+        comparison.iter_mut().for_each(|comparison| announce(comparison, &send));
+        wake();
+        let decode = Box::new(move |retrace| {
+            let image = comparison.as_mut()?.captured_at(retrace).map(Option::<&Image>::cloned);
+            image.map_err(|error| send(FeedMessage::Notice(error))).ok()
+        });
+        Self { status: FeedStatus::Failed, wanted, deliveries, pictures: BTreeMap::new(), decode }
+    }
+
     /// Takes in what the thread has done. It gives the warnings, and then the verdict or the reason that there is none.
     pub(crate) fn poll(&mut self) -> Vec<Error> {
         let mut notices = Vec::new();
@@ -82,6 +102,10 @@ impl CaptureFeed {
         // The thread has ended only after an error, which has been reported.
         let _ = self.wanted.send(retrace);
         self.pictures.retain(|&at, _| is_near(at, retrace));
+        #[cfg(target_family = "wasm")]
+        if let std::collections::btree_map::Entry::Vacant(place) = self.pictures.entry(retrace) {
+            place.insert((self.decode)(retrace)?);
+        }
         self.pictures.get(&retrace)
     }
 }
@@ -91,13 +115,8 @@ fn is_near(retrace: u64, shown: u64) -> bool {
     retrace.abs_diff(shown) <= LOOKAHEAD
 }
 
-/// The thread's work, until the feed is dropped.
-fn serve(
-    mut comparison: CaptureComparison,
-    requests: &Receiver<u64>,
-    send: &dyn Fn(FeedMessage),
-    wake: &dyn Fn(),
-) -> Result<()> {
+/// Sends the warnings, the verdict and the runs that differ.
+fn announce(comparison: &mut CaptureComparison, send: &dyn Fn(FeedMessage)) {
     let verdict = comparison.findings.summary.first().cloned();
     comparison
         .warnings
@@ -108,6 +127,16 @@ fn serve(
         .for_each(send);
     let fidelity = comparison.findings.capture.colour;
     send(FeedMessage::Status(FeedStatus::Aligned(fidelity, comparison.differing.clone())));
+}
+
+/// The thread's work, until the feed is dropped.
+fn serve(
+    mut comparison: CaptureComparison,
+    requests: &Receiver<u64>,
+    send: &dyn Fn(FeedMessage),
+    wake: &dyn Fn(),
+) -> Result<()> {
+    announce(&mut comparison, send);
     wake();
 
     let (mut shown, mut sent) = (None, Vec::new());

@@ -1,7 +1,6 @@
 //! A trace as the reference: checksums in place of pictures.
 
 use std::collections::HashMap;
-use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
@@ -26,7 +25,7 @@ pub(crate) struct Trace {
 impl Trace {
     /// `None` if the file does not start as a trace does.
     pub(super) fn open(path: &Path) -> Result<Option<Self>> {
-        let Ok(file) = File::open(path) else { return Ok(None) };
+        let Ok(file) = crate::tools::input::open(path) else { return Ok(None) };
         let mut file = BufReader::new(file);
         let start = file.fill_buf().unwrap_or_default();
         let start = text::skim(start);

@@ -2,6 +2,7 @@
 //!
 //! A run gathers its files in a [`Batch`], which replaces only what the record vouches for.
 
+#[cfg_attr(target_family = "wasm", path = "zipped_batch.rs")]
 mod batch;
 #[cfg(test)]
 mod tests;

@@ -7,6 +7,7 @@ use super::unpacked::{Packing, UnpackedFile, is_too_large, read};
 use super::{Collection, Item, ItemOrigin, MediaFormat, MediaInput, game};
 use crate::formats::kind::Kind;
 use crate::formats::{Archive, executable};
+use crate::tools::input;
 use crate::{Error, Result};
 
 const MAX_DEPTH: usize = 32;
@@ -71,9 +72,9 @@ pub(super) fn open_folder(root: &Path) -> Result<Option<Collection>> {
 
 fn list(folder: &Path, depth: usize, files: &mut Vec<PathBuf>) -> Result<()> {
     for path in neighbours::children(folder) {
-        if path.is_file() {
+        if input::is_file(&path) {
             files.push(path);
-        } else if path.is_dir() && !path.is_symlink() {
+        } else if input::is_folder(&path) && !path.is_symlink() {
             let too_deep = format!("it is past the limit of {MAX_DEPTH} levels of folders");
             let depth =
                 depth.checked_sub(1).ok_or_else(|| Error::limit(path.display(), too_deep))?;

@@ -27,6 +27,7 @@ use crate::formats::archive::ResourceId;
 use crate::formats::font::Style;
 use crate::game::Game;
 use crate::tools::guard::Guard;
+use crate::tools::input;
 use crate::{Error, Result};
 
 /// Who worked out Battle Isle's formats. The article asks for this credit and link.
@@ -103,24 +104,26 @@ impl Collection {
     /// Opens a game in any of its forms, a folder of other files, or one file.
     pub(crate) fn open(path: &Path, disc: Option<&Path>) -> Result<Self> {
         if disc.is_none()
-            && path.is_file()
+            && input::is_file(path)
             && let Some(collection) = loose::open_file(path)?
         {
             return Ok(collection);
         }
         match Game::open(path, disc) {
             Ok(game) => Ok(Self::of_game(game)),
-            Err(error) if disc.is_none() && path.is_dir() => loose::open_folder(path)?.ok_or(error),
+            Err(error) if disc.is_none() && input::is_folder(path) => {
+                loose::open_folder(path)?.ok_or(error)
+            }
             Err(error) => Err(error),
         }
     }
 
     /// Whether a path has something to browse, and is no game to play.
     pub(crate) fn is_media(path: &Path) -> bool {
-        let recognised = || match path.is_dir() {
+        let recognised = || match input::is_folder(path) {
             true => matches!(loose::open_folder(path), Ok(Some(_))),
             // A damaged file counts, since opening it tells what is wrong with it.
-            false => path.is_file() && !matches!(loose::open_file(path), Ok(None)),
+            false => input::is_file(path) && !matches!(loose::open_file(path), Ok(None)),
         };
         Game::open(path, None).is_err() && recognised()
     }

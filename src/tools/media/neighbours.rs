@@ -1,7 +1,6 @@
 //! What a loose file takes from the files around it: a name list and colours.
 
 use std::collections::HashMap;
-use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -10,6 +9,7 @@ use super::{MediaFormat, NamedPalette, unpacked};
 use crate::formats::Palette;
 use crate::formats::battle_isle::{self, Library};
 use crate::formats::ilbm::{Colours, Ilbm};
+use crate::tools::input;
 
 pub(super) fn lower_case_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
@@ -27,8 +27,7 @@ pub(super) fn name_within(root: &Path, path: &Path) -> String {
 
 /// The visible files and folders in a folder, sorted without regard to case.
 pub(super) fn children(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+    let mut paths = input::entries(folder).unwrap_or_default();
     paths.retain(|path| !lower_case_name(path).starts_with('.'));
     paths.sort_by_cached_key(|path| (lower_case_name(path), path.clone()));
     paths
@@ -39,7 +38,7 @@ fn sibling(path: &Path, extension: &str) -> Option<Vec<u8>> {
     let name = lower_case_name(&path.with_extension(extension));
     let sibling = children(&folder_of(path))
         .into_iter()
-        .find(|path| lower_case_name(path) == name && path.is_file())?;
+        .find(|path| lower_case_name(path) == name && input::is_file(path))?;
     unpacked::read(&sibling).ok().map(|file| file.bytes)
 }
 
@@ -127,7 +126,7 @@ fn without_detour(name: &str) -> String {
 
 /// Goes by the name, so that opening one file does not read a whole folder of downloads.
 fn palettes_in(path: &Path) -> Option<Vec<Colours>> {
-    let bytes = || path.is_file().then(|| unpacked::read(path).ok())?.map(|file| file.bytes);
+    let bytes = || input::is_file(path).then(|| unpacked::read(path).ok())?.map(|file| file.bytes);
     match lower_case_name(path).as_str() {
         "bb.iff" => Some(vec![Ilbm::parse(&bytes()?).ok()?.colours?]),
         name if name.ends_with(".col") => Some(vec![Palette::parse(&bytes()?).ok()?.rgb8()]),

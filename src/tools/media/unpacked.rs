@@ -1,10 +1,10 @@
 //! Reading a loose file, however it is packed.
 
-use std::fs;
 use std::path::Path;
 
 use crate::formats::battle_isle::tpwm;
 use crate::formats::ra;
+use crate::tools::input;
 use crate::{Error, Result};
 
 /// A file's bytes, unpacked once.
@@ -24,7 +24,7 @@ pub(super) fn read(path: &Path) -> Result<UnpackedFile> {
     if is_too_large(path) {
         return Err(Error::limit(path.display(), "it is past the limit of 64 MiB a file"));
     }
-    let stored = fs::read(path).map_err(|cause| Error::io(path.display(), cause))?;
+    let stored = input::read(path).map_err(|cause| Error::io(path.display(), cause))?;
     Ok(if tpwm::is_packed(&stored) {
         UnpackedFile {
             bytes: tpwm::unpack(&stored).map_err(|cause| error(&cause))?,
@@ -41,5 +41,5 @@ pub(super) fn read(path: &Path) -> Result<UnpackedFile> {
 }
 
 pub(super) fn is_too_large(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|file| file.len() > ra::LARGEST_RESOURCE as u64)
+    input::size(path).is_ok_and(|size| size > ra::LARGEST_RESOURCE as u64)
 }

@@ -71,7 +71,7 @@ impl App {
         match Trigger::of(key, modifiers).into_iter().find_map(|it| action_of(it, focus)) {
             // A key still held from skipping the scenes must not also choose on the next screen.
             Some(action) if is_repeat && !action.repeats() => false,
-            Some(Action::Navigate(_)) if !self.shows_help => true,
+            Some(Action::Navigate(meant)) if meant == key && !self.shows_help => true,
             Some(action) => {
                 self.act(action);
                 false

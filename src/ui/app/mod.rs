@@ -3,6 +3,8 @@
 mod act;
 mod input;
 mod menu;
+#[cfg(target_family = "wasm")]
+mod remote;
 
 use std::path::PathBuf;
 use std::rc::Rc;

@@ -14,14 +14,17 @@ use crate::tools::export::extract::{
 use crate::tools::media::Collection;
 use crate::tools::progress::ProgressMeter;
 use crate::ui::kit::{self, RowForm};
-use crate::ui::platform::{PathKind, Platform};
+use crate::ui::platform::{HAS_DESKTOP, PathKind, Platform};
 use crate::ui::task::Task;
 
-const FORMS: [(&str, PictureForm); 6] = [
+const FORMS: &[(&str, PictureForm)] = &[
     ("PNG atlas", PictureForm::Atlas),
     ("PNG frames", PictureForm::Frames),
+    #[cfg(not(target_family = "wasm"))]
     ("GIF", PictureForm::Video(VideoKind::Gif)),
+    #[cfg(not(target_family = "wasm"))]
     ("AVI", PictureForm::Video(VideoKind::Avi)),
+    #[cfg(not(target_family = "wasm"))]
     ("MP4", PictureForm::Video(VideoKind::Mp4)),
     ("Unpacked bytes", PictureForm::Raw),
 ];
@@ -68,7 +71,8 @@ impl Saver {
             self.save(view, &name, listed.to_vec(), shown_as);
         }
         controls.choice(ui, "Pictures", &mut self.form, FORMS.len(), |place| FORMS[place].0.into());
-        if controls.button(ui, &format!("In {}", self.parent.display()))
+        if HAS_DESKTOP
+            && controls.button(ui, &format!("In {}", self.parent.display()))
             && !self.choosing.is_running()
         {
             self.choosing = platform.pick(PathKind::Folder, "Save media in");
@@ -122,5 +126,6 @@ fn write(
     } else {
         ". The manifest lists what could not be decoded"
     };
-    Ok(format!("Saved {} files in {}{faults}.", report.files, folder.display()))
+    let place = if HAS_DESKTOP { folder.display().to_string() } else { "a zip".into() };
+    Ok(format!("Saved {} files in {place}{faults}.", report.files))
 }

@@ -7,7 +7,7 @@ use egui::{Context, Ui};
 
 use crate::tools::media::Collection;
 use crate::ui::kit::{self, CellGrid, Editor, Moves, RowFocus};
-use crate::ui::platform::{PathKind, Platform};
+use crate::ui::platform::{HAS_DESKTOP, PathKind, Platform};
 use crate::ui::preferences::{GameLocation, Preferences, PreferencesFile};
 use crate::ui::task::Task;
 use crate::{Error, Game};
@@ -117,7 +117,8 @@ impl Games {
     }
 
     fn rows(&self, preferences: &Preferences) -> Vec<WayToOpen> {
-        let mut rows = vec![WayToOpen::Folder, WayToOpen::File, WayToOpen::Typed];
+        let mut rows = vec![WayToOpen::Folder, WayToOpen::File];
+        rows.extend(HAS_DESKTOP.then_some(WayToOpen::Typed));
         let latest = self.asked_for.as_ref().or(preferences.recent.first());
         rows.extend(latest.map(|game| WayToOpen::Disc(game.path.clone())));
         rows.extend(preferences.recent.iter().cloned().map(WayToOpen::Recent));

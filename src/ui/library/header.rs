@@ -17,12 +17,14 @@ pub(super) enum Tab {
 }
 
 /// With each one's share of the row.
-const TABS: [(Tab, &str, f32); 6] = [
+const TABS: &[(Tab, &str, f32)] = &[
     (Tab::Presentations, "Presentations", 124.0),
     (Tab::Groups, "Scenes", 80.0),
     (Tab::Media, "Media", 74.0),
     (Tab::Games, "Games", 78.0),
     (Tab::Settings, "Settings", 88.0),
+    // A page is left by closing its tab.
+    #[cfg(not(target_family = "wasm"))]
     (Tab::Quit, "Quit", 62.0),
 ];
 
@@ -63,7 +65,7 @@ impl TabBar {
             kit::line(ui, row.left_center(), Align2::LEFT_CENTER, 120.0, "retrace", brand);
         }
         let mut chosen = entered;
-        for (tab, name, width) in TABS {
+        for &(tab, name, width) in TABS {
             let rect =
                 Rect::from_min_size(pos2(left, row.top()), vec2(width * scale, row.height()));
             chosen = chosen.or(self.tab(ui, rect, tab, name, scale).then_some(tab));

@@ -52,7 +52,7 @@ impl LibraryScreen {
         }
     }
 
-    fn shelve(&mut self, game: Game) {
+    pub(super) fn shelve(&mut self, game: Game) {
         self.shelf = Some(GameShelf::new(game));
         self.header.show(Tab::Presentations);
     }

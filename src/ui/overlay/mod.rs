@@ -42,7 +42,7 @@ pub(super) fn tick_text(tick: Tick) -> String {
 }
 
 /// A retrace's time as minutes and seconds.
-pub(super) fn clock_time(refresh: Refresh, retrace: Retrace) -> String {
+pub(crate) fn clock_time(refresh: Refresh, retrace: Retrace) -> String {
     let seconds = refresh.duration(retrace.0).as_secs();
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }

@@ -1,7 +1,6 @@
 //! One ZMBV file from DOSBox, DOSBox Staging, DOSBox-X or our own export.
 
 use std::fmt::Display;
-use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
@@ -11,6 +10,7 @@ use crate::formats::zmbv::{self, Decoder, PixelFormat};
 use crate::formats::{HEIGHT, PIXELS, WIDTH};
 use crate::tools::compare::image::{Fidelity, Image, PaddedRgb};
 use crate::tools::compare::loudness::Loudness;
+use crate::tools::input::{self, InputFile};
 use crate::{Error, Result};
 
 /// The retrace rate of the VGA's 200-line modes, for a file that has lost its header.
@@ -25,7 +25,7 @@ pub(super) struct CaptureFile {
     pub(super) index: Index,
     pub(super) size: [usize; 2],
     format: PixelFormat,
-    file: BufReader<File>,
+    file: BufReader<InputFile>,
     chunk: Vec<u8>,
     decoder: Decoder,
     /// The frame that the decoder is at.
@@ -37,7 +37,7 @@ impl CaptureFile {
     pub(super) fn open(path: &Path) -> Result<Option<Self>> {
         let failed = |cause: &dyn Display| Error::damaged(path.display(), cause);
         let mut file =
-            BufReader::new(File::open(path).map_err(|cause| Error::io(path.display(), cause))?);
+            BufReader::new(input::open(path).map_err(|cause| Error::io(path.display(), cause))?);
         let Some(index) = Index::scan(&mut file).map_err(|cause| failed(&cause))? else {
             return Ok(None);
         };

@@ -1,0 +1,65 @@
+//! Reading what a user names: from the disk, or in a browser from the files that the page was handed.
+
+pub(crate) use this_host::*;
+
+#[cfg(not(target_family = "wasm"))]
+mod this_host {
+    pub(crate) use std::fs::{File as InputFile, read};
+    use std::io;
+    use std::path::{Path, PathBuf};
+
+    pub(crate) fn open(path: &Path) -> io::Result<InputFile> {
+        InputFile::open(path)
+    }
+
+    pub(crate) fn size(path: &Path) -> io::Result<u64> {
+        Ok(path.metadata()?.len())
+    }
+
+    pub(crate) fn is_file(path: &Path) -> bool {
+        path.is_file()
+    }
+
+    pub(crate) fn is_folder(path: &Path) -> bool {
+        path.is_dir()
+    }
+
+    /// The paths of a folder's files and folders, in any order.
+    pub(crate) fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+        Ok(folder.read_dir()?.flatten().map(|entry| entry.path()).collect())
+    }
+}
+
+#[cfg(target_family = "wasm")]
+mod this_host {
+    use std::io;
+    use std::path::{Path, PathBuf};
+
+    use crate::game::source::{Blob, list};
+    pub(crate) use crate::game::source::{BlobReader as InputFile, is_folder};
+
+    fn blob(path: &Path) -> io::Result<Blob> {
+        Blob::open(path).map_err(|_| io::ErrorKind::NotFound.into())
+    }
+
+    pub(crate) fn open(path: &Path) -> io::Result<InputFile> {
+        Ok(blob(path)?.reader())
+    }
+
+    pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
+        blob(path)?.read_all().map_err(io::Error::other)
+    }
+
+    pub(crate) fn size(path: &Path) -> io::Result<u64> {
+        Ok(blob(path)?.len())
+    }
+
+    pub(crate) fn is_file(path: &Path) -> bool {
+        blob(path).is_ok()
+    }
+
+    pub(crate) fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
+        let names = list(folder).map_err(|_| io::ErrorKind::NotFound)?;
+        Ok(names.iter().flatten().map(|name| folder.join(name)).collect())
+    }
+}

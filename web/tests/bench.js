@@ -1,0 +1,50 @@
+// Measures the built site: its size, its first picture, a minute of the demo, and opening a disc of 600 MB.
+
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { brotliCompressSync, gzipSync } from "node:zlib";
+import { SITE, launch, makeDisc } from "./support.js";
+
+const RETRACES_A_SECOND = 25_175_000 / 359_200;
+const megabytes = (bytes) => `${(bytes / 1e6).toFixed(2)} MB`;
+const { visit, browser, close } = await launch();
+
+const film = await visit("#program=film&at=0", {}, () => {
+  const draw = WebGL2RenderingContext.prototype.drawArrays;
+  WebGL2RenderingContext.prototype.drawArrays = function (...args) {
+    window.firstPicture ??= performance.now();
+    draw.apply(this, args);
+  };
+});
+console.log("first picture:", Math.round(await film.eventually(() => film.page.evaluate(() => window.firstPicture))), "ms");
+await film.press("▶ Play with sound");
+await sleep(58_000);
+const { stats } = await film.pause();
+console.log("drift:", (stats.seconds * RETRACES_A_SECOND - (stats.retraces - 1)).toFixed(2), "retraces", stats);
+await film.leave();
+
+const [disc, paths] = [await visit(), makeDisc()];
+await disc.playback((it) => it.retrace > 70);
+await disc.page.evaluate(() => {
+  const note = (name) => () => (window[name] = performance.now());
+  addEventListener("change", note("chosen"), { capture: true });
+  new MutationObserver(note("opened")).observe(document.querySelector("#spoken"), { childList: true });
+});
+await disc.choose("Open files", paths);
+await disc.says("Opened");
+console.log("a disc opens in:", Math.round(await disc.page.evaluate(() => window.opened - window.chosen)), "ms");
+await sleep(5000);
+await disc.press("Play");
+await sleep(10_000);
+if (process.platform === "linux") {
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+  const peak = ({ id }) => 1024 * /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, "utf8"))[1];
+  console.log("the page's process at its largest:", megabytes(Math.max(...processInfo.filter((it) => it.type === "renderer").map(peak))));
+}
+await close();
+
+const files = readdirSync(SITE).filter((name) => !name.endsWith(".txt")).map((name) => readFileSync(join(SITE, name)));
+for (const [name, pack] of Object.entries({ plain: (bytes) => bytes, gzip: gzipSync, brotli: brotliCompressSync })) {
+  console.log(`${name}:`, megabytes(files.reduce((sum, bytes) => sum + pack(bytes).length, 0)));
+}

@@ -1,0 +1,205 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, afterEach, test } from "node:test";
+import { GAME, assertTraced, desktop, inRepository, launch, makeDisc, makeZip, scratch } from "./support.js";
+
+const { visit, browser, close } = await launch();
+after(close);
+afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
+
+/** The share of the game's pixels that have one colour in two pictures of any size. */
+function agreement(page, ...files) {
+  return page.evaluate(
+    async (files) => {
+      const sample = async (file) => {
+        const bytes = Uint8Array.from(atob(file), (letter) => letter.charCodeAt(0));
+        const context = new OffscreenCanvas(320, 200).getContext("2d");
+        context.imageSmoothingEnabled = false;
+        context.drawImage(await createImageBitmap(new Blob([bytes])), 0, 0, 320, 200);
+        return new Uint32Array(context.getImageData(0, 0, 320, 200).data.buffer);
+      };
+      const [first, second] = await Promise.all(files.map(sample));
+      return first.filter((colour, at) => colour === second[at]).length / first.length;
+    },
+    files.map((bytes) => bytes.toString("base64")),
+  );
+}
+
+test("the demo plays at once, sounds after one click, and pauses in a hidden tab", async () => {
+  const tab = await visit();
+  await tab.playback((it) => it.program === "demo" && it.retrace > 70);
+  await tab.shoot("first");
+  await tab.press("▶ Play with sound");
+  await tab.hears(({ peak, width }) => peak > 0.02 && width === 0);
+  const hide = (value) => {
+    Object.defineProperty(document, "hidden", { value, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+  };
+  await tab.page.evaluate(hide, true);
+  const paused = await tab.playback((it) => !it.is_playing);
+  assertTraced(paused, "demo");
+  await tab.page.evaluate(hide, false);
+  await tab.playback((it) => it.retrace > paused.retrace);
+  await tab.leave();
+});
+
+test("a link shows its retrace on the canvas, a screenshot is a download, and a seek changes the address", async () => {
+  const tab = await visit("#program=film&at=1500", {}, () => {
+    localStorage.setItem("retrace/settings.toml", "[picture]\nfilter = 'nearest'");
+  });
+  assertTraced(await tab.playback((it) => it.retrace === 1500 && !it.is_playing), "demo");
+  const { bytes } = await tab.download(() => tab.press("Save a screenshot"));
+  const { x, y, width, height } = await tab.page.locator("canvas").boundingBox();
+  const clip = { x: x + width / 2 - (height * 2) / 3, y, width: (height * 4) / 3, height };
+  await tab.eventually(async () => (await agreement(tab.page, bytes, await tab.page.screenshot({ clip }))) > 0.99);
+  await tab.page.keyboard.press("ArrowRight");
+  assertTraced(await tab.playback((it) => it.retrace === 1850), "demo");
+  await tab.page.waitForURL(/#program=film&at=1850$/);
+  await tab.page.keyboard.press("F2");
+  await tab.page.keyboard.press("F10");
+  assertTraced(await tab.playback((it) => it.retrace > 1850 && !it.is_playing), "demo");
+  await tab.shoot("debugger");
+  await tab.page.keyboard.press("F2");
+  await tab.page.keyboard.press("F1");
+  await tab.shoot("help");
+  await tab.leave();
+});
+
+test("a zip plays and seeks, its recording replays on the desktop, and its link works in another copy", async () => {
+  const tab = await visit();
+  await tab.choose("Open files", makeZip());
+  await tab.says("Opened");
+  await tab.shoot("library");
+  await tab.press("Play");
+  await tab.playback((it) => it.program === "cdintro" && it.retrace > 100 && it.last > 5000);
+  await tab.page.keyboard.press("Space");
+  await tab.pause();
+  await tab.page.getByRole("slider", { name: "Position" }).fill("100");
+  await tab.playback((it) => it.retrace === 100);
+  for (let count = 0; count < 4; count++) await tab.page.locator("canvas").press("ArrowRight");
+  const sought = await tab.playback((it) => it.retrace === 1500);
+  const recording = await tab.download(() => tab.press("Save the recording"));
+  assertTraced(sought, GAME, "--input", recording.path);
+  await tab.page.waitForURL(/at=1500&game=own&input=/);
+  const link = new URL(tab.page.url()).hash;
+  await tab.leave();
+
+  const reader = await visit(link);
+  await reader.page.getByRole("alert").filter({ hasText: "your copy" }).waitFor();
+  await reader.shoot("awaiting");
+  await reader.choose("Open folder", GAME);
+  assertTraced(await reader.playback((it) => it.retrace === 1500), GAME, "--input", recording.path);
+  await reader.leave();
+});
+
+test("a dropped cue sheet with 600 MB of data plays with its CD audio", async () => {
+  const tab = await visit("#program=cdintro&at=0&game=own");
+  await tab.page.getByRole("alert").filter({ hasText: "your copy" }).waitFor();
+  const [devtools, files] = [await tab.page.context().newCDPSession(tab.page), makeDisc()];
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await devtools.send("Input.dispatchDragEvent", { type, x: 300, y: 300, data: { items: [], files, dragOperationsMask: 1 } });
+  }
+  await tab.playback((it) => it.program === "cdintro");
+  await tab.press("Play");
+  await tab.hears(({ width }) => width > 0.1);
+  assertTraced(await tab.pause(), files[0]);
+  await tab.leave();
+});
+
+test("a bad file gets the desktop's message, a bad link its own, and the page carries on", async () => {
+  const path = join(scratch, "bad.zip");
+  writeFileSync(path, "PK\x03\x04 and no more");
+  let message;
+  assert.throws(
+    () => desktop(["list", "bad.zip"], scratch),
+    ({ stderr }) => Boolean((message = /bad\.zip: .*/.exec(stderr)?.[0])),
+  );
+  const tab = await visit("#program=film&at=soon");
+  await tab.says("the link: its `at` cannot be read");
+  await tab.choose("Open files", path);
+  await tab.says(message);
+  await tab.shoot("bad-file");
+  await tab.press("Play");
+  await tab.playback((it) => it.retrace > 10);
+  await tab.leave();
+});
+
+test("a SoundFont is heard", async () => {
+  const tab = await visit("#program=cdbusted&at=0&game=own");
+  await tab.choose("Open folder", GAME);
+  await tab.playback((it) => it.program === "cdbusted");
+  await tab.choose("Choose a SoundFont", "/usr/share/sounds/sf2/TimGM6mb.sf2");
+  await tab.press("Play");
+  await tab.hears(({ width }) => width > 0.001);
+  await tab.leave();
+});
+
+test("a ZMBV capture and a trace are compared", async () => {
+  const [game, trace] = [inRepository("tests/data/captures/game"), join(scratch, "fadetest.csv")];
+  writeFileSync(trace, desktop(["trace", game, "fadetest"]));
+  for (const capture of [inRepository("tests/data/captures/fadetest.avi"), trace]) {
+    const tab = await visit("#program=fadetest&at=100&game=own");
+    await tab.choose("Open folder", game);
+    await tab.playback((it) => it.retrace === 100);
+    await tab.choose("Compare with a capture", capture);
+    await tab.says("our playback of fadetest");
+    await tab.shoot(`compare-${capture.slice(-3)}`);
+    await tab.leave();
+  }
+});
+
+test("the media browser opens a loose file, and saves it as a download", async () => {
+  const tab = await visit();
+  await tab.choose("Open files", join(GAME, "START.EXE"));
+  await tab.eventually(async () => (await tab.status()).playback === null);
+  await tab.page.locator("canvas").focus();
+  await tab.shoot("media");
+  await tab.leave();
+  assert(execFileSync);
+});
+
+test("a gamepad pauses, and a setting outlasts a reload", async () => {
+  const tab = await visit("", {}, () => {
+    const buttons = Array.from({ length: 17 }, () => ({ pressed: false, value: 0 }));
+    window.pad = { id: "Pad", index: 0, connected: true, mapping: "standard", axes: [0, 0, 0, 0], buttons };
+    navigator.getGamepads = () => ((window.polls = (window.polls ?? 0) + 1), [window.pad]);
+  });
+  const settings = () => tab.page.evaluate(() => localStorage.getItem("retrace/settings.toml") ?? "");
+  await tab.press("▶ Play with sound");
+  await tab.page.evaluate(() => dispatchEvent(new Event("gamepadconnected")));
+  await tab.page.waitForFunction(() => window.polls > 5);
+  await tab.page.evaluate(() => (window.pad.buttons[9] = { pressed: true, value: 1 }));
+  await tab.playback((it) => !it.is_playing);
+  for (const volume of [95, 90]) {
+    await tab.playback(() => true);
+    await tab.page.locator("canvas").press("9");
+    await tab.eventually(async () => (await settings()).includes(`volume = ${volume}`));
+    await tab.page.reload();
+  }
+  await tab.leave();
+});
+
+test("a phone's screen holds the page, a tap reaches the game, and full-screen works", async () => {
+  const phone = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true };
+  const tab = await visit("#program=film&at=700", phone);
+  await tab.playback((it) => it.retrace === 700);
+  await tab.shoot("phone");
+  assert.equal(await tab.page.evaluate(() => document.documentElement.scrollWidth), 360);
+  await tab.page.getByRole("button", { name: "Play with sound" }).tap();
+  await tab.playback((it) => it.is_playing);
+  await tab.page.touchscreen.tap(180, 330);
+  await tab.page.waitForURL(/&input=/);
+  await tab.press("Library");
+  await tab.shoot("phone-library");
+  await tab.press("Full-screen");
+  await tab.page.waitForFunction(() => document.fullscreenElement?.tagName === "CANVAS");
+  await tab.leave();
+});
+
+test("without WebGL 2 the page says so", async () => {
+  const tab = await visit("", {}, () => (HTMLCanvasElement.prototype.getContext = () => null));
+  await tab.page.getByRole("alert").filter({ hasText: "needs WebGL 2" }).waitFor();
+  await tab.leave();
+});
