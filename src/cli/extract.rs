@@ -2,21 +2,32 @@
 
 use std::path::PathBuf;
 
+use super::options::open_game;
 use super::{Exit, note, warn};
 use crate::Result;
 use crate::tools::export::extract::{ExtractOptions, PictureForm, VideoKind, extract};
+use crate::tools::guard::Guard;
 use crate::tools::media::{Base, Collection, Colouring};
+use crate::tools::{build, counted};
+
+const OF_MEDIA: [&str; 4] = ["palette", "base", "kind", "name"];
 
 #[derive(clap::Args)]
 pub(super) struct ExtractArgs {
     /// A TFX game, a Battle Isle or History Line folder, or one file of any of them
     input: PathBuf,
-    /// The folder to write to
+    /// The folder to write to, or with --po the file
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
     /// A second place to look for the game's files
     #[arg(long, value_name = "PATH")]
     disc: Option<PathBuf>,
+    /// Write a source folder, to change and then build with --base
+    #[arg(long, group = "form", conflicts_with_all = OF_MEDIA)]
+    project: bool,
+    /// Write all captions and briefings as one gettext file: LANGUAGE.po, or a template NAME.pot
+    #[arg(long, group = "form", conflicts_with_all = OF_MEDIA)]
+    po: bool,
     /// Write every frame, sprite and library entry as a PNG of its own, not in an atlas
     #[arg(long, group = "form")]
     frames: bool,
@@ -41,6 +52,9 @@ pub(super) struct ExtractArgs {
 }
 
 pub(super) fn run(args: ExtractArgs) -> Result<Exit> {
+    if args.project || args.po {
+        return write_sources(&args);
+    }
     let collection = Collection::open(&args.input, args.disc.as_deref())?;
     collection.warnings().iter().for_each(warn);
     let items =
@@ -62,5 +76,17 @@ pub(super) fn run(args: ExtractArgs) -> Result<Exit> {
         );
     }
     note(format!("wrote {} files to {}", report.files, args.output.display()));
+    Ok(Exit::Success)
+}
+
+fn write_sources(args: &ExtractArgs) -> Result<Exit> {
+    let game = open_game(&args.input, args.disc.as_deref())?;
+    Guard::default().game(&game).check([&args.output])?;
+    let ((count, warnings), noun) = match args.po {
+        true => (build::write_po(&game, &args.output)?, "text"),
+        false => (super::with_bar(|bar| build::write_project(&game, &args.output, bar))?, "file"),
+    };
+    warnings.iter().for_each(warn);
+    note(format!("wrote {} to {}", counted(count, noun), args.output.display()));
     Ok(Exit::Success)
 }

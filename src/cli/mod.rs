@@ -64,7 +64,7 @@ enum CliCommand {
     Dump(dump::DumpArgs),
     /// Compile script text, pictures and tunes into a game folder
     Build(build::BuildArgs),
-    /// Show how two graphs differ
+    /// Show how two games, or two graphs, differ
     Diff(diff::DiffArgs),
     /// Print shell completions or the man page
     Shell(shell::ShellArgs),

@@ -28,6 +28,7 @@ mod palette;
 pub(crate) mod picture;
 pub mod pilot;
 pub mod png;
+pub(crate) mod po;
 #[cfg(test)]
 mod public_discs;
 pub mod ra;

@@ -48,9 +48,7 @@ impl Png {
             decoder.set_transformations(Transformations::ALPHA | Transformations::STRIP_16);
         }
         let mut reader = decoder.read_info().map_err(damaged)?;
-        let mut samples = vec![0; reader.output_buffer_size().unwrap_or_default()];
-        let frame = reader.next_frame(&mut samples).map_err(damaged)?;
-        samples.truncate(frame.buffer_size());
+        let (samples, frame) = first_frame(&mut reader)?;
         let (pixels, colours) = if indexed {
             (unpack(&samples, &frame), stored_colours(reader.info()))
         } else {
@@ -64,6 +62,23 @@ impl Png {
             indexed,
         })
     }
+}
+
+/// Each pixel of a PNG file with any number of colours. The caller has checked its size.
+pub(crate) fn true_colours(bytes: &[u8]) -> Result<Vec<Colour>, FormatError> {
+    let mut decoder = png::Decoder::new(Cursor::new(bytes));
+    decoder.set_transformations(Transformations::ALPHA | Transformations::STRIP_16);
+    let (samples, frame) = first_frame(&mut decoder.read_info().map_err(damaged)?)?;
+    Ok(colours_of(&samples, frame.color_type).collect())
+}
+
+fn first_frame(
+    reader: &mut png::Reader<Cursor<&[u8]>>,
+) -> Result<(Vec<u8>, png::OutputInfo), FormatError> {
+    let mut samples = vec![0; reader.output_buffer_size().unwrap_or_default()];
+    let frame = reader.next_frame(&mut samples).map_err(damaged)?;
+    samples.truncate(frame.buffer_size());
+    Ok((samples, frame))
 }
 
 /// Writes an indexed PNG file of `width` × `height` pixels, with the indices unchanged.
@@ -124,13 +139,18 @@ fn stored_colours(info: &png::Info) -> Vec<Colour> {
     colours.map(|(index, &colour)| (colour, alphas.get(index) == Some(&0))).collect()
 }
 
-/// Turns samples of grey or true colour, with alpha, into indices and their colours.
-fn number_colours(samples: &[u8], kind: ColorType) -> Result<(Vec<u8>, Vec<Colour>), FormatError> {
-    let pixels = samples.chunks_exact(kind.samples()).map(|pixel| match *pixel {
+/// The pixels in samples of grey or true colour, with alpha.
+fn colours_of(samples: &[u8], kind: ColorType) -> impl Iterator<Item = Colour> + Clone {
+    samples.chunks_exact(kind.samples()).map(|pixel| match *pixel {
         [_, 0] | [_, _, _, 0] => ([0; 3], true),
         [red, green, blue, ..] => ([red, green, blue], false),
         _ => ([pixel[0]; 3], false),
-    });
+    })
+}
+
+/// Turns those into indices and their colours.
+fn number_colours(samples: &[u8], kind: ColorType) -> Result<(Vec<u8>, Vec<Colour>), FormatError> {
+    let pixels = colours_of(samples, kind);
     let mut distinct = BTreeSet::new();
     for pixel in pixels.clone() {
         if distinct.insert(pixel) && distinct.len() > 256 {

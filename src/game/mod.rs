@@ -12,12 +12,14 @@ pub(crate) mod source;
 pub(crate) mod substitute;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use crate::formats::{Archive, Typeface};
 use crate::{Error, Result};
 use cache::Cache;
 use installation::Installation;
+pub(crate) use installation::LANGUAGE_LIST;
 pub(crate) use names::{briefing_of, menu_file, program_file, program_name, resource_of};
 pub(crate) use resources::MOST_REDIRECTIONS;
 use source::{Blob, Source};
@@ -37,10 +39,27 @@ struct GameData {
     /// With the reason, if they are the substitutes.
     fonts: OnceLock<(Typeface, Option<Error>)>,
     is_demo: bool,
+    recipe: Option<Recipe>,
     warnings: Vec<String>,
 }
 
+/// What a game was compiled from, so that it can be again.
+pub(crate) struct Recipe {
+    pub(crate) folder: PathBuf,
+    pub(crate) base: Option<Game>,
+    /// Stands for the state of the folder's files before they were read.
+    pub(crate) stamp: u64,
+}
+
 impl Game {
+    pub(crate) fn compiled(source: Source, recipe: Recipe) -> Result<Self> {
+        Ok(Self(Arc::new(GameData { recipe: Some(recipe), ..GameData::new(source)? })))
+    }
+
+    pub(crate) fn recipe(&self) -> Option<&Recipe> {
+        self.0.recipe.as_ref()
+    }
+
     pub(crate) fn new(source: Source) -> Result<Self> {
         GameData::new(source).map(|data| Self(Arc::new(data)))
     }
@@ -93,7 +112,16 @@ impl GameData {
         let installation =
             Installation::read(&source, archive.as_ref().map(|(_, index)| index), &mut warnings)?;
         let (cache, fonts) = Default::default();
-        Ok(Self { source, archive, installation, cache, fonts, is_demo: false, warnings })
+        Ok(Self {
+            source,
+            archive,
+            installation,
+            cache,
+            fonts,
+            is_demo: false,
+            recipe: None,
+            warnings,
+        })
     }
 }
 

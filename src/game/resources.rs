@@ -38,6 +38,11 @@ impl Game {
         entry.map(|entry| self.read_entry(entry, &format!("#{id}"))).transpose()
     }
 
+    /// The same by a name, or by an identifier as `#86b7b578`.
+    pub(crate) fn read_labelled(&self, label: &str) -> Result<Option<Vec<u8>>> {
+        ResourceId::from_text(label).map_or_else(|| self.read(label), |id| self.read_id(id))
+    }
+
     /// An entry's bytes as the archive stores them.
     pub(crate) fn read_stored(&self, entry: Entry) -> Result<Vec<u8>> {
         let (file, _) = self.0.archive.as_ref().ok_or_else(|| self.lacks("DID.DAT"))?;
@@ -60,11 +65,7 @@ impl Game {
         weigh: fn(&T, &[u8]) -> usize,
     ) -> Loaded<T> {
         self.0.cache.get(name, || {
-            let bytes = match ResourceId::from_text(name) {
-                Some(id) => self.read_id(id)?,
-                None => self.read(name)?,
-            };
-            let Some(bytes) = bytes else { return Ok(None) };
+            let Some(bytes) = self.read_labelled(name)? else { return Ok(None) };
             let value = parse(&bytes).map_err(|cause| Error::format(name, cause))?;
             let weight = weigh(&value, &bytes);
             Ok(Some((value, weight)))

@@ -22,6 +22,7 @@ pub(crate) mod progress;
 pub(crate) mod soundfont;
 mod table;
 pub(crate) mod text_file;
+pub(crate) mod watch;
 
 /// A number with a noun that agrees: `1 scene`, `2 scenes`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {

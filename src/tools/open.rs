@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::build::{self, Missing};
-use crate::game::DEMO;
 use crate::game::source::Source;
+use crate::game::{DEMO, Recipe};
 use crate::{Game, Result};
 
 impl Game {
@@ -17,10 +17,16 @@ impl Game {
         if !build::is_project(path) {
             return Self::new(Source::open(path, disc)?);
         }
-        let base = disc.map(|base| Self::open(base, None)).transpose()?;
+        Self::compile(path, disc.map(|base| Self::open(base, None)).transpose()?)
+    }
+
+    /// Builds a folder of sources in memory.
+    pub(super) fn compile(path: &Path, base: Option<Self>) -> Result<Self> {
+        let stamp = build::stamp(path);
         let built = build::compile_in_place(path, base.as_ref(), Missing::Warn, &mut Vec::new())?;
         let source = Source::from_files(&path.display().to_string(), built.files);
-        Self::new(source.compiled_from(path, base.as_ref().map(Self::source), built.warnings))
+        let source = source.compiled_from(path, base.as_ref().map(Self::source), built.warnings);
+        Self::compiled(source, Recipe { folder: path.into(), base, stamp })
     }
 }
 

@@ -16,6 +16,7 @@ mod overlay;
 pub(crate) mod picture;
 pub(crate) mod platform;
 pub(crate) mod preferences;
+mod reload;
 mod setting_list;
 pub(crate) mod task;
 #[cfg(test)]

@@ -48,9 +48,17 @@ pub(crate) trait Platform {
         None
     }
 
+    /// Builds a game again whenever its sources are saved, if it has any and they can be watched.
+    fn watch(&self, _game: &Game) -> Option<Rebuilds> {
+        None
+    }
+
     /// Repeats a warning outside the window.
     fn warn(&self, text: &str);
 }
+
+/// Gives the latest build once, if there has been one since the last call.
+pub(crate) type Rebuilds = Box<dyn FnMut() -> Option<Result<Game>>>;
 
 pub(crate) enum PathKind {
     File,

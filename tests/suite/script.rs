@@ -3,6 +3,9 @@
 mod diff;
 pub mod graphs;
 mod mistakes;
+mod pictures;
+mod project;
+mod translation;
 
 use std::collections::BTreeSet;
 use std::fs;

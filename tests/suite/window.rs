@@ -1,6 +1,8 @@
 //! The real window under Xvfb, driven by key presses and checked by screenshots.
 #![cfg(all(feature = "player", target_os = "linux"))]
 
+mod translating;
+
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};

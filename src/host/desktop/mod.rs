@@ -1,6 +1,7 @@
 //! What only a desktop has: an event loop of our own, threads, signals and a screensaver.
 
 mod journal;
+mod rebuilding;
 mod session_thread;
 
 use std::cell::Cell;
@@ -16,7 +17,9 @@ use super::gamepad;
 pub(crate) use super::midi::{close_ports, port_names};
 pub(crate) use super::window::WindowPlan;
 use super::window::{Startup, WindowHost, WindowSignal};
-use crate::ui::platform::{AudioOptions, PathKind, Platform, PlayRequest, Player, PlayingTune};
+use crate::ui::platform::{
+    AudioOptions, PathKind, Platform, PlayRequest, Player, PlayingTune, Rebuilds,
+};
 use crate::ui::preferences::{KeptText, kept_file};
 use crate::ui::task::Task;
 use crate::ui::{App, Launch};
@@ -120,6 +123,10 @@ impl Platform for Desktop {
 
     fn midi_ports(&self) -> Option<Vec<String>> {
         Some(port_names().unwrap_or_default())
+    }
+
+    fn watch(&self, game: &Game) -> Option<Rebuilds> {
+        rebuilding::start(game, || _ = signal(WindowSignal::Redraw(Default::default())))
     }
 
     fn warn(&self, text: &str) {

@@ -1,11 +1,12 @@
 //! The game that sources are laid over, and what its graphs reveal of it.
 
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::files;
 use crate::Game;
+use crate::engine::machine::Locale;
 use crate::formats::Graph;
 use crate::formats::archive::{NameTables, ResourceId};
 use crate::formats::graph::Statement;
@@ -15,7 +16,8 @@ use crate::tools::catalogue::{self, Catalogue};
 
 pub(super) struct BaseGame<'a> {
     pub(super) game: &'a Game,
-    pub(super) graphs: Vec<Arc<Graph>>,
+    /// By their resources' names.
+    pub(super) graphs: BTreeMap<String, Arc<Graph>>,
     /// Its graphs and all that they ask for, which need not be there.
     pub(super) names: BTreeSet<String>,
     tables: NameTables,
@@ -29,14 +31,29 @@ pub(super) struct BaseGame<'a> {
 impl<'a> BaseGame<'a> {
     pub(super) fn new(game: &'a Game) -> Self {
         let programs = catalogue::programs(game);
-        let graphs: Vec<_> = programs.iter().filter_map(|name| game.graph(name).ok()).collect();
+        let label =
+            |name: &String| if name.starts_with('#') { name.clone() } else { program_file(name) };
+        let graphs: BTreeMap<_, _> =
+            programs.iter().filter_map(|it| Some((label(it), game.graph(it).ok()?))).collect();
+        let languages = Locale::all_of(game);
         let named =
             programs.iter().filter(|name| !name.starts_with('#')).map(|name| program_file(name));
-        let names: BTreeSet<_> =
-            named.chain(graphs.iter().flat_map(|graph| resources_of(graph))).collect();
+        let names: BTreeSet<_> = named
+            .chain(graphs.values().flat_map(|graph| resources_of(graph, &languages)))
+            .collect();
         let tables = tables(Some(game));
         let loose = game.source().file_names().into_iter().map(|it| (tables.id(&it), it)).collect();
         Self { game, graphs, names, tables, loose, known: OnceCell::new() }
+    }
+
+    /// A resource by its name or its identifier, if it is there and sound.
+    pub(super) fn read(&self, name: &str) -> Option<Vec<u8>> {
+        self.game.read_labelled(name).ok().flatten()
+    }
+
+    /// Whether a new resource of this name would take the place of nothing.
+    pub(super) fn has_room_for(&self, name: &str) -> bool {
+        matches!(self.game.read(name), Ok(None)) && self.rival(name).is_none()
     }
 
     /// Whether it has a resource of this name, be it damaged.
@@ -73,9 +90,14 @@ impl<'a> BaseGame<'a> {
         );
         Some(match Kind::from_name(name) {
             Some(meant) if is_sure && meant != found => Rival::Other(format!("the base's {found}")),
-            _ => Rival::Nameless(bytes),
+            _ => Rival::Nameless,
         })
     }
+}
+
+/// The identifier of a name, or of `#86b7b578`.
+pub(super) fn id(tables: &NameTables, name: &str) -> ResourceId {
+    ResourceId::from_text(name).unwrap_or_else(|| tables.id(name))
 }
 
 /// The base's tables, since its entries are known only by their hashes.
@@ -87,9 +109,10 @@ pub(super) fn tables(base: Option<&Game>) -> NameTables {
 }
 
 /// The names, in lower case, of the resources that a graph asks for.
-fn resources_of(graph: &Graph) -> impl Iterator<Item = String> {
+fn resources_of(graph: &Graph, languages: &[Locale]) -> impl Iterator<Item = String> {
     graph.statements().flat_map(|(_, Statement { op, .. })| {
-        let briefings = briefing_of(op).into_iter().flat_map(|file| files::translations(&file));
+        let briefings =
+            briefing_of(op).into_iter().flat_map(|file| files::translations(&file, languages));
         briefings.chain(resource_of(op).map(|name| name.to_ascii_lowercase()))
     })
 }
@@ -98,8 +121,8 @@ fn resources_of(graph: &Graph) -> impl Iterator<Item = String> {
 pub(super) enum Rival {
     /// It is certainly another one, as described.
     Other(String),
-    /// Nothing tells whether it has the same name. This is its content.
-    Nameless(Vec<u8>),
+    /// Nothing tells whether it has the same name.
+    Nameless,
 }
 
 impl Rival {

@@ -1,17 +1,69 @@
 //! Warns of captions that the original could not hold, that do not fit the screen, or that
 //! would not show as they are written.
 
+use std::collections::HashSet;
+
+use super::compiled::{Resources, ScriptFile, TextOrigin};
 use super::lettering::{self, LineFault};
-use super::resources::{Resources, ScriptFile};
+use super::translation::{briefing_name, captions, follow};
 use crate::Game;
 use crate::engine::machine::{CaptionLayout, Locale, Variables, Warnings};
 use crate::formats::font::Style;
 use crate::formats::graph::{Caption, Op, Scene};
 use crate::formats::png::by_brightness;
-use crate::formats::script::{Mistake, StatementOrigin};
+use crate::formats::script::{Mistake, StatementOrigin, TextSpan};
 
-/// `game` is the one that was built from the script.
-pub(super) fn check(
+/// `game` is the one that was built from the resources.
+pub(super) fn check(resources: &Resources, game: &Game, variables: &Variables) -> Vec<String> {
+    let in_scripts =
+        resources.scripts.iter().flat_map(|it| check_script(it, resources, game, variables));
+    in_scripts.chain(check_texts(resources, game, variables)).collect()
+}
+
+/// The briefing that a caption ends up showing in a language, if the sources have a new one.
+fn origin_of<'a>(
+    caption: &Caption,
+    language: Locale,
+    resources: &'a Resources,
+    game: &Game,
+) -> Option<&'a TextOrigin> {
+    let (file, _) = follow(caption, language, &|name| game.read(name).ok().flatten())?;
+    let name = briefing_name(language, &file?);
+    resources.texts.get(&name).filter(|_| !resources.archived[&name].is_inherited)
+}
+
+/// Translations in PO files, and briefings that are shown by graphs which have no script here.
+fn check_texts(resources: &Resources, game: &Game, variables: &Variables) -> Vec<String> {
+    let mut found = Vec::new();
+    for (name, graph) in resources.graphs.iter().filter(|_| !resources.texts.is_empty()) {
+        let path = resources.archived.get(name).map(|it| &it.path);
+        let has_script = resources.scripts.iter().any(|it| Some(&it.path) == path);
+        for (_, caption) in captions(graph) {
+            for &language in &resources.languages {
+                let origin = origin_of(caption, language, resources, game);
+                let Some(origin) = origin.filter(|it| it.line.is_some() || !has_script) else {
+                    continue;
+                };
+                found.extend(faults_in(caption, language, game, variables).into_iter().map(
+                    |fault| {
+                        let span =
+                            TextSpan::of_line(&origin.text, origin.line.unwrap_or(fault.line));
+                        let subject = match origin.line {
+                            Some(_) => format!("line {} of this translation", fault.line + 1),
+                            None => "this line".into(),
+                        };
+                        fault.at(span, &subject).show(origin.path.display(), &origin.text)
+                    },
+                ));
+            }
+        }
+    }
+    let mut seen = HashSet::new();
+    found.retain(|shown| seen.insert(shown.clone()));
+    found
+}
+
+fn check_script(
     file: &ScriptFile,
     resources: &Resources,
     game: &Game,
@@ -22,7 +74,7 @@ pub(super) fn check(
         Op::Scene(Scene { caption: Some(caption), backdrop, .. }) => {
             let picture = backdrop.resource().map(|name| name.to_ascii_lowercase());
             let colours = picture.and_then(|name| resources.colours.get(&name));
-            let mut found = mistakes(caption, origin, game, variables);
+            let mut found = mistakes(caption, origin, resources, game, variables);
             found.extend(colours.and_then(|colours| past_palette(caption, origin, colours)));
             found
         }
@@ -51,20 +103,14 @@ fn past_palette(
 fn mistakes(
     caption: &Caption,
     origin: &StatementOrigin,
+    resources: &Resources,
     game: &Game,
     variables: &Variables,
 ) -> Vec<Mistake> {
-    let Some(font) = game.typeface().styles.get(usize::from(caption.style)) else {
+    if usize::from(caption.style) >= game.typeface().styles.len() {
         return vec![Mistake::new(origin.caption, "the font styles are 0 to 9")];
-    };
-    let faults = |language: Locale| {
-        let layout =
-            CaptionLayout::new(game, caption, language, variables, &mut Warnings::default());
-        let mut found = layout.map(|layout| faults(&layout, font)).unwrap_or_default();
-        let lines = game.caption_lines(caption, language.name(), |_| ());
-        found.extend(lettering::faults(&lines, caption.style.into(), game.typeface()));
-        found
-    };
+    }
+    let faults = |language| faults_in(caption, language, game, variables);
     let span = |line: usize| origin.text.get(line).copied().unwrap_or(origin.caption);
     let Some(file) = Caption::external_file(&caption.text) else {
         let faults = faults(Locale::default()).into_iter();
@@ -73,8 +119,11 @@ fn mistakes(
             .map(|(span, fault)| fault.at(span, "this line"))
             .collect();
     };
-    let has_file =
-        |language: &Locale| game.read(&format!("{language}\\{file}")).is_ok_and(|it| it.is_some());
+    // A PO file's faults are shown in that file.
+    let has_file = |language: &Locale| {
+        game.read(&briefing_name(*language, &file)).is_ok_and(|it| it.is_some())
+            && origin_of(caption, *language, resources, game).is_none_or(|it| it.line.is_none())
+    };
     let in_language = |language| {
         let place = format!("{language}/{file}");
         faults(language).into_iter().map(move |fault| {
@@ -83,6 +132,22 @@ fn mistakes(
         })
     };
     Locale::all_of(game).into_iter().filter(has_file).flat_map(in_language).collect()
+}
+
+fn faults_in(
+    caption: &Caption,
+    language: Locale,
+    game: &Game,
+    variables: &Variables,
+) -> Vec<LineFault> {
+    // Playback draws an unknown style as the first.
+    let styles = &game.typeface().styles;
+    let style = Some(usize::from(caption.style)).filter(|&it| it < styles.len()).unwrap_or(0);
+    let layout = CaptionLayout::new(game, caption, language, variables, &mut Warnings::default());
+    let mut found = layout.map(|layout| faults(&layout, &styles[style])).unwrap_or_default();
+    let lines = game.caption_lines(caption, language.name(), |_| ());
+    found.extend(lettering::faults(&lines, style, game.typeface()));
+    found
 }
 
 /// The first line, from 0, with each kind of fault.

@@ -1,11 +1,14 @@
 //! Finds the files of a source folder, and tells what each is for.
 
 use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::engine::machine::Language;
+use crate::engine::machine::{Language, Locale};
+use crate::formats::archive::ResourceId;
 use crate::formats::cp437;
+use crate::formats::kind::Kind;
 use crate::formats::ra::LARGEST_RESOURCE;
 use crate::formats::script;
 use crate::tools::ledger::{BUILD_NOTE, Maker};
@@ -41,8 +44,10 @@ pub(super) enum Role {
     Still(String),
     /// A frame of this animation, by its number.
     Frame(String, u64),
-    /// This resource, once it is in code page 437.
+    /// This resource, once it is in code page 437, if its folder turns out to be a language's.
     Briefing(String),
+    /// A PO file of this language.
+    Translation(String),
     /// This resource, as it is.
     Ready(String),
     /// This file beside the archive.
@@ -59,12 +64,40 @@ pub(super) fn homes() -> (Vec<String>, Vec<String>) {
     (folders, extensions.map(|extension| format!(".{extension}")).collect())
 }
 
-/// The resources of which any one will do for a briefing.
-pub(super) fn translations(file: &str) -> [String; 5] {
-    Language::ALL.map(|language| format!("{language}\\{file}").to_ascii_lowercase())
+/// The folder and the extension that a resource of some kind has, if it is one of the game's formats.
+pub(super) fn home_of(kind: Kind) -> Option<(&'static str, &'static str)> {
+    let is_of_kind = |home: &&(&str, &str)| Kind::from_name(&format!(".{}", home.0)) == Some(kind);
+    HOMES.iter().find(is_of_kind).map(|&(extension, folder)| (folder, extension))
 }
 
-/// Whether a folder has a script in it or just below it, and is not a game into which one was dumped.
+/// The identifier that a resource's name spells, as `anim\86b7b578.256` does.
+pub(super) fn identifier(name: &str) -> Option<ResourceId> {
+    let file = name.rsplit('\\').next().unwrap_or_default();
+    ResourceId::from_text(file.rsplit_once('.').map_or(file, |(stem, _)| stem))
+}
+
+/// The resources of which any one will do for a briefing.
+pub(super) fn translations(file: &str, languages: &[Locale]) -> Vec<String> {
+    languages.iter().map(|language| format!("{language}\\{file}").to_ascii_lowercase()).collect()
+}
+
+/// The files that building a source folder reads. One that cannot be listed has none.
+pub(crate) fn source_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let listed = list(folder).unwrap_or_default().into_iter();
+    listed.filter(|(role, _)| *role != Role::Unused).map(|(_, path)| path)
+}
+
+/// A number that changes when any source is saved, added or removed.
+pub(crate) fn stamp(folder: &Path) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for path in source_files(folder) {
+        let state = path.metadata().ok().map(|it| (it.len(), it.modified().ok()));
+        (path, state).hash(&mut hasher);
+    }
+    hasher.finish()
+}
+
+/// Whether a folder has a PO file in it, or a script in it or just below it, and is not a game into which one was dumped.
 pub(crate) fn is_project(folder: &Path) -> bool {
     let is_copy = |path: &Path| {
         let is_image = [".cue", ".iso"].iter().any(|ending| lower_name(path).ends_with(ending));
@@ -77,7 +110,10 @@ pub(crate) fn is_project(folder: &Path) -> bool {
     let mut paths = Vec::new();
     // A folder that cannot be searched is left for the search for a game to explain.
     let _ = walk(folder, 1, &mut paths);
-    paths.iter().take(MOST_SNIFFED).any(|path| matches!(role(path, folder), Role::Script(_)))
+    paths.iter().take(MOST_SNIFFED).any(|path| match role(path, folder) {
+        Role::Translation(_) => path.parent() == Some(folder),
+        role => matches!(role, Role::Script(_)),
+    })
 }
 
 /// The files of a source folder, in an order that does not depend on the file system.
@@ -100,8 +136,11 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
 
 /// A text with LF between its lines, however it was saved.
 pub(super) fn read_text(path: &Path) -> Result<String> {
-    let text = text_file::read(path, "a resource", LARGEST_RESOURCE as u64 >> 20)?;
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(with_line_feeds(&text_file::read(path, "a resource", LARGEST_RESOURCE as u64 >> 20)?))
+}
+
+pub(super) fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Whether a folder has an entry with one of these names, in any case.
@@ -153,8 +192,9 @@ fn leads_back(path: &Path, folder: &Path) -> bool {
 }
 
 /// Notes, and what editors and file managers leave behind.
-fn is_passed_over(name: &str) -> bool {
-    let endings = [".md", "~", ".bak", ".orig", "thumbs.db", "desktop.ini", "__macosx"];
+pub(super) fn is_passed_over(name: &str) -> bool {
+    let endings =
+        [".md", ".pot", ".mo", "~", ".bak", ".orig", "thumbs.db", "desktop.ini", "__macosx"];
     name.starts_with('.') || endings.iter().any(|ending| name.ends_with(ending))
 }
 
@@ -163,18 +203,30 @@ fn lower_name(path: &Path) -> String {
 }
 
 fn role(path: &Path, root: &Path) -> Role {
+    let says_script = || read_start(path, OPENING).is_ok_and(|start| script::has_signature(&start));
+    match role_by_name(path.strip_prefix(root).unwrap_or(path)) {
+        role @ (Role::Still(_) | Role::Frame(..) | Role::Script(_)) => role,
+        _ if says_script() => script_role(&lower_name(path)),
+        role => role,
+    }
+}
+
+/// What a file is for, by its path from the source folder, unless it says that it is a script.
+pub(super) fn role_by_name(path: &Path) -> Role {
     let name = lower_name(path);
     let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
-    let mut folders = path.strip_prefix(root).unwrap_or(path).ancestors().skip(1).map(lower_name);
+    let mut folders = path.ancestors().skip(1).map(lower_name);
     let [parent, grandparent] = [(); 2].map(|()| folders.next().unwrap_or_default());
-    let says_script = || read_start(path, OPENING).is_ok_and(|start| script::has_signature(&start));
     if extension == "png" {
         picture_role(stem, parent, &grandparent)
-    } else if extension == "script" || says_script() {
-        Role::Script(stem.strip_suffix(".par").unwrap_or(stem).into())
+    } else if extension == "script" {
+        script_role(&name)
+    } else if extension == "po" {
+        Role::Translation(stem.into())
     } else if let Some((_, home)) = HOMES.iter().find(|home| home.0 == extension) {
         Role::Ready(format!("{home}{name}"))
-    } else if parent.parse::<Language>().is_ok() {
+    } else if parent.parse::<Locale>().is_ok_and(|it| it.original().is_some() || extension == "txt")
+    {
         Role::Briefing(format!("{parent}\\{name}"))
     } else if LOOSE.contains(&name.as_str()) {
         Role::Loose(name.to_ascii_uppercase())
@@ -183,9 +235,16 @@ fn role(path: &Path, root: &Path) -> Role {
     }
 }
 
+fn script_role(name: &str) -> Role {
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    Role::Script(stem.strip_suffix(".par").unwrap_or(stem).into())
+}
+
 fn picture_role(stem: &str, parent: String, grandparent: &str) -> Role {
     let prefix = stem.trim_end_matches(|c: char| c.is_ascii_digit());
-    let is_frame = !parent.is_empty() && prefix.is_empty() || grandparent == "anim";
+    let is_among_stills = (grandparent, parent.as_str()) == ("iff", "raw");
+    let is_frame =
+        !parent.is_empty() && prefix.is_empty() && !is_among_stills || grandparent == "anim";
     match stem[prefix.len()..].parse() {
         Ok(number) if is_frame => Role::Frame(parent, number),
         _ => Role::Still(stem.into()),
@@ -207,6 +266,8 @@ mod tests {
             ("text/German/Brief1.txt", Role::Briefing("german\\brief1.txt".into())),
             ("choose.opt", Role::Ready("lev\\choose.opt".into())),
             ("tfx.bat", Role::Loose("TFX.BAT".into())),
+            ("iff/raw/12345678.png", Role::Still("12345678".into())),
+            ("po/Dutch.po", Role::Translation("dutch".into())),
             ("dawn.xcf", Role::Unused),
         ] {
             let root = Path::new("sources");

@@ -2,24 +2,31 @@
 
 mod base;
 mod captions;
+mod compiled;
 mod files;
 mod lettering;
 mod pack;
 mod pictures;
+mod project;
 mod references;
 mod resources;
 mod save;
+mod texts;
+mod translation;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-pub(crate) use files::is_project;
+pub(crate) use compiled::Missing;
+pub(crate) use files::{is_project, source_files, stamp};
+pub(crate) use project::write_project;
 pub(crate) use save::check_destination;
+pub(crate) use translation::write_po;
 
 use crate::formats::script::join_mistakes;
 use crate::{Error, Game, Result};
 use base::BaseGame;
-use resources::Resources;
+use compiled::BuildReport;
 
 /// A compiled game, in memory.
 #[derive(Debug)]
@@ -29,33 +36,6 @@ pub struct Built {
     pub files: BTreeMap<String, Vec<u8>>,
     /// What is doubtful in the sources, ready to show.
     pub warnings: Vec<String>,
-}
-
-/// What to make of a script that names a resource which the game lacks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Missing {
-    Refuse,
-    Warn,
-}
-
-/// All that is wrong with the sources, so that one run tells of everything.
-#[derive(Default)]
-struct BuildReport {
-    errors: Vec<String>,
-    warnings: Vec<String>,
-}
-
-impl BuildReport {
-    /// Notes an error, and lets the build go on without what failed.
-    fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.inspect_err(|error| self.errors.push(error.to_string())).ok()
-    }
-}
-
-/// The files that building a source folder reads. One that cannot be listed has none.
-pub(crate) fn source_files(folder: &Path) -> impl Iterator<Item = std::path::PathBuf> {
-    let listed = files::list(folder).unwrap_or_default().into_iter();
-    listed.filter(|(role, _)| *role != files::Role::Unused).map(|(_, path)| path)
 }
 
 /// Compiles a source folder into a game's files. The same sources always give the same bytes.
@@ -87,8 +67,8 @@ pub(super) fn compile_in_place(
     left_out: &mut Vec<String>,
 ) -> Result<Built> {
     let mut report = BuildReport::default();
-    let resources = Resources::compile(&files::list(folder)?, base, &mut report);
     let surveyed = base.map(BaseGame::new);
+    let resources = resources::compile(&files::list(folder)?, surveyed.as_ref(), &mut report);
     let variables = resources.variables(surveyed.as_ref());
     references::check(&resources, &variables, surveyed.as_ref(), missing, &mut report);
     pack::check_hashes(&resources, surveyed.as_ref(), &mut report);
@@ -98,16 +78,12 @@ pub(super) fn compile_in_place(
     if resources.graph_names().next().is_none() && base.is_none() {
         return Err(Error::missing(folder.display(), "there is no script in this folder")
             .with_hint(
-                "a script is named NAME.script, or begins with the line `retrace script 1`",
+                "a script is named NAME.script, or begins with the line `retrace script 1`; \
+                 changes to a game need that game, with --base to build or --disc to play",
             ));
     }
     let files = pack::files(&resources, base, left_out)?;
     let game = Game::from_files(&folder.display().to_string(), files.clone())?;
-    report.warnings.extend(
-        resources
-            .scripts
-            .iter()
-            .flat_map(|file| captions::check(file, &resources, &game, &variables)),
-    );
+    report.warnings.extend(captions::check(&resources, &game, &variables));
     Ok(Built { files, warnings: report.warnings })
 }

@@ -2,15 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::BuildReport;
-use super::base::{BaseGame, Rival, tables};
-use super::resources::Resources;
-use crate::formats::archive::{NameTables, ResourceId};
+use super::base::{BaseGame, Rival, id, tables};
+use super::compiled::{BuildReport, Resources};
+use crate::formats::archive::ResourceId;
 use crate::formats::graph::Op;
 use crate::formats::ra::LARGEST_RESOURCE;
 use crate::formats::{ArchiveWriter, config, cp437, ra};
-use crate::game::program_name;
 use crate::game::source::Source;
+use crate::game::{LANGUAGE_LIST, program_file, program_name};
 use crate::{Error, Game, Result};
 
 const ARCHIVE: &str = "DID.DAT";
@@ -18,10 +17,6 @@ const BATCH_FILE: &str = "TFX.BAT";
 /// The extensions of disc images and of CD audio, which stay where they are.
 const DISC_FILES: [&str; 9] = ["CUE", "BIN", "ISO", "IMG", "ZIP", "WAV", "FLAC", "OGG", "MP3"];
 const LARGEST_BASE: u64 = 512 << 20;
-
-fn id(tables: &NameTables, name: &str) -> ResourceId {
-    ResourceId::from_text(name).unwrap_or_else(|| tables.id(name))
-}
 
 /// Refuses a resource that would take the place of one with another name.
 pub(super) fn check_hashes(
@@ -35,11 +30,12 @@ pub(super) fn check_hashes(
         let id = id(&tables, name);
         let rival = match owners.insert(id, &resource.path) {
             Some(other) => Some(Rival::Other(other.display().to_string())),
+            None if resource.is_inherited => None,
             None => base.and_then(|base| base.rival(name)),
         };
         let (rival, hint) = match rival {
             Some(Rival::Other(rival)) => (rival, "rename it".into()),
-            Some(Rival::Nameless(bytes)) if bytes != resource.bytes => {
+            Some(Rival::Nameless) => {
                 let ending = resource.path.extension().map(|it| format!(".{}", it.display()));
                 let ending = ending.unwrap_or_default();
                 let hint = format!(
@@ -69,9 +65,12 @@ pub(super) fn files(
     };
     // The base's line is written anew, since it may point at an archive on the disc.
     let inherited = files.get(BATCH_FILE).and_then(|file| config::start_program(file));
-    if let Some(name) = inherited.as_deref().or_else(|| first_program(resources)) {
+    if let Some(name) = inherited.as_deref().or_else(|| first_program(resources, base)) {
         files.insert(BATCH_FILE.into(), cp437::encode_lossy(&format!("start {name}\r\n")));
     }
+    let added = resources.languages.iter().filter(|language| language.original().is_none());
+    let list = String::from_iter(added.map(|language| format!("{language}\r\n")));
+    files.extend((!list.is_empty()).then(|| (LANGUAGE_LIST.into(), list.into())));
     files.extend(resources.loose.iter().map(|(name, file)| (name.clone(), file.bytes.clone())));
     files.insert(ARCHIVE.into(), archive(resources, base)?);
     Ok(files)
@@ -88,7 +87,7 @@ fn archive(resources: &Resources, base: Option<&Game>) -> Result<Vec<u8>> {
             writer.insert_stored(entry.id, file.read_at(entry.offset.into(), entry.size as usize)?);
         }
     }
-    for (name, resource) in &resources.archived {
+    for (name, resource) in resources.changed() {
         match ResourceId::from_text(name) {
             Some(id) => writer.insert_stored(id, ra::pack(&resource.bytes)),
             None => writer.insert(name, &resource.bytes),
@@ -128,13 +127,15 @@ fn check_size(size: u64, source: &Source) -> Result<()> {
     }
 }
 
-/// The first graph that no script runs.
-fn first_program(resources: &Resources) -> Option<&str> {
+/// The first new graph that no script runs. To change one of the base's does not make it the start.
+fn first_program<'a>(resources: &'a Resources, base: Option<&Game>) -> Option<&'a str> {
     let statements = resources.scripts.iter().flat_map(|file| file.script.graph.statements());
     let run = statements.filter_map(|(_, statement)| match &statement.op {
         Op::Run(name) => Some(program_name(name)),
         _ => None,
     });
     let run: BTreeSet<_> = run.collect();
-    resources.graph_names().min_by_key(|&name| run.contains(name))
+    let is_new =
+        |name: &&str| base.is_none_or(|it| matches!(it.read(&program_file(name)), Ok(None)));
+    resources.graph_names().filter(is_new).min_by_key(|&name| run.contains(name))
 }

@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::base::BaseGame;
+use super::compiled::{BuildReport, CompiledResource, Missing, Resources, ScriptFile};
 use super::files::translations;
-use super::resources::{CompiledResource, Resources, ScriptFile};
-use super::{BuildReport, Missing};
 use crate::engine::machine::{Value, Variables};
 use crate::formats::graph::{Backdrop, Op};
 use crate::formats::kind::Kind;
@@ -40,7 +39,7 @@ pub(super) fn check(
 ) {
     let mut checker = Checker { resources, variables, base, missing, report };
     resources.scripts.iter().for_each(|file| checker.script(file));
-    let menus = resources.archived.iter().filter(|(name, _)| name.ends_with(".opt"));
+    let menus = resources.changed().filter(|(name, _)| name.ends_with(".opt"));
     menus.for_each(|(_, menu)| checker.menu(menu));
 }
 
@@ -53,7 +52,10 @@ impl Checker<'_> {
                     let shown = file.show(&self.unknown(&reference, span));
                     // Some copies of the game ask for pictures that they lack. That is not the editor's mistake.
                     let asked = |base: &BaseGame| {
-                        reference.candidates().iter().any(|it| base.names.contains(it))
+                        reference
+                            .candidates(self.resources)
+                            .iter()
+                            .any(|it| base.names.contains(it))
                     };
                     self.complain(shown, self.base.is_some_and(asked));
                 }
@@ -89,7 +91,7 @@ impl Checker<'_> {
     }
 
     fn exists(&self, reference: &NamedResource) -> bool {
-        reference.candidates().iter().any(|name| {
+        reference.candidates(self.resources).iter().any(|name| {
             self.resources.archived.contains_key(name)
                 || self.base.is_some_and(|base| base.holds(name))
         })
@@ -134,9 +136,9 @@ impl NamedResource {
     }
 
     /// The resources of which any one will do.
-    fn candidates(&self) -> Vec<String> {
+    fn candidates(&self, resources: &Resources) -> Vec<String> {
         match self.resource.strip_prefix(ANY_LANGUAGE) {
-            Some(file) => translations(file).into(),
+            Some(file) => translations(file, &resources.languages),
             None => vec![self.resource.clone()],
         }
     }

@@ -9,7 +9,8 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::changes::StatementChange;
 use super::terminal::merge;
-use super::{Diff, Side, StatementPair, Verdict, numbers};
+use super::{Diff, StatementPair, Verdict, numbers};
+use crate::Game;
 use crate::error::printable;
 use crate::formats::graph::{Op, Place};
 use crate::formats::{HEIGHT, WIDTH, png};
@@ -23,32 +24,47 @@ struct Gallery {
     rules: String,
 }
 
+/// `notes` are the differences outside any graph. Each graph of several has its name.
+pub(super) fn page(
+    [old, new]: [String; 2],
+    summary: &str,
+    notes: &[&str],
+    diffs: &[(Option<&str>, &Diff)],
+) -> String {
+    let mut gallery = Gallery::default();
+    let graphs = html! {
+        @for (name, diff) in diffs {
+            @if let Some(name) = name { h2 { (name) } p { (diff.summary()) } }
+            (diff.functions(&mut gallery))
+        }
+    };
+    let page = html! {
+        (DOCTYPE) html lang="en" {
+            meta charset="utf-8";
+            meta name="viewport" content="width=device-width";
+            title { (old) " and " (new) }
+            style { (PreEscaped(STYLE.replace('\r', ""))) (PreEscaped(gallery.rules)) }
+            header { h1 { (old) } h1 { (new) } }
+            p { (summary) }
+            @if !notes.is_empty() { ul { @for note in notes { li { (note) } } } }
+            (graphs)
+        }
+    };
+    printable(&page.0)
+}
+
 impl Diff<'_> {
-    pub(crate) fn to_html(&self) -> String {
-        let [old, new] = self.sides.map(short_title);
-        let mut gallery = Gallery::default();
-        let sections = html! {
+    fn functions(&self, gallery: &mut Gallery) -> Markup {
+        html! {
+            ul { @for note in &self.notes { li { (note) } } }
             @for section in &self.sections {
                 @let differs = self.differs(section);
                 details open[differs] {
                     summary { (self.heading(section)) @if !differs { " (same)" } }
-                    table { @for row in &section.rows { (self.row(row, &mut gallery)) } }
+                    table { @for row in &section.rows { (self.row(row, gallery)) } }
                 }
             }
-        };
-        let page = html! {
-            (DOCTYPE) html lang="en" {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width";
-                title { (old) " and " (new) }
-                style { (PreEscaped(STYLE.replace('\r', ""))) (PreEscaped(gallery.rules)) }
-                header { h1 { (old) } h1 { (new) } }
-                p { (self.summary()) }
-                ul { @for note in &self.notes { li { (note) } } }
-                (sections)
-            }
-        };
-        printable(&page.0)
+        }
     }
 
     fn row(&self, row: &StatementPair, gallery: &mut Gallery) -> Markup {
@@ -110,10 +126,10 @@ impl Diff<'_> {
 }
 
 /// A page gets passed on, so it does not tell in which folders the game lies.
-fn short_title(side: &Side) -> String {
-    let label = side.game.source().label();
+pub(super) fn short_title(game: &Game, title: &str) -> String {
+    let label = game.source().label();
     let name = Path::new(label).iter().next_back().unwrap_or_default();
-    side.title.replacen(label, &name.to_string_lossy(), 1)
+    title.replacen(label, &name.to_string_lossy(), 1)
 }
 
 /// One side's lines, with those marked that the other lacks.

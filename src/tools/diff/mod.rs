@@ -2,6 +2,7 @@
 
 mod align;
 mod changes;
+mod games;
 mod html;
 mod matching;
 mod side;
@@ -9,7 +10,8 @@ mod terminal;
 
 use std::collections::{BTreeSet, HashMap};
 
-pub(crate) use side::Side;
+pub(crate) use games::DiffRequest;
+use side::Side;
 
 use crate::formats::graph::{Op, Place};
 use align::Pair;

@@ -19,14 +19,7 @@ impl Diff<'_> {
             self.add_rows(section, &mut lines);
         }
         lines.push((Verdict::Same, format!("\n{}", self.summary())));
-        let paint =
-            |(verdict, text): (Verdict, String)| match ["", "33", "31", "32"][verdict as usize] {
-                colour if coloured && !colour.is_empty() => {
-                    format!("\x1b[{colour}m{}\x1b[0m\n", printable(&text))
-                }
-                _ => printable(&text) + "\n",
-            };
-        lines.into_iter().map(paint).collect()
+        paint(lines, coloured)
     }
 
     fn add_rows(&self, Section { rows, .. }: &Section, lines: &mut Vec<(Verdict, String)>) {
@@ -76,4 +69,16 @@ pub(super) fn merge([old, new]: &[Vec<String>; 2]) -> Vec<(Verdict, String)> {
         lines.extend(shared.map(|[at, _]| (Verdict::Same, old[at].clone())));
     }
     lines
+}
+
+/// Each line in the colour of its verdict, if colours are wanted.
+pub(super) fn paint(lines: impl IntoIterator<Item = (Verdict, String)>, coloured: bool) -> String {
+    let paint = |(verdict, text): (Verdict, String)| match ["", "33", "31", "32"][verdict as usize]
+    {
+        colour if coloured && !colour.is_empty() => {
+            format!("\x1b[{colour}m{}\x1b[0m\n", printable(&text))
+        }
+        _ => printable(&text) + "\n",
+    };
+    lines.into_iter().map(paint).collect()
 }

@@ -24,6 +24,7 @@ use super::overlay::{help, statistics};
 use super::picture::PictureOptions;
 use super::platform::{AudioOptions, Platform, PlayRequest, Purpose};
 use super::preferences::{GameLocation, PreferencesFile};
+use super::reload::Reloader;
 use super::viewer::{AtEnd, Layer, Viewer, title_of};
 use crate::engine::session::Notice;
 use crate::engine::timeline::Playback;
@@ -83,6 +84,8 @@ pub(crate) struct App {
     menu: Option<MenuState>,
     /// What the window was last told to call itself.
     title: String,
+    /// While a presentation plays.
+    reloader: Option<Reloader>,
     shows_help: bool,
     shows_statistics: bool,
     /// How the presentation that the window opened with went.
@@ -103,6 +106,7 @@ impl App {
             toasts: Toasts::default(),
             menu: None,
             title: String::new(),
+            reloader: None,
             shows_help: false,
             shows_statistics: false,
             outcome: Ok(()),
@@ -235,6 +239,7 @@ impl App {
             help::ui(ctx, self.screen_focus());
         }
         actions.into_iter().for_each(|action| self.act(action));
+        self.reloader.iter().for_each(|reloader| reloader.ui(ctx, space));
         self.toasts.ui(ctx, space);
         let title = self.viewer().map_or("retrace".into(), |it| format!("{} – retrace", it.title));
         if title != self.title {
@@ -262,6 +267,10 @@ impl App {
     }
 
     fn poll(&mut self, purpose: Purpose) {
+        if let Some(game) = self.reloader.as_mut().and_then(|it| it.poll(&*self.platform)) {
+            self.restart(Some(game));
+            self.tell("Reloaded");
+        }
         if let Some(trouble) = self.choices.preferences.trouble() {
             self.warn(trouble.into());
         }
@@ -324,6 +333,10 @@ impl App {
     }
 
     fn show(&mut self, screen: AppScreen) {
+        self.reloader = match &screen {
+            AppScreen::Viewer(viewer) => Some(Reloader::new(&*self.platform, &viewer.game)),
+            _ => None,
+        };
         self.ctx.memory_mut(|memory| memory.stop_text_input());
         self.ctx.request_repaint();
         self.menu.take_if(|_| !matches!(screen, AppScreen::Viewer(_)));

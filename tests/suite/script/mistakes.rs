@@ -57,7 +57,6 @@ fn a_bad_file_is_named_with_its_fault() {
     let menu = "backdrop none.lbm\ndisplay\n";
     for (name, content, words) in [
         ("small.png", &small[..], "its size is 2x1, and a picture must be 320x200"),
-        ("rich.png", &gradient, "more than 256 colours"),
         ("cut.png", &gradient[..60], "not a sound PNG"),
         ("overlong1.png", &halves([BLACK, RED], None), "too long"),
         ("english/b.txt", "one\n5 €".as_bytes(), "b.txt:2:3: code page 437"),

@@ -10,8 +10,8 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use manifest::{MANIFEST, Manifest};
-pub(crate) use names::unused_folder;
 use names::{Names, Stem};
+pub(crate) use names::{safe_name, unused_folder};
 use writer::ItemWriter;
 
 use crate::tools::ledger::{Batch, Maker};

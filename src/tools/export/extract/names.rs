@@ -129,7 +129,7 @@ pub(crate) fn unused_folder(parent: &Path, name: &str) -> PathBuf {
 }
 
 /// One part of a path, with `_` for whatever a file system or a shell would take badly.
-pub(super) fn safe_name(name: &str) -> String {
+pub(crate) fn safe_name(name: &str) -> String {
     let length = name.chars().count().min(LONGEST_PART);
     let keep = |(position, c): (usize, char)| match c {
         '.' | '-' | ' ' if position > 0 && position + 1 < length => c,
