@@ -2,6 +2,7 @@
 
 use crate::engine::machine::Retrace;
 use crate::engine::session::Order;
+use crate::tools::export::ShotSize;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Action {
@@ -21,7 +22,7 @@ pub(crate) enum Action {
     NextFilter,
     WholePixels,
     NextMotion,
-    Screenshot,
+    Screenshot(ShotSize),
     Library,
     Debugger,
     Statistics,

@@ -15,6 +15,7 @@ use crate::engine::machine::{Key as GameKey, Retrace};
 use crate::engine::session::{Heading, Order};
 use crate::engine::timeline::Direction::{Back, Forward};
 use crate::engine::timeline::Goal;
+use crate::tools::export::ShotSize;
 use Focus::*;
 
 /// What has the keys, and so decides their meaning.
@@ -177,7 +178,9 @@ static BINDINGS: LazyLock<Vec<Binding>> = LazyLock::new(|| {
             .on(&[Plain(Key::C)], Action::NextFilter)
             .on(&[Plain(Key::W)], Action::WholePixels)
             .on(&[Plain(Key::V)], Action::NextMotion),
-        line("Screenshot", VIEWER).on(&[Plain(Key::S)], Action::Screenshot),
+        line("Screenshot: at 4:3, original", VIEWER)
+            .on(&[Plain(Key::S)], Action::Screenshot(ShotSize::AsSeen))
+            .on(&[Shift(Key::S)], Action::Screenshot(ShotSize::Original)),
         line("Capture: view, next difference", VIEWER)
             .on(&[Plain(Key::D)], Action::NextComparisonView)
             .on(&[Plain(Key::N)], Action::NextDifference),

@@ -38,6 +38,11 @@ pub(crate) trait Platform {
         None
     }
 
+    /// Where the user keeps pictures, if anywhere.
+    fn pictures_folder(&self) -> Option<PathBuf> {
+        None
+    }
+
     /// The SoundFonts that are installed.
     fn soundfonts(&self) -> Vec<PathBuf> {
         Vec::new()

@@ -15,14 +15,14 @@ use super::overlay::card::QuestionCard;
 use super::overlay::seek_bar::{SeekBar, time_of_total};
 use super::overlay::{pause_sign, subtitles};
 use super::picture::{Motion, SubtitleMode};
-use super::platform::{Player, Purpose};
+use super::platform::{Platform, Player, Purpose};
 use crate::engine::machine::Settings;
 use crate::engine::session::{Activity, Arrival, Notice, Order, TimedFrame, View};
 use crate::engine::timeline::Goal;
 use crate::error::printable;
 use crate::formats::HEIGHT;
 use crate::game::{program_name, programs};
-use crate::tools::export;
+use crate::tools::export::{self, ShotSize};
 use crate::tools::guard::Guard;
 use crate::{Game, Result};
 
@@ -270,18 +270,23 @@ impl Viewer {
         }
     }
 
-    /// Saves the frame in the current folder, or in the home folder if that is a game's.
-    pub(super) fn screenshot(&self) -> Option<Result<PathBuf>> {
+    /// Saves the frame in the user's pictures folder, unless there is none or it is a game's.
+    pub(super) fn screenshot(
+        &self,
+        platform: &dyn Platform,
+        size: ShotSize,
+    ) -> Option<Result<PathBuf>> {
         let view = self.view()?;
         let TimedFrame { frame, retrace, .. } = &view.picture;
         let chapter = view.lanes.chapters.at(*retrace);
         let program = chapter.map_or("retrace", |(_, chapter)| &chapter.node.program);
         let name = format!("{program}-{retrace}");
-        let folder = Guard::default().game(&self.game).spare_folder();
-        Some(
-            folder
-                .and_then(|folder| export::screenshot(&folder, &name, frame.pixels(), frame.dac())),
-        )
+        let guard = Guard::default().game(&self.game);
+        let pictures = platform.pictures_folder().filter(|it| guard.check([it]).is_ok());
+        let folder = pictures.map_or_else(|| guard.spare_folder(), Ok);
+        Some(folder.and_then(|folder| {
+            export::screenshot(&folder, &name, frame.pixels(), frame.dac(), size)
+        }))
     }
 
     /// Stops playback, and tells whether the graph played without an error.

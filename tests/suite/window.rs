@@ -162,7 +162,7 @@ fn keys_drive_the_real_window_and_its_pixels_are_exact() {
 
     let mut player = desktop.play(&["game", "--record", "run.input", "--stats", "stats.json"]);
     // None of these may skip the scene.
-    desktop.press("shift ctrl alt Tab x Up m m 9 0 F10");
+    desktop.press("shift ctrl alt Tab Tab x Up m m 9 0 F10");
     for size in (300..900).step_by(20).map(|side| side.to_string()) {
         desktop.tool("xdotool", &["getactivewindow", "windowsize", &size, &size]).unwrap();
     }

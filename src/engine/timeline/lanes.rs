@@ -63,7 +63,7 @@ pub(crate) struct Chapter {
 }
 
 impl Chapter {
-    const LONGEST_TITLE: usize = 32;
+    const LONGEST_TITLE: usize = 80;
 
     fn of(machine: &Machine) -> Self {
         let flight = machine.flights().last().map(|number| format!("Mission {number}"));

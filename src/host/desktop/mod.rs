@@ -117,6 +117,10 @@ impl Platform for Desktop {
         kept_file(name)
     }
 
+    fn pictures_folder(&self) -> Option<PathBuf> {
+        dirs::picture_dir().or_else(|| Some(dirs::home_dir()?.join("Pictures")))
+    }
+
     fn soundfonts(&self) -> Vec<PathBuf> {
         crate::tools::soundfont::installed()
     }

@@ -28,5 +28,5 @@ pub(crate) use options::{ExportOptions, FilmPart, FrameShape, VideoOptions};
 pub(crate) use presentation::presentation;
 pub(crate) use recorder::{Sound, SoundRecorder};
 pub(crate) use sink::FilmLayout;
-pub(crate) use stills::screenshot;
+pub(crate) use stills::{ShotSize, screenshot};
 pub(crate) use tune::tune_wav;

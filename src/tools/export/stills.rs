@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io;
+use std::iter::repeat_n;
 use std::path::{Path, PathBuf};
 
 use super::sink::{FilmLayout, FrameColours, Sink};
@@ -9,18 +10,34 @@ use crate::Result;
 use crate::formats::{Palette, Pixels, WIDTH, png};
 use crate::tools::output::{self, cannot_write};
 
+/// The size at which a screenshot is saved. Either keeps the indices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ShotSize {
+    /// 1600 × 1200, the smallest at 4:3 in which all pixels are alike.
+    AsSeen,
+    Original,
+}
+
 /// Saves a frame in `folder` as `STEM.png`, or as `STEM-2.png` and so on if that is taken. Gives the file's path.
 pub(crate) fn screenshot(
     folder: &Path,
     stem: &str,
     pixels: &Pixels,
     palette: &Palette,
+    size: ShotSize,
 ) -> Result<PathBuf> {
+    let (wide, high) = if size == ShotSize::AsSeen { (5, 6) } else { (1, 1) };
+    let mut enlarged = Vec::new();
+    for row in pixels.chunks(WIDTH) {
+        let row: Vec<_> = row.iter().flat_map(|&index| repeat_n(index, wide)).collect();
+        enlarged.extend(row.repeat(high));
+    }
     let stem = stem.replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
+    // Unless it is there already, a failure shows in writing the file.
+    let _ = fs::create_dir(folder);
     let path = output::unused_name(folder, &stem, "png");
-    let bytes =
-        encode(WIDTH, pixels, &palette.rgb8()).map_err(|cause| cannot_write(&path, cause))?;
-    output::write(&path, &bytes)?;
+    let bytes = encode(wide * WIDTH, &enlarged, &palette.rgb8());
+    output::write(&path, &bytes.map_err(|cause| cannot_write(&path, cause))?)?;
     Ok(path)
 }
 
@@ -88,7 +105,14 @@ mod tests {
     fn a_screenshot_keeps_its_indices_and_never_replaces_another() {
         let folder = tempfile::tempdir().unwrap();
         let save = |index| {
-            screenshot(folder.path(), "../tfx:1", &[index; PIXELS], &Palette::BLACK).unwrap()
+            screenshot(
+                folder.path(),
+                "../tfx:1",
+                &[index; PIXELS],
+                &Palette::BLACK,
+                ShotSize::Original,
+            )
+            .unwrap()
         };
         let paths = [save(7), save(8)];
         assert_eq!(paths, ["---tfx-1.png", "---tfx-1-2.png"].map(|name| folder.path().join(name)));

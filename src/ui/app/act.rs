@@ -63,11 +63,13 @@ impl App {
                 self.choices.choose(|picture| &mut picture.whole_pixels, is_on);
                 self.tell(if is_on { "Whole pixels" } else { "Fill the window" });
             }
-            Action::Screenshot => match self.viewer().and_then(Viewer::screenshot) {
-                Some(Ok(path)) => self.tell(format!("Saved {}", path.display())),
-                Some(Err(error)) => self.complain(error.to_string()),
-                None => {}
-            },
+            Action::Screenshot(size) => {
+                match self.viewer().and_then(|it| it.screenshot(&*self.platform, size)) {
+                    Some(Ok(path)) => self.tell(format!("Saved {}", path.display())),
+                    Some(Err(error)) => self.complain(error.to_string()),
+                    None => {}
+                }
+            }
             Action::Library => self.show(AppScreen::Library),
             Action::Debugger => self.toggle_debugger(),
             Action::Statistics => self.shows_statistics ^= true,

@@ -3,6 +3,7 @@
 use egui::vec2;
 
 use super::*;
+use crate::formats::png::Png;
 
 #[test]
 fn a_gamepads_seek_shows_the_bar_with_the_total_and_the_chapter_for_a_moment() {
@@ -52,4 +53,27 @@ fn home_goes_from_a_card_to_the_start() {
     desk.press(Key::Home);
     let view = desk.view();
     assert!(view.activity == Activity::Playing && view.picture.retrace < Retrace(15));
+}
+
+#[test]
+fn screenshots_go_to_the_pictures_folder_at_4_to_3_or_with_shift_as_they_are() {
+    let request = PlayRequest::new(Game::demo().unwrap(), Settings::new("film"));
+    let mut desk = Desk::open(Opening::Play { request, debug: false, captures: None });
+    let home = tempfile::tempdir().unwrap();
+    desk.bench.2.set(home.path().join("Pictures")).unwrap();
+    desk.bench.handle(Order::PauseAt(Retrace(400)));
+    desk.wait(100);
+    desk.press(Key::S);
+    let (key, modifiers) = (Key::S, Modifiers::SHIFT);
+    let shifted = Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+    desk.app.event(shifted, desk.now);
+    let [seen, original] = ["film-400.png", "film-400-2.png"].map(|name| {
+        Png::parse(&std::fs::read(home.path().join("Pictures").join(name)).unwrap()).unwrap()
+    });
+    let frame = desk.view().picture.frame;
+    assert!(original.indexed && original.picture.pixels == frame.pixels());
+    assert_eq!((seen.picture.width, seen.picture.height), (1600, 1200));
+    assert_eq!(seen.colours, frame.dac().rgb8());
+    let source = |at: usize| frame.pixels()[at / 1600 / 6 * 320 + at % 1600 / 5];
+    assert!((0..).zip(seen.picture.pixels).all(|(at, index)| index == source(at)));
 }

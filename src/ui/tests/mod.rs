@@ -4,7 +4,7 @@ mod habits;
 mod menu;
 mod playback;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
@@ -29,9 +29,13 @@ use crate::{Game, Result, Session};
 const ON_THE_BAR: Pos2 = pos2(480.0, 660.0);
 
 /// A platform whose one session the test ticks itself. Its tunes never end, and its user picks the test game.
-/// It notes the audio options of each restart.
+/// It notes the audio options of each restart, and has the pictures folder that a test gives it.
 #[derive(Clone, Default)]
-pub(super) struct Workbench(Rc<RefCell<Option<Session>>>, Rc<RefCell<Vec<AudioOptions>>>);
+pub(super) struct Workbench(
+    Rc<RefCell<Option<Session>>>,
+    Rc<RefCell<Vec<AudioOptions>>>,
+    Rc<OnceCell<PathBuf>>,
+);
 
 impl Platform for Workbench {
     fn play(&self, request: PlayRequest, _: AudioOptions) -> Box<dyn Player> {
@@ -51,6 +55,10 @@ impl Platform for Workbench {
 
     fn pick(&self, _: PathKind, _: &str) -> Task<Option<PathBuf>> {
         Task::start(|| Ok(Some(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/game"))))
+    }
+
+    fn pictures_folder(&self) -> Option<PathBuf> {
+        self.2.get().cloned()
     }
 
     fn soundfonts(&self) -> Vec<PathBuf> {

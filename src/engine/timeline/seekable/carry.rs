@@ -37,9 +37,12 @@ impl Timeline {
     pub(crate) fn in_game(&self, game: &Game, device: MusicDevice) -> Result<Self> {
         let mut script = InputScript::clone(&self.script);
         script.entries.clear();
-        let mut again = Self { asking: self.asking, ..self.afresh(game, device, script)? };
+        let asking_from =
+            |from: Position| self.asking.map(|it| Asking { from: from.min(it.from), ..it });
+        let mut again = self.afresh(game, device, script)?;
+        again.asking = asking_from(Position::default());
         carry_over(self, &mut again)?;
-        Ok(again)
+        Ok(Self { asking: asking_from(again.machine().position()), ..again })
     }
 
     /// Whether the log has yet to apply any input but a change of language.
