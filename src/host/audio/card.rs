@@ -43,6 +43,13 @@ struct Errors {
     recent: AtomicBool,
 }
 
+impl Errors {
+    fn note(&self, kind: ErrorKind) {
+        let is_fatal = matches!(kind, ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated);
+        if is_fatal { &self.fatal } else { &self.recent }.store(true, Relaxed);
+    }
+}
+
 /// The card and the ring that leads to it, or why there is none.
 pub(super) type Opened = Result<(SoundCard, Inlet), String>;
 
@@ -57,11 +64,16 @@ impl SoundCard {
         receiver
     }
 
-    /// Whether it has gone for good, given the seconds for which it has asked for no sound.
+    /// Whether the system has ended the stream, as Windows does when the default device changes.
+    pub fn is_withdrawn(&self) -> bool {
+        self.errors.fatal.load(Relaxed)
+    }
+
+    /// Whether it has stopped without a word, given the seconds for which it has asked for no sound.
     pub fn is_lost(&self, idle: f64) -> bool {
         // When a sound server dies, the stream reports ordinary errors for ever, at full speed.
         let patience = if self.errors.recent.swap(false, Relaxed) { 0.5 } else { 4.0 };
-        self.errors.fatal.load(Relaxed) || idle > patience
+        idle > patience
     }
 }
 
@@ -98,12 +110,7 @@ fn start(errors: &Arc<Errors>) -> Result<(MixerDeviceSink, Inlet, u32, u32), Str
 fn open_sink(errors: &Arc<Errors>) -> Result<(MixerDeviceSink, u32), DeviceSinkError> {
     let open = |period| {
         let errors = errors.clone();
-        let on_error = move |error: cpal::Error| match error.kind() {
-            ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated => {
-                errors.fatal.store(true, Relaxed)
-            }
-            _ => errors.recent.store(true, Relaxed),
-        };
+        let on_error = move |error: cpal::Error| errors.note(error.kind());
         let builder = DeviceSinkBuilder::from_default_device()?.with_error_callback(on_error);
         Ok((builder.with_buffer_size(BufferSize::Fixed(period)).open_sink_or_fallback()?, period))
     };
@@ -173,17 +180,21 @@ impl rodio::Source for RingSource {
 mod tests {
     use super::*;
 
+    impl SoundCard {
+        /// A card with no device behind it, and the way to report that device's errors.
+        pub fn made_up(rate: u32, period: f64) -> (Self, impl Fn(ErrorKind)) {
+            let errors = Arc::<Errors>::default();
+            let card = Self { rate, period, errors: errors.clone(), _keep_open: mpsc::channel().0 };
+            (card, move |kind| errors.note(kind))
+        }
+    }
+
     #[test]
     fn errors_alone_do_not_lose_a_card_but_shorten_the_wait_for_it() {
-        let card = SoundCard {
-            rate: 48_000,
-            period: 0.01,
-            errors: Arc::default(),
-            _keep_open: mpsc::channel().0,
-        };
+        let (card, fail) = SoundCard::made_up(48_000, 0.01);
         assert_eq!([1.0, 5.0].map(|idle| card.is_lost(idle)), [false, true]);
         let after_an_error = |idle| {
-            card.errors.recent.store(true, Relaxed);
+            fail(ErrorKind::BackendError);
             card.is_lost(idle)
         };
         assert_eq!([0.1, 1.0].map(after_an_error), [false, true]);

@@ -1,4 +1,4 @@
-//! The mixer playing to the sound card, for as long as there is one.
+//! The mixer playing to the sound card, whenever there is one.
 
 use std::sync::mpsc::{Receiver, TryRecvError};
 use std::time::Duration;
@@ -12,9 +12,15 @@ use crate::engine::sound::{Command, Mixer, Music, StereoFrame};
 const MIX_RATE: f64 = Mixer::FM_RATE as f64;
 /// The period to expect of a card that is still opening.
 const USUAL_PERIOD: f64 = 0.011;
+/// The seconds of play between tries to find a card.
+const RETRY: f64 = 1.0;
+
+type CardOpener = Box<dyn FnMut() -> Receiver<Opened> + Send>;
 
 pub(super) struct Speakers {
+    /// It plays on with no card, so that one which turns up joins in at the right place.
     mixer: Mixer,
+    open_card: CardOpener,
     link: Link,
     /// The sound of one retrace; while the card is opening, also what came just before.
     frames: Vec<StereoFrame>,
@@ -30,18 +36,22 @@ pub(super) struct Speakers {
 enum Link {
     Opening(Receiver<Opened>),
     Open(SoundCard, Box<Feed>),
-    Gone,
+    /// No card, for so many seconds since the last try.
+    Gone(f64),
+    /// Another try, whose failure would be no news.
+    Retrying(Receiver<Opened>),
 }
 
 impl Speakers {
     pub fn open(mixer: Mixer) -> Self {
-        Self::new(mixer, SoundCard::open())
+        Self::new(mixer, Box::new(SoundCard::open))
     }
 
-    fn new(mixer: Mixer, card: Receiver<Opened>) -> Self {
+    fn new(mixer: Mixer, mut open_card: CardOpener) -> Self {
         Self {
             mixer,
-            link: Link::Opening(card),
+            link: Link::Opening(open_card()),
+            open_card,
             frames: Vec::with_capacity(Mixer::FM_RATE as usize / 8),
             step: 1.0 / 70.0,
             speed: 1.0,
@@ -71,9 +81,6 @@ impl Speakers {
     }
 
     fn render(&mut self, commands: &[Command], pit: u64, speed: f64) {
-        if matches!(self.link, Link::Gone) {
-            return;
-        }
         if std::mem::replace(&mut self.speed, speed) != speed {
             self.mixer.set_speed(speed);
             self.pause();
@@ -87,7 +94,11 @@ impl Speakers {
         let kept = match &mut self.link {
             Link::Open(_, feed) => {
                 feed.push(&self.frames, self.step, backlog as f64 / MIX_RATE);
-                self.underruns = feed.underruns;
+                self.underruns += std::mem::take(&mut feed.underruns);
+                0
+            }
+            Link::Gone(waited) => {
+                *waited += self.step;
                 0
             }
             // This much can still be heard in time, in place of the first margin of silence.
@@ -98,10 +109,8 @@ impl Speakers {
 
     pub fn restore(&mut self, music: &Music) {
         self.frames.clear();
-        match &mut self.link {
-            Link::Gone => return,
-            Link::Open(_, feed) => feed.flush(),
-            Link::Opening(_) => {}
+        if let Link::Open(_, feed) = &mut self.link {
+            feed.flush();
         }
         self.mixer.restore(music);
     }
@@ -122,7 +131,7 @@ impl Speakers {
 
     fn latency(&self) -> Duration {
         let (margin, period) = match &self.link {
-            Link::Gone => return Duration::ZERO,
+            Link::Gone(_) | Link::Retrying(_) => return Duration::ZERO,
             Link::Open(card, feed) => (feed.margin(), card.period),
             Link::Opening(_) => (FIRST_MARGIN + USUAL_PERIOD, USUAL_PERIOD),
         };
@@ -143,10 +152,17 @@ impl Speakers {
 
     fn check_link(&mut self) {
         match &self.link {
-            Link::Opening(card) => match card.try_recv() {
+            Link::Opening(card) | Link::Retrying(card) => match card.try_recv() {
                 Err(TryRecvError::Empty) => {}
                 answer => self.connect(answer.ok()),
             },
+            Link::Gone(waited) if *waited >= RETRY => {
+                self.link = Link::Retrying((self.open_card)())
+            }
+            // Another device has most likely taken its place, and then there is nothing to tell.
+            Link::Open(card, _) if card.is_withdrawn() => {
+                self.link = Link::Opening((self.open_card)());
+            }
             Link::Open(card, feed) if card.is_lost(feed.card_idle()) => {
                 self.give_up("the sound device went away".into());
             }
@@ -166,8 +182,9 @@ impl Speakers {
     }
 
     fn give_up(&mut self, fault: String) {
-        self.link = Link::Gone;
-        self.fault = Some(fault);
+        if !matches!(std::mem::replace(&mut self.link, Link::Gone(0.0)), Link::Retrying(_)) {
+            self.fault = Some(fault);
+        }
     }
 }
 
@@ -185,26 +202,4 @@ impl Drop for Speakers {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::engine::sound::Setup;
-
-    #[test]
-    fn no_card_is_one_notice_and_no_wait() {
-        let (answer, card) = std::sync::mpsc::channel();
-        let mixer = Mixer::without_disc(&Setup::default(), Mixer::FM_RATE).unwrap();
-        let mut speakers = Speakers::new(mixer, card);
-        assert_eq!(speakers.play(&[], 17_000, 1.0).warnings, []);
-
-        answer.send(Err("no sound device was found".into())).unwrap();
-        let warnings = speakers.play(&[], 34_000, 1.0).warnings;
-        assert_eq!(
-            warnings,
-            [ErrorKind::Io.error("no sound device was found; playing in silence")]
-        );
-        assert_eq!(
-            (speakers.play(&[], 51_000, 1.0), speakers.underruns()),
-            (Delivery::default(), 0)
-        );
-    }
-}
+mod tests;
