@@ -249,6 +249,26 @@ fn a_recording_outlives_the_connection_to_the_display() {
 }
 
 #[test]
+fn letter_keys_work_by_their_place_under_a_russian_layout() {
+    let Some(desktop) = Desktop::start().filter(|_| installed("setxkbmap")) else { return };
+    // The first made-up key would otherwise bring back the layout that the server started with.
+    desktop.press("shift");
+    desktop.tool("setxkbmap", &["ru"]).unwrap();
+    let mut player = desktop.play(&["demo", "--paused"]);
+    // By their codes, since xdotool would remap a key to type a Latin letter.
+    let (f, control_and_q) = ("41", "37+24");
+    desktop.press(f);
+    wait_for("full-screen", || {
+        let geometry = desktop.tool("xdotool", &["getactivewindow", "getwindowgeometry"]);
+        String::from_utf8_lossy(&geometry.unwrap_or_default()).contains("1600x1200")
+    });
+    let layout = desktop.tool("xkbcomp", &[&desktop.display, "-"]).unwrap();
+    assert!(String::from_utf8_lossy(&layout).contains("Cyrillic_shorti"));
+    desktop.press(control_and_q);
+    assert_eq!(exit_status(&mut player), Some(0));
+}
+
+#[test]
 fn with_no_display_playing_says_so_and_what_to_do() {
     Run::of(command().args(["play", "demo"])).fails_with(&["no display", "retrace export"]);
 }

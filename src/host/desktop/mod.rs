@@ -1,5 +1,6 @@
 //! What only a desktop has: an event loop of our own, threads, signals and a screensaver.
 
+mod closing;
 mod journal;
 mod rebuilding;
 mod session_thread;
@@ -62,10 +63,7 @@ impl Display {
         let desktop =
             Desktop { epoch, startup: Arc::clone(&startup), journal: journal.into(), warn };
         let app = App::new(&ctx, Rc::new(desktop), launch);
-        let mut host = WindowHost::new(app, ctx, plan, startup);
-        let ran = self.0.run_app(&mut host);
-        host.finish()?;
-        ran.map_err(|_| Error::refused("the connection to the display was lost"))
+        closing::run_to_the_end(self.0, WindowHost::new(app, ctx, plan, startup))
     }
 }
 

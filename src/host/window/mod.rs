@@ -2,6 +2,7 @@
 
 #[cfg_attr(target_family = "wasm", path = "../web/exchange.rs")]
 mod exchange;
+mod presence;
 mod scaler;
 #[cfg_attr(target_family = "wasm", path = "../web/screensaver.rs")]
 mod screensaver;
@@ -24,11 +25,9 @@ use crate::ui::App;
 use crate::ui::trigger::Trigger;
 use crate::{Error, Result};
 use exchange::Exchange;
+use presence::Presence;
 use screensaver::Awake;
 use surface::{Surface, UiPaint};
-
-/// A frame or two may fail while the window changes. This many in a row is a driver that has given up.
-const MOST_FAILED_FRAMES: u32 = 100;
 
 /// What other threads tell the window.
 #[derive(Debug)]
@@ -61,7 +60,7 @@ pub(super) struct WindowHost {
     plan: WindowPlan,
     open: Option<OpenWindow>,
     startup: Arc<OnceLock<Option<Startup>>>,
-    redraw_at: Option<Duration>,
+    presence: Presence,
     awake: Option<Awake>,
     error: Option<Error>,
 }
@@ -74,8 +73,6 @@ struct OpenWindow {
     viewport: ViewportInfo,
     window: Arc<Window>,
     graphics_start: Duration,
-    is_occluded: bool,
-    failed_frames: u32,
 }
 
 impl WindowHost {
@@ -86,7 +83,16 @@ impl WindowHost {
         plan: WindowPlan,
         startup: Arc<OnceLock<Option<Startup>>>,
     ) -> Self {
-        Self { app, ctx, plan, open: None, startup, redraw_at: None, awake: None, error: None }
+        Self {
+            app,
+            ctx,
+            plan,
+            open: None,
+            startup,
+            presence: Presence::default(),
+            awake: None,
+            error: None,
+        }
     }
 
     pub(super) fn finish(self) -> Result<()> {
@@ -134,8 +140,6 @@ impl WindowHost {
             ),
             exchange: Exchange::new(&window),
             viewport: ViewportInfo::default(),
-            is_occluded: false,
-            failed_frames: 0,
             surface,
             window,
         })
@@ -144,12 +148,12 @@ impl WindowHost {
     fn redraw(&mut self) {
         let Some(open) = &mut self.open else { return };
         let is_first = self.startup.get().is_none();
-        if self.app.is_closed() || (!is_first && open.is_hidden()) {
+        let (size, is_minimised) = (open.window.inner_size().into(), open.window.is_minimized());
+        if self.app.is_closed() || !(is_first || self.presence.is_visible(size, is_minimised)) {
             return;
         }
         let overlay = open.lay_out(&mut self.app, &self.ctx, self.plan.epoch.elapsed(), is_first);
         let start = Instant::now();
-        open.window.pre_present_notify();
         let drawn = open.surface.draw(self.app.layer(), &overlay, self.app.picture());
         #[cfg(not(target_family = "wasm"))]
         std::thread::sleep(self.plan.present_delay);
@@ -157,12 +161,16 @@ impl WindowHost {
         let graphics = open.graphics_start + start.elapsed();
         self.startup
             .get_or_init(|| Some(Startup { first_frame: self.plan.epoch.elapsed(), graphics }));
-        open.failed_frames = if drawn.is_ok() { 0 } else { open.failed_frames + 1 };
+        let may_go_on = self.presence.survives(drawn.is_ok());
         match drawn {
-            Err(error) if open.failed_frames >= MOST_FAILED_FRAMES => self.error = Some(error),
+            Err(error) if !may_go_on => self.error = Some(error),
             Err(_) => self.ctx.request_repaint_after(Duration::from_millis(50)),
             Ok(()) => {}
         }
+    }
+
+    fn request_redraw(&self) {
+        self.open.iter().for_each(|open| open.window.request_redraw());
     }
 
     fn hold_off_screensaver(&mut self) {
@@ -175,14 +183,6 @@ impl WindowHost {
 }
 
 impl OpenWindow {
-    /// Each system tells it in another way.
-    fn is_hidden(&self) -> bool {
-        let size = self.window.inner_size();
-        self.is_occluded
-            || size.width.min(size.height) == 0
-            || self.window.is_minimized() == Some(true)
-    }
-
     fn lay_out(&mut self, app: &mut App, ctx: &Context, now: Duration, is_first: bool) -> UiPaint {
         let Self { surface, egui, exchange, viewport, window, .. } = self;
         egui_winit::update_viewport_info(viewport, ctx, window, is_first);
@@ -218,11 +218,11 @@ impl ApplicationHandler<WindowSignal> for WindowHost {
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
+        self.presence.note(&event);
         match &event {
             WindowEvent::RedrawRequested => return self.redraw(),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => return self.app.quit(),
             &WindowEvent::Resized(size) => open.surface.resize(size.into()),
-            &WindowEvent::Occluded(is_occluded) => open.is_occluded = is_occluded,
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
                 if event.logical_key == NamedKey::MediaPlayPause
                     && event.state.is_pressed()
@@ -246,9 +246,15 @@ impl ApplicationHandler<WindowSignal> for WindowHost {
     fn user_event(&mut self, _: &ActiveEventLoop, signal: WindowSignal) {
         match signal {
             WindowSignal::Redraw(at) => {
-                self.redraw_at = Some(self.redraw_at.map_or(at, |it| it.min(at)))
+                if self.presence.want_frame(at, self.plan.epoch.elapsed()) {
+                    self.request_redraw();
+                }
             }
-            WindowSignal::Pad(PadEvent::Pressed(button)) => self.app.trigger(Trigger::Pad(button)),
+            WindowSignal::Pad(PadEvent::Pressed(button)) => {
+                if self.presence.heeds_gamepads() {
+                    self.app.trigger(Trigger::Pad(button));
+                }
+            }
             WindowSignal::Pad(PadEvent::Plugged(text)) => self.app.tell(text),
             WindowSignal::Quit => self.app.quit(),
         }
@@ -260,11 +266,10 @@ impl ApplicationHandler<WindowSignal> for WindowHost {
             return event_loop.exit();
         }
         self.hold_off_screensaver();
-        let is_due = self.redraw_at.take_if(|at| *at <= self.plan.epoch.elapsed()).is_some();
-        if let Some(open) = self.open.as_ref().filter(|_| is_due) {
-            open.window.request_redraw();
+        if self.presence.take_due_frame(self.plan.epoch.elapsed()) {
+            self.request_redraw();
         }
-        let deadline = self.redraw_at.and_then(|at| self.plan.epoch.checked_add(at));
+        let deadline = self.presence.next_frame().and_then(|at| self.plan.epoch.checked_add(at));
         event_loop.set_control_flow(deadline.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 

@@ -21,6 +21,7 @@ pub(super) struct UiPaint {
 
 pub(super) struct Surface {
     pixels: Pixels<'static>,
+    window: Arc<Window>,
     scaler: Scaler,
     overlay: egui_wgpu::Renderer,
     /// From the last resize. In the middle of another, the window's own size differs and wgpu would panic.
@@ -33,7 +34,7 @@ pub(super) struct Surface {
 impl Surface {
     pub(super) fn new(window: Arc<Window>, filter: Filter) -> Result<Self> {
         let size = [window.inner_size().width.max(1), window.inner_size().height.max(1)];
-        let texture = SurfaceTexture::new(size[0], size[1], window);
+        let texture = SurfaceTexture::new(size[0], size[1], window.clone());
         let pixels = open_pixels(texture).map_err(|cause| {
             ErrorKind::Io.error(format!("no graphics adapter can draw in the window: {cause}")).with_hint(
                 "install a Vulkan or OpenGL driver (on Debian and Ubuntu, mesa-vulkan-drivers), \
@@ -54,6 +55,7 @@ impl Surface {
         Ok(Self {
             scaler: Scaler::new(&pixels, filter),
             pixels,
+            window,
             overlay,
             size,
             is_synced: true,
@@ -100,6 +102,9 @@ impl Surface {
                 self.scaler.draw(queue, &mut pass, area);
             }
             self.overlay.render(&mut pass, &overlay.shapes, &screen);
+            // Wayland now holds back redraws until this frame is shown, so that a hidden window never blocks
+            // in vsync. Said of a frame that then failed, it would hold them back for ever.
+            self.window.pre_present_notify();
             Ok(())
         });
         overlay.textures.free.iter().for_each(|id| self.overlay.free_texture(id));
