@@ -85,11 +85,15 @@ fn hold_open(result: &Sender<Opened>) {
     let _complaints = alsa::Output::local_error_handler();
 
     let errors = Arc::<Errors>::default();
-    let (_sink, inlet, rate, period) = match start(&errors) {
+    let (sink, inlet, rate, period) = match start(&errors) {
         Ok(started) => started,
         Err(fault) => return drop(result.send(Err(fault))),
     };
-    wait_until_steady(&inlet, period);
+    let measured = super::period::wait_until_steady(&inlet);
+    let period = match sink.config().buffer_size() {
+        BufferSize::Fixed(frames) => *frames,
+        BufferSize::Default => measured.unwrap_or(period),
+    };
 
     let (keep_open, closed) = mpsc::channel();
     let period = f64::from(period) / f64::from(rate);
@@ -108,22 +112,19 @@ fn start(errors: &Arc<Errors>) -> Result<(MixerDeviceSink, Inlet, u32, u32), Str
 }
 
 fn open_sink(errors: &Arc<Errors>) -> Result<(MixerDeviceSink, u32), DeviceSinkError> {
-    let open = |period| {
-        let errors = errors.clone();
-        let on_error = move |error: cpal::Error| errors.note(error.kind());
-        let builder = DeviceSinkBuilder::from_default_device()?.with_error_callback(on_error);
-        Ok((builder.with_buffer_size(BufferSize::Fixed(period)).open_sink_or_fallback()?, period))
+    let errors = errors.clone();
+    let on_error = move |error: cpal::Error| errors.note(error.kind());
+    let ask_for = |period| {
+        let builder = DeviceSinkBuilder::from_default_device()?;
+        Ok(builder
+            .with_error_callback(on_error.clone())
+            .with_buffer_size(BufferSize::Fixed(period)))
     };
-    open(PERIODS[0]).or_else(|_| open(PERIODS[1]))
-}
-
-/// A card first fills its own buffers in one gulp, and may then sleep while it wakes the hardware.
-fn wait_until_steady(inlet: &Inlet, period: u32) {
-    for _ in 0..1000 {
-        if inlet.asked() > 4 * u64::from(period) {
-            return;
-        }
-        std::thread::sleep(Duration::from_millis(3));
+    let [short, long] = PERIODS;
+    match ask_for(short)?.open_stream() {
+        Ok(sink) => Ok((sink, short)),
+        // The fallback is any format at all, with a period of the card's own choosing.
+        Err(_) => Ok((ask_for(long)?.open_sink_or_fallback()?, long)),
     }
 }
 

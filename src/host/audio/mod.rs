@@ -7,6 +7,8 @@ mod card;
 mod feed;
 #[cfg(target_family = "wasm")]
 mod page_tune;
+#[cfg(not(target_family = "wasm"))]
+mod period;
 mod ring;
 mod speakers;
 #[cfg(not(target_family = "wasm"))]
