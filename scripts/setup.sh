@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034 # The lists of packages are for the scripts that source this.
 # Shared by the other scripts: installs what is missing on Debian or Ubuntu, and puts Rust on the path.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -67,7 +67,7 @@ install_targets() {
     echo "Installing Rust $version for $* from conda-forge in $prefix" >&2
     [[ -d $prefix/conda-meta ]] && action=install
     for target in "$@"; do packages+=("rust-std-$target=$version"); done
-    micromamba "$action" --yes --quiet --prefix "$prefix" --channel conda-forge "rust=$version" "${packages[@]}" >&2
+    micromamba "$action" --yes --prefix "$prefix" --channel conda-forge "rust=$version" "${packages[@]}" >&2
     hash -r
     has_targets "$@"
 }

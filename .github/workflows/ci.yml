@@ -15,32 +15,41 @@ defaults:
     shell: bash
 
 jobs:
+  check:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: .ci/run
+
   build:
     strategy:
       fail-fast: false
       matrix:
         include:
-          # An old Ubuntu, since the program needs the C library that it was built with, or a later one.
-          - { os: ubuntu-22.04, platform: linux-x86_64, program: retrace }
-          - { os: windows-latest, platform: windows-x86_64, program: retrace.exe }
+          # An old system in a container, since the program needs the C library that it was built with, or a later one.
+          - { os: ubuntu-latest, container: "ubuntu:22.04", platform: linux-x86_64, program: retrace }
+          - { os: windows-latest, platform: windows-x86_64, program: retrace.exe, features: launcher }
           - { os: macos-latest, platform: macos-arm64, program: retrace }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 60
     steps:
-      - run: git config --global core.autocrlf false
+      - if: runner.os == 'Windows'
+        run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt && rustup default 1.95
       - if: runner.os == 'Linux'
         run: |
-          sudo apt-get update
-          sudo apt-get install -y pkg-config libasound2-dev libudev-dev ffmpeg timgm6mb-soundfont \
-            xvfb xauth openbox xdotool x11-utils imagemagick libxkbcommon-x11-0 libvulkan1 mesa-vulkan-drivers
-          cargo fmt --check
-          cargo clippy --locked --all-targets -- -D warnings
-          cargo check --locked --no-default-features
-      # Under CI=true a skipped test fails, and only Linux has the programs that some tests drive.
-      - run: CI=${{ runner.os == 'Linux' }} cargo test --locked
-      - run: cargo build --locked --release
+          source scripts/setup.sh
+          install_packages "${build_packages[@]}"
+          install_rust
+          echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
+      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      # Under CI=true a skipped test fails, and these systems lack the programs that some tests drive.
+      - if: runner.os != 'Linux'
+        run: CI=false cargo test --locked --features "${{ matrix.features }}"
+      - run: cargo build --locked --release --features "${{ matrix.features }}"
       - run: packaging/archive.sh target/release/${{ matrix.program }} ${{ matrix.platform }}
       - uses: actions/upload-artifact@v4
         with:
@@ -49,7 +58,7 @@ jobs:
 
   release:
     if: startsWith(github.ref, 'refs/tags/v')
-    needs: build
+    needs: [check, build]
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -64,7 +73,6 @@ jobs:
       - name: Pack the source with every dependency, as the LGPL asks
         run: |
           rustup toolchain install 1.95 --profile minimal && rustup default 1.95
-          mkdir -p retrace/.cargo
           (cd retrace && cargo vendor --locked > ../vendor.toml)
           cat vendor.toml >> retrace/.cargo/config.toml
           tar --exclude=retrace/.git -czf "dist/retrace-${GITHUB_REF_NAME#v}-source.tar.gz" retrace
