@@ -5,26 +5,31 @@ use std::path::PathBuf;
 use super::Exit;
 use super::options::{GameArgs, RunArgs, Warner};
 use super::tune::SoundArgs;
-use crate::Result;
-use crate::engine::machine::Settings;
+use crate::engine::machine::{Settings, TimePoint};
+use crate::engine::stories;
+use crate::engine::timeline::{InputScript, Playback};
 use crate::tools::export::{self, ExportOptions, FilmPart, FrameShape, VideoOptions};
+use crate::{Game, Result};
 
 #[derive(clap::Args)]
 pub(super) struct ExportArgs {
     #[command(flatten)]
     game: GameArgs,
     /// The graph to play, and perhaps the function to start in
-    #[arg(value_name = "PROGRAM[:FUNCTION]")]
-    program: String,
+    #[arg(value_name = "PROGRAM[:FUNCTION]", required_unless_present = "story")]
+    program: Option<String>,
+    /// A part of the campaign as a film (see list --stories), or "all"
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["program", "group", "input", "outcome"])]
+    story: Option<String>,
     /// An .avi, .mp4, .mkv, .webm, .gif, .png, .wav, .srt or .vtt file, or a folder for one PNG a retrace
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// The first retrace to write
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    from: u64,
-    /// The last retrace to write
-    #[arg(long, value_name = "N")]
-    to: Option<u64>,
+    /// The first retrace to write, or a time such as 0:05
+    #[arg(long, value_name = "N|TIME")]
+    from: Option<TimePoint>,
+    /// The last retrace to write, or the time to stop at
+    #[arg(long, value_name = "N|TIME")]
+    to: Option<TimePoint>,
     /// Only the visual group that holds this statement, such as 3:12 (see list --groups)
     #[arg(long, value_name = "NODE")]
     group: Option<String>,
@@ -49,19 +54,45 @@ pub(super) struct ExportArgs {
 pub(super) fn run(args: ExportArgs) -> Result<Exit> {
     let game = args.game.open()?;
     super::guard_of_run(&game, &args.run, &args.sound).check([&args.output])?;
-    let mut settings = Settings::new(&args.program);
-    if let Some(node) = &args.group {
-        settings = export::group_settings(&game, &settings.program, node)?;
-    }
-    let limit =
-        args.run.max_retraces.into_iter().chain(args.to.map(|last| last.saturating_add(1))).min();
-    let playback = args.run.playback(&game, &mut settings)?;
-    let sound = args.sound.for_run(&game, &settings)?;
-    let parts = [FilmPart { playback, sound, title: None }];
+    let parts = match &args.story {
+        Some(name) => story_parts(&args, &game, name)?,
+        None => vec![program_part(&args, &game)?],
+    };
+    let refresh = parts[0].playback.machine().refresh();
+    let from = args.from.map_or(0, |from| from.position(refresh).retrace.0);
+    let end =
+        args.to.map(|to| to.position(refresh).retrace + u64::from(matches!(to, TimePoint::At(_))));
+    let limit = args.run.max_retraces.into_iter().chain(end.map(|end| end.0)).min();
     let video =
         VideoOptions { height: args.height, pad: args.pad, burns_subtitles: args.burn_subtitles };
-    let options = ExportOptions { from: args.from, limit, fps: args.fps, video };
+    let options = ExportOptions { from, limit, fps: args.fps, video };
     let export = |progress: &_| export::presentation(&parts, &options, &args.output, progress);
     Warner::default().report(super::with_bar(export)?);
     Ok(Exit::Success)
+}
+
+fn program_part(args: &ExportArgs, game: &Game) -> Result<FilmPart> {
+    let mut settings = Settings::new(args.program.as_deref().unwrap_or_default());
+    if let Some(node) = &args.group {
+        settings = export::group_settings(game, &settings.program, node)?;
+    }
+    let playback = args.run.playback(game, &mut settings)?;
+    Ok(FilmPart { playback, sound: args.sound.for_run(game, &settings)?, title: None })
+}
+
+/// There is at least one.
+fn story_parts(args: &ExportArgs, game: &Game, name: &str) -> Result<Vec<FilmPart>> {
+    let stories = stories::select(game, name)?;
+    let mut chosen = Settings::new(&stories[stories.len() - 1].settings.program);
+    args.run.configure(game, &mut chosen)?;
+    let parts = stories.into_iter().map(|story| {
+        let settings = story.settings_with(&chosen);
+        let playback = Playback::new(game, &settings, InputScript::default())?;
+        Ok(FilmPart {
+            playback,
+            sound: args.sound.for_run(game, &settings)?,
+            title: Some(story.title),
+        })
+    });
+    parts.collect()
 }

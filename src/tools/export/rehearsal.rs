@@ -4,7 +4,7 @@ use super::options::{ExportOptions, FilmPart};
 use super::sink::SAMPLE_RATE;
 use super::subtitles::Cue;
 use super::{ExportFormat, FilmLayout};
-use crate::engine::machine::{Event, Machine, Phase, is_mission};
+use crate::engine::machine::{Machine, Phase};
 use crate::formats::avi::FrameRate;
 use crate::formats::{HEIGHT, WIDTH};
 use crate::{Error, Result};
@@ -109,10 +109,8 @@ impl CueSheets {
     }
 
     fn follow(&mut self, machine: &Machine, start: u64, end: u64) {
-        for event in machine.events() {
-            if let (Event::Launch(number), Some(story)) = (event, &self.story)
-                && is_mission(number)
-            {
+        if let Some(story) = &self.story {
+            for number in machine.flights() {
                 let text = format!("Mission {number} is flown");
                 self.flights.push(Cue { milliseconds: start..start + FLIGHT_NOTICE_MS, text });
                 self.heading = Some(format!("{story}: mission {number}"));

@@ -88,3 +88,48 @@ fn video_can_be_steady_and_padded_and_have_its_subtitles_burnt_in() {
     export("a.gif", "--pad 16:9").0.fails_with(&["a.gif", "only .mp4"]);
     export("a.mp4", "--pad 1:1").0.fails_with(&["such as 16:9"]);
 }
+
+#[test]
+fn a_range_can_be_given_in_time() {
+    let (_kept, by_time) = export("a.wav", &["--from", "0:00.5", "--to", "0:01"]);
+    let (_also, by_retrace) = export("b.wav", &["--from", "36", "--to", "70"]);
+    assert!(fs::read(by_time).unwrap() == fs::read(by_retrace).unwrap());
+}
+
+#[test]
+fn all_stories_make_one_film_with_each_flight_in_its_subtitles_and_chapters() {
+    let (folder, game) = (tempfile::tempdir().unwrap(), data("campaign"));
+    let export = |story: &str, name: &str, music: &str| {
+        let path = folder.path().join(name);
+        let options: [&dyn AsRef<std::ffi::OsStr>; 10] = [
+            &"export",
+            &game,
+            &"--story",
+            &story,
+            &"-o",
+            &path,
+            &"--music",
+            &music,
+            &"--height",
+            &"200",
+        ];
+        retrace(&options).succeeds();
+        path
+    };
+    let subtitles = fs::read_to_string(export("all", "all.srt", "off")).unwrap();
+    let mut flights =
+        Vec::from_iter(subtitles.lines().filter_map(|it| it.strip_suffix(" is flown")));
+    flights.dedup();
+    assert_eq!(flights[..5], [501, 502, 901, 902, 903].map(|number| format!("Mission {number}")));
+    assert!(subtitles.contains("GRADUATED"));
+
+    if installed("ffmpeg") {
+        let film = export("fws", "fws.mkv", "off");
+        let titles = ffmpeg("ffprobe", &film, "-show_entries chapter_tags=title -of csv=p=0");
+        let titles = String::from_utf8(titles).unwrap();
+        let first = titles.lines().next().unwrap();
+        assert!(titles.contains(&format!("{first}: mission 502\n")), "{titles}");
+    }
+    retrace(&[&"export", &game, &"--story", &"none", &"-o", &folder.path().join("a.wav")])
+        .fails_with(&["no story \"none\"", "soapcol"]);
+}
