@@ -43,6 +43,12 @@ install_rust() {
     export RUSTUP_TOOLCHAIN=$wanted
 }
 
+# Where cargo puts what it builds, which its settings may move.
+target_folder() {
+    cargo metadata --no-deps --format-version 1 --manifest-path "$root/Cargo.toml" |
+        sed 's/.*"target_directory":"\([^"]*\)".*/\1/'
+}
+
 # Whether the rustc on the path has the standard library of each target named.
 has_targets() {
     local target

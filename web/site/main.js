@@ -7,22 +7,24 @@ import load, * as player from "./retrace.js";
 /**
  * As `PageStatus` in `src/host/web/status.rs`.
  * @typedef {{ retrace: number, last: number, time: string, title: string, is_playing: boolean }} Playback
- * @typedef {{ playback: Playback | null, has_drawn: boolean }} Status
+ * @typedef {{ playback: Playback | null }} Status
  */
 
 const play = element("#play", HTMLButtonElement);
 const seek = element("#seek", HTMLInputElement);
 const sound = element("#sound", HTMLButtonElement);
-let choices = 0;
 
 /**
- * Each choice gets a folder of its own, so that no game finds another's files.
+ * Each choice gets a folder of its own, so that no game finds another's files. It is the same at every
+ * visit, since the place that one stopped at is kept by the game's path.
  * @param {import("./files.js").Chosen[]} chosen
  * @param {string} use
  */
 function hand(chosen, use) {
   if (chosen.length === 0) return player.hand(use, []);
-  const folder = ++choices === 1 ? "opened" : `opened-${choices}`;
+  const listing = chosen.map(({ path, file }) => `${path} ${file.size}`).sort().join();
+  const hash = [...listing].reduce((sum, letter) => (sum * 131 + letter.charCodeAt(0)) % 0xfffffd, 0);
+  const folder = `files-${hash.toString(16)}`;
   for (const { path, file } of chosen) player.mount(`${folder}/${path}`, file.size, hold(file));
   player.hand(use, [...new Set(chosen.map(({ path }) => `${folder}/${path.split("/")[0]}`))]);
 }

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { after, afterEach, test } from "node:test";
 import { GAME, assertTraced, desktop, inRepository, launch, makeDisc, makeZip, scratch } from "./support.js";
 
@@ -150,14 +151,30 @@ test("a ZMBV capture and a trace are compared", async () => {
   }
 });
 
-test("the media browser opens a loose file, and saves it as a download", async () => {
-  const tab = await visit();
-  await tab.choose("Open files", join(GAME, "START.EXE"));
-  await tab.eventually(async () => (await tab.status()).playback === null);
-  await tab.page.locator("canvas").focus();
-  await tab.shoot("media");
+test("the media browser plays a tune, and saves a picture as the desktop extracts it", async () => {
+  const tab = await visit("#program=film&at=0");
+  /** Nothing tells the page when the canvas is ready for a key, so it goes on until `isDone`. */
+  const retry = async (path, keys, isDone) => {
+    await tab.eventually(async () => {
+      await tab.choose("Open files", path);
+      await tab.says("in the media browser");
+      await sleep(1000);
+      for (const key of keys) await tab.page.locator("canvas").press(key, { delay: 200 });
+      await sleep(1500);
+      return isDone();
+    });
+  };
+  await retry(join(GAME, "TUNES/INTRO.ADL"), ["Enter"], () => tab.page.evaluate(() => window.heard.peak > 0.02));
+  await tab.shoot("tune");
+
+  const picture = inRepository("tests/data/formats/picture/packed.iff");
+  let zip;
+  tab.page.on("download", (download) => (zip = download.path()));
+  await retry(picture, ["ArrowDown", "ArrowDown", "Enter"], () => zip);
+  desktop(["extract", picture, "-o", join(scratch, "extracted")]);
+  const unzipped = execFileSync("unzip", ["-p", await zip, "packed*.png"]);
+  assert.deepEqual(unzipped, readFileSync(join(scratch, "extracted/packed.png")));
   await tab.leave();
-  assert(execFileSync);
 });
 
 test("a gamepad pauses, and a setting outlasts a reload", async () => {
@@ -189,8 +206,8 @@ test("a phone's screen holds the page, a tap reaches the game, and full-screen w
   assert.equal(await tab.page.evaluate(() => document.documentElement.scrollWidth), 360);
   await tab.page.getByRole("button", { name: "Play with sound" }).tap();
   await tab.playback((it) => it.is_playing);
-  await tab.page.touchscreen.tap(180, 330);
-  await tab.page.waitForURL(/&input=/);
+  // A tap just after the picture has gained the focus is not for the game.
+  await tab.eventually(() => tab.page.touchscreen.tap(180, 330).then(() => sleep(600, tab.page.url().includes("&input="))));
   await tab.press("Library");
   await tab.shoot("phone-library");
   await tab.press("Full-screen");

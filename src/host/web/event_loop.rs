@@ -11,12 +11,13 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::WindowId;
 
 use super::link::RunLink;
-use super::{HAS_DRAWN, INBOX, PLATFORM, page};
+use super::{INBOX, PLATFORM, page};
 use crate::engine::machine::{Key, Retrace};
 use crate::engine::session::Order;
 use crate::host::gamepad::PadPoller;
 use crate::host::window::{Startup, WindowHost, WindowSignal};
 use crate::tools::downloads;
+use crate::tools::media::Collection;
 use crate::ui::Action;
 use crate::{Game, Result};
 
@@ -140,7 +141,10 @@ impl PageHost {
             }
             // The library shows what is wrong, or finds it to be media.
             Err(error) => {
-                page::announce(&error.to_string());
+                page::announce(&match Collection::is_media(&path) {
+                    true => format!("Opened {} in the media browser.", path.display()),
+                    false => error.to_string(),
+                });
                 self.window.app().open_path(path);
                 Ok(())
             }
@@ -168,7 +172,6 @@ impl PageHost {
         let next_tick =
             ready.and_then(|live| live.borrow_mut().turn(self.epoch, self.is_hidden, &self.ctx));
         let next_note = if self.is_hidden { None } else { platform.turn_tune(now) };
-        HAS_DRAWN.set(self.startup.get().is_some());
 
         let next_address = Some(self.address.1).filter(|&at| at > now);
         if next_address.is_none() && self.awaited.is_none() {

@@ -10,7 +10,7 @@ mod platform;
 mod player;
 mod status;
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -34,7 +34,6 @@ thread_local! {
     static WINDOW: RefCell<Option<EventLoopProxy<WindowSignal>>> = const { RefCell::new(None) };
     static INBOX: RefCell<Vec<PageMessage>> = const { RefCell::new(Vec::new()) };
     static PLATFORM: Rc<WebPlatform> = Rc::default();
-    static HAS_DRAWN: Cell<bool> = const { Cell::new(false) };
 }
 
 fn signal(signal: WindowSignal) {
@@ -119,5 +118,5 @@ pub fn hand(dialog: String, paths: Vec<String>) {
 #[wasm_bindgen]
 pub fn status() -> String {
     let live = PLATFORM.with(|platform| platform.live());
-    status::json(live.as_deref().map(RefCell::borrow).as_deref(), HAS_DRAWN.get())
+    status::json(live.as_deref().map(RefCell::borrow).as_deref())
 }

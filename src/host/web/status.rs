@@ -8,7 +8,6 @@ use crate::ui::platform::Stats;
 
 #[derive(Serialize)]
 struct PageStatus<'a> {
-    has_drawn: bool,
     playback: Option<PlaybackStatus<'a>>,
 }
 
@@ -27,7 +26,7 @@ struct PlaybackStatus<'a> {
     stats: Stats,
 }
 
-pub(super) fn json(live: Option<&LiveSession>, has_drawn: bool) -> String {
+pub(super) fn json(live: Option<&LiveSession>) -> String {
     let checksum = |bytes: &[u8]| format!("{:08x}", crc32fast::hash(bytes));
     let playback = live.and_then(|live| {
         let view = live.view()?;
@@ -44,5 +43,5 @@ pub(super) fn json(live: Option<&LiveSession>, has_drawn: bool) -> String {
             stats: live.stats,
         })
     });
-    serde_json::to_string(&PageStatus { has_drawn, playback }).expect("plain fields are valid JSON")
+    serde_json::to_string(&PageStatus { playback }).expect("plain fields are valid JSON")
 }

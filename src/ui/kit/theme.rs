@@ -60,6 +60,8 @@ pub(crate) fn set_style(ctx: &Context) {
 pub(crate) fn scale_to_window(ctx: &Context) {
     const COMFORTABLE: egui::Vec2 = egui::vec2(1400.0, 900.0);
     let size = ctx.content_rect().size() * ctx.zoom_factor();
+    // A phone is narrower than any screen is laid out for, and is held close.
+    let least = if cfg!(target_family = "wasm") && size.x < 440.0 { 0.8 } else { 1.0 };
     // In steps, so that dragging the window's corner does not rebuild the fonts at every pixel.
-    ctx.set_zoom_factor((((size / COMFORTABLE).min_elem() * 8.0).floor() / 8.0).max(1.0));
+    ctx.set_zoom_factor((((size / COMFORTABLE).min_elem() * 8.0).floor() / 8.0).max(least));
 }
