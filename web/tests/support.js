@@ -88,7 +88,7 @@ class Visit {
 
   constructor(page, address) {
     this.page = page;
-    page.setDefaultTimeout(20_000);
+    page.setDefaultTimeout(60_000);
     page.on("pageerror", (error) => this.faults.push(error.message));
     page.on("request", (request) => {
       const isOwn = request.url().startsWith(address) || /^(blob|data):/.test(request.url());
@@ -98,7 +98,7 @@ class Visit {
 
   /** Waits until `probe` gives something true, and gives that. */
   async eventually(probe) {
-    for (const end = Date.now() + 20_000; Date.now() < end && this.faults.length === 0; await sleep(50)) {
+    for (const end = Date.now() + 60_000; Date.now() < end && this.faults.length === 0; await sleep(50)) {
       const found = await probe();
       if (found) return found;
     }

@@ -17,6 +17,7 @@ use crate::engine::session::Order;
 use crate::host::gamepad::PadPoller;
 use crate::host::window::{Startup, WindowHost, WindowSignal};
 use crate::tools::downloads;
+use crate::tools::export::ShotSize;
 use crate::tools::media::Collection;
 use crate::ui::Action;
 use crate::{Game, Result};
@@ -87,7 +88,7 @@ impl PageHost {
             ("library", _) => app.perform(Action::Library),
             ("fullscreen", _) => app.perform(Action::Fullscreen),
             ("debugger", _) => app.perform(Action::Debugger),
-            ("screenshot", _) => app.perform(Action::Screenshot),
+            ("screenshot", _) => app.perform(Action::Screenshot(ShotSize::AsSeen)),
             ("help", _) => app.perform(Action::Help),
             ("menu", _) => app.perform(Action::Menu),
             ("recording", _) => live.map_or(Ok(()), |live| live.borrow().save_recording())?,
