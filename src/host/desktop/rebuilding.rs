@@ -5,6 +5,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::Game;
+use crate::tools::parallel;
 use crate::tools::watch::SourceWatch;
 use crate::ui::platform::Rebuilds;
 
@@ -15,7 +16,7 @@ pub(super) fn start(game: &Game, wake: fn()) -> Option<Rebuilds> {
     let mut watch = SourceWatch::of(game)?;
     let latest = Arc::new(Mutex::new(None));
     let shared = Arc::clone(&latest);
-    thread::spawn(move || {
+    parallel::spawn(move || {
         while Arc::strong_count(&shared) > 1 {
             let start = Instant::now();
             let is_due = watch.is_due();

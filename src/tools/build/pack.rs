@@ -28,14 +28,17 @@ pub(super) fn check_hashes(
     let mut owners = BTreeMap::new();
     for (name, resource) in &resources.archived {
         let id = id(&tables, name);
+        // A loose file of the base that stays as it is gets no entry.
+        if resource.is_inherited && base.and_then(|it| it.game.archive()?.entry(id)).is_none() {
+            continue;
+        }
         let rival = match owners.insert(id, &resource.path) {
             Some(other) => Some(Rival::Other(other.display().to_string())),
-            None if resource.is_inherited => None,
             None => base.and_then(|base| base.rival(name)),
         };
         let (rival, hint) = match rival {
             Some(Rival::Other(rival)) => (rival, "rename it".into()),
-            Some(Rival::Nameless) => {
+            Some(Rival::Nameless) if !resource.is_inherited => {
                 let ending = resource.path.extension().map(|it| format!(".{}", it.display()));
                 let ending = ending.unwrap_or_default();
                 let hint = format!(

@@ -71,7 +71,7 @@ fn what_source_files_cannot_hold_survives() {
         ("iff\\raw\\broken.lbm", b"war cut short".into()),
         (
             "lev\\pick.opt",
-            b"clickbox 0,0,9,9,a\rdisplay\na:\r\nstranger = 1\nreturn\r\n\x1a".into(),
+            b"clickbox 0,0,9,9,a\r\r\ndisplay\na:\r\nstranger = 1\nreturn\r\n\x1a".into(),
         ),
         ("english\\odd.txt", b"one\ntwo\rxthree\0\xff\x81\r\n\x1a".into()),
         ("english\\nameless.txt", b"Nothing shows\nthis text.".into()),

@@ -49,7 +49,10 @@ fn gettext_accepts_what_is_written_and_what_it_rewrites_changes_nothing() {
             assert!(extract(&game, file).matches("\n#: ").count() >= 10);
             let check =
                 Run::of(Command::new("msgfmt").args(["--check", "-o", "/dev/null"]).arg(file));
-            assert_eq!((check.status, &*check.stderr), (Some(0), ""));
+            // A template has no language yet.
+            let is_due = |line: &str| file == &template && line.contains("field 'Language'");
+            assert!(check.stderr.lines().all(is_due), "{}", check.stderr);
+            check.succeeds();
         }
         let rewritten =
             Run::of(Command::new("msgcat").args(["--width=30", "--indent"]).arg(&french));

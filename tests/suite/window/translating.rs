@@ -3,7 +3,7 @@
 use std::fs;
 
 use retrace::Game;
-use retrace::formats::Screen;
+use retrace::formats::{Screen, WIDTH};
 use retrace::machine::{Machine, Settings};
 
 use super::{Desktop, wait_for};
@@ -24,6 +24,17 @@ fn opening(game: &Game, language: &str) -> Screen {
     Screen { palette: machine.frame().dac().clone(), pixels: Box::new(*machine.frame().pixels()) }
 }
 
+/// Whether the display has just this in its top left, where the text starts and a mistake would
+/// show. The rest has the sign for a pause, and the seek bar.
+fn shows(desktop: &Desktop, screen: &Screen) -> bool {
+    let (shot, colours) = (desktop.screenshot(), screen.palette.rgb8());
+    let mut corner = (0..130).flat_map(|y| (0..WIDTH / 2).map(move |x| (x, y)));
+    corner.all(|(x, y)| {
+        let expected = colours[usize::from(screen.pixels[y * WIDTH + x])];
+        shot.as_chunks().0[y * 6 * 1600 + x * 5] == expected
+    })
+}
+
 #[test]
 fn the_demo_is_translated_while_it_plays() {
     let Some(desktop) = Desktop::start() else { return };
@@ -35,7 +46,7 @@ fn the_demo_is_translated_while_it_plays() {
     run(extract);
     let _player = desktop.play(&[&play[1..], &["--fullscreen"]].concat());
     let english = opening(&Game::demo().unwrap(), "english");
-    wait_for("the English text", || desktop.mismatches(&english) == 0);
+    wait_for("the English text", || shows(&desktop, &english));
 
     let (file, entry) = (desktop.path("dutch/dutch.po"), blocks("po")[0]);
     let blank = format!("{}msgstr \"\"", entry.split_once("msgstr").unwrap().0);
@@ -45,10 +56,10 @@ fn the_demo_is_translated_while_it_plays() {
     assert!(run(dump).contains("met 70 beelden per seconde"));
     let dutch = opening(&Game::open(&desktop.path("demo-dutch"), None).unwrap(), "dutch");
     assert!(dutch != english);
-    wait_for("the Dutch text", || desktop.mismatches(&dutch) == 0);
+    wait_for("the Dutch text", || shows(&desktop, &dutch));
 
     fs::write(&file, translated.replace("seconde\"", "seconde")).unwrap();
-    wait_for("the mistake", || desktop.mismatches(&dutch) > 0);
+    wait_for("the mistake", || !shows(&desktop, &dutch));
     fs::write(&file, &translated).unwrap();
-    wait_for("the mistake to go", || desktop.mismatches(&dutch) == 0);
+    wait_for("the mistake to go", || shows(&desktop, &dutch));
 }
