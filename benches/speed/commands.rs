@@ -27,6 +27,14 @@ pub fn bench(criterion: &mut Criterion, size: Size) {
         let folder = campaign.path();
         bencher.iter(|| run(Command::new(PROGRAM), &[&"check", &folder]));
     });
+    let career = LazyCell::new(Folder::career);
+    for (name, target, status) in [("of 45 choices", "general", 0), ("to nowhere", "never", 1)] {
+        group.bench_function(format!("route {name}"), |bencher| {
+            let folder = career.path();
+            bencher
+                .iter(|| run_ending(status, Command::new(PROGRAM), &[&"route", &folder, &target]));
+        });
+    }
     group.finish();
 }
 

@@ -79,6 +79,13 @@ impl Folder {
         game.save()
     }
 
+    /// The demo, and a campaign of the real one's shape and size.
+    pub fn career() -> Self {
+        let folder = Builder::on_demo().save();
+        fs::write(folder.path().join("DID.DAT"), crate::career::archive(DEMO)).unwrap();
+        folder
+    }
+
     /// The graph `reel`, which plays one busy animation of `frames` to its end.
     pub fn reel(frames: usize) -> Self {
         let mut game = Builder::on_demo();

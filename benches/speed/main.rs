@@ -6,6 +6,7 @@
 //! `cargo test --bench speed` runs each at a small size, to show that it works.
 
 mod beside;
+mod career;
 mod commands;
 mod decoders;
 mod games;

@@ -7,6 +7,7 @@ use super::options::{GameArgs, Warner, require_program};
 use crate::Result;
 use crate::engine::machine::Locale;
 use crate::formats::script::{self, Notes};
+use crate::tools::route::CampaignMap;
 
 #[derive(clap::Args)]
 pub(super) struct DumpArgs {
@@ -26,6 +27,9 @@ pub(super) struct DumpArgs {
     /// Print the control flow for Graphviz
     #[arg(long, group = "form")]
     dot: bool,
+    /// With --dot, print the campaign's map: functions, menus, missions and fates
+    #[arg(long, requires = "dot")]
+    map: bool,
     /// Print the scenes and captions to read, with their briefings
     #[arg(long, group = "form")]
     transcript: bool,
@@ -42,6 +46,12 @@ pub(super) fn run(args: DumpArgs) -> Result<Exit> {
     let file = if args.raw { game.graph_file(&args.program)? } else { None };
     let text = if args.json {
         script::json(&graph, file.as_deref())
+    } else if args.map {
+        let map = CampaignMap::of(&game, &args.program)?;
+        if map.is_partial {
+            super::warn("not every way could be followed, so the map is only a part");
+        }
+        map.dot()
     } else if args.dot {
         script::dot(&graph)
     } else if args.transcript {

@@ -15,7 +15,7 @@ use crate::{Game, Result};
 pub(super) struct ExportArgs {
     #[command(flatten)]
     game: GameArgs,
-    /// The graph to play, and perhaps the function to start in
+    /// The graph to play, and perhaps the function to start in; or a saved finding
     #[arg(value_name = "PROGRAM[:FUNCTION]", required_unless_present = "story")]
     program: Option<String>,
     /// A part of the campaign as a film (see list --stories), or "all"
@@ -51,8 +51,9 @@ pub(super) struct ExportArgs {
     sound: SoundArgs,
 }
 
-pub(super) fn run(args: ExportArgs) -> Result<Exit> {
+pub(super) fn run(mut args: ExportArgs) -> Result<Exit> {
     let game = args.game.open()?;
+    args.program.iter_mut().try_for_each(|program| args.run.accept_finding(&game, program))?;
     super::guard_of_run(&game, &args.run, &args.sound).check([&args.output])?;
     let parts = match &args.story {
         Some(name) => story_parts(&args, &game, name)?,

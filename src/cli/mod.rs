@@ -14,6 +14,7 @@ mod list;
 mod options;
 #[cfg(feature = "player")]
 mod play;
+mod route;
 mod shell;
 mod trace;
 mod tune;
@@ -62,6 +63,8 @@ enum CliCommand {
     Extract(extract::ExtractArgs),
     /// Print a graph as script text
     Dump(dump::DumpArgs),
+    /// Print an input script that leads to a statement, a resource or a launch
+    Route(route::RouteArgs),
     /// Compile script text, pictures and tunes into a game folder
     Build(build::BuildArgs),
     /// Show how two games, or two graphs, differ
@@ -111,6 +114,7 @@ fn run(cli: Cli) -> Result<Exit> {
         CliCommand::Check(args) => check::run(args),
         CliCommand::Extract(args) => extract::run(args),
         CliCommand::Dump(args) => dump::run(args),
+        CliCommand::Route(args) => route::run(args),
         CliCommand::Build(args) => build::run(args),
         CliCommand::Diff(args) => diff::run(args),
         CliCommand::Shell(args) => shell::run(args),

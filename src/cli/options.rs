@@ -6,11 +6,9 @@ use std::path::{Path, PathBuf};
 use crate::engine::machine::{Locale, Outcome, Pilot, Refresh, Settings, Tick, Timing};
 use crate::engine::timeline::{InputScript, Playback, name_and_value};
 use crate::game::source::Blob;
-use crate::tools::text_file;
-use crate::{Game, Result};
+use crate::tools::{finding, text_file};
+use crate::{Error, Game, Result};
 
-/// A recording of ten hours in which the pointer never rests.
-const LARGEST_INPUT_MIB: u64 = 64;
 const LARGEST_TIMING_MIB: u64 = 16;
 
 #[derive(clap::Args)]
@@ -67,15 +65,26 @@ pub(super) struct RunArgs {
 }
 
 impl RunArgs {
+    /// Where a finding's file stands in a program's place, takes it as the input, and puts its
+    /// program there.
+    pub(super) fn accept_finding(&mut self, game: &Game, program: &mut String) -> Result<()> {
+        let path = PathBuf::from(&program);
+        if path.is_file() && game.graph(&Settings::new(program).program).is_err() {
+            if self.input.is_some() {
+                return Err(Error::refused(format!(
+                    "{program} is the input, so leave out --input"
+                )));
+            }
+            *program = finding::read(&path)?.settings()?.program;
+            self.input = Some(path);
+        }
+        Ok(())
+    }
+
     /// Reads the input script, and lays its settings and then the options over `settings`.
     pub(super) fn configure(&self, game: &Game, settings: &mut Settings) -> Result<InputScript> {
-        let script = match &self.input {
-            Some(path) => {
-                let text = text_file::read(path, "an input script", LARGEST_INPUT_MIB)?;
-                InputScript::parse(&path.display().to_string(), &text)?
-            }
-            None => InputScript::default(),
-        };
+        let script = self.input.as_deref().map(finding::read).transpose()?.unwrap_or_default();
+        script.check_program(&settings.program)?;
         // A recording has all of its own variables, whatever name its viewer has chosen.
         if script.is_recording() {
             settings.variables.clear();
@@ -102,6 +111,7 @@ impl RunArgs {
     pub(super) fn playback(&self, game: &Game, settings: &mut Settings) -> Result<Playback> {
         require_program(game, &settings.program)?;
         let script = self.configure(game, settings)?;
+        finding::warning(&script, game).into_iter().for_each(super::warn);
         Ok(Playback::new(game, settings, script)?.with_limit(self.max_retraces))
     }
 }
@@ -126,7 +136,7 @@ fn pilot(game: &Game, path: &Path) -> Result<Pilot> {
     }
 }
 
-fn variable(pair: &str) -> Result<(String, String)> {
+pub(super) fn variable(pair: &str) -> Result<(String, String)> {
     name_and_value(pair).map(|(name, value)| (name.into(), value.into()))
 }
 

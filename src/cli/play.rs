@@ -23,7 +23,7 @@ use crate::{Error, Game, Result};
 pub(super) struct PlayArgs {
     #[command(flatten)]
     game: GameArgs,
-    /// The graph to play, and perhaps the function to start in [default: the intro]
+    /// The graph to play, and perhaps the function to start in; or a saved finding [default: the intro]
     #[arg(value_name = "PROGRAM[:FUNCTION]")]
     program: Option<String>,
     #[command(flatten)]
@@ -115,9 +115,10 @@ impl WindowArgs {
     }
 }
 
-pub(super) fn run(args: PlayArgs) -> Result<Exit> {
+pub(super) fn run(mut args: PlayArgs) -> Result<Exit> {
     let (start, preferences) = (Instant::now(), PreferencesFile::open());
     let game = args.game.open()?;
+    args.program.iter_mut().try_for_each(|program| args.run.accept_finding(&game, program))?;
     super::guard_of_run(&game, &args.run, &args.sound)
         .files(crate::tools::compare::capture_files(&args.compare))
         .files(preferences.path())
@@ -132,13 +133,15 @@ pub(super) fn run(args: PlayArgs) -> Result<Exit> {
     for capture in &args.compare {
         capture.metadata().map_err(|cause| Error::io(capture.display(), cause))?;
     }
-    let breakpoints = args.breakpoints.iter().map(|it| Breakpoint::parse(it, playback.machine()));
-    let outset = Outset {
-        from: args.from.map(|from| from.position(settings.refresh)).unwrap_or_default(),
-        is_paused: args.paused,
-        breakpoints: breakpoints.collect::<Result<_>>().map_err(|it| it.within("--break"))?,
-    };
-    let debug = args.debug || !outset.breakpoints.is_empty();
+    let found = Outset::of_finding(&script, playback.machine());
+    let debug = args.debug || found.is_some() || !args.breakpoints.is_empty();
+    let mut outset = found.unwrap_or_default();
+    outset.from = args.from.map_or(outset.from, |from| from.position(settings.refresh));
+    outset.is_paused |= args.paused;
+    for form in &args.breakpoints {
+        let breakpoint = Breakpoint::parse(form, playback.machine());
+        outset.breakpoints.push(breakpoint.map_err(|error| error.within("--break"))?);
+    }
     let captures = (!args.compare.is_empty()).then(|| (Box::new(playback), args.compare));
     let journal = Some(Journal::new(prepare(args.record)?, prepare(args.stats)?));
 

@@ -13,7 +13,7 @@ use crate::tools::prefetch::Prefetcher;
 pub(super) struct TraceArgs {
     #[command(flatten)]
     game: GameArgs,
-    /// The graph to play, and perhaps the function to start in
+    /// The graph to play, and perhaps the function to start in; or a saved finding
     #[arg(value_name = "PROGRAM[:FUNCTION]")]
     program: String,
     #[command(flatten)]
@@ -23,8 +23,9 @@ pub(super) struct TraceArgs {
     from: Option<u64>,
 }
 
-pub(super) fn run(args: TraceArgs) -> Result<Exit> {
+pub(super) fn run(mut args: TraceArgs) -> Result<Exit> {
     let game = args.game.open()?;
+    args.run.accept_finding(&game, &mut args.program)?;
     let mut settings = Settings::new(&args.program);
     let mut playback = args.run.playback(&game, &mut settings)?;
     if let Some(from) = args.from {

@@ -8,6 +8,7 @@ pub(crate) mod diff;
 #[cfg(target_family = "wasm")]
 pub(crate) mod downloads;
 pub(crate) mod export;
+pub(crate) mod finding;
 pub(crate) mod guard;
 mod input;
 pub(crate) mod ledger;
@@ -19,6 +20,7 @@ pub(crate) mod output;
 pub(crate) mod parallel;
 pub(crate) mod prefetch;
 pub(crate) mod progress;
+pub(crate) mod route;
 pub(crate) mod soundfont;
 mod table;
 pub(crate) mod text_file;

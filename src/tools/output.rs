@@ -138,6 +138,11 @@ fn follow(path: &Path, links_left: &mut u32) -> PathBuf {
     }
 }
 
+/// A name from a game, with nothing in it that a file system could take amiss.
+pub(crate) fn plain_stem(name: &str) -> String {
+    name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-")
+}
+
 /// `STEM.EXTENSION` in `folder`, or `STEM-2.EXTENSION` and so on if that is taken.
 pub(crate) fn unused_name(folder: &Path, stem: &str, extension: &str) -> PathBuf {
     let mut path = folder.join(format!("{stem}.{extension}"));

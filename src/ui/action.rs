@@ -23,6 +23,7 @@ pub(crate) enum Action {
     WholePixels,
     NextMotion,
     Screenshot(ShotSize),
+    SaveFinding,
     Library,
     Debugger,
     Statistics,

@@ -181,6 +181,8 @@ static BINDINGS: LazyLock<Vec<Binding>> = LazyLock::new(|| {
         line("Screenshot: at 4:3, original", VIEWER)
             .on(&[Plain(Key::S)], Action::Screenshot(ShotSize::AsSeen))
             .on(&[Shift(Key::S)], Action::Screenshot(ShotSize::Original)),
+        line("Save a finding", &[Scene, Menu, Card, Field])
+            .on(&[Command(Key::S)], Action::SaveFinding),
         line("Capture: view, next difference", VIEWER)
             .on(&[Plain(Key::D)], Action::NextComparisonView)
             .on(&[Plain(Key::N)], Action::NextDifference),

@@ -11,6 +11,8 @@ use crate::engine::machine::{Settings, Tick};
 use crate::engine::session::{Order, Outset, Pacing, View};
 use crate::engine::sound::{Music, MusicDevice};
 use crate::engine::timeline::{InputScript, Timeline};
+use crate::tools::guard::Guard;
+use crate::tools::output;
 use crate::{Game, Result, Session};
 
 /// Whether there are paths to type, folders to save in, and FFmpeg. A browser has none.
@@ -56,6 +58,14 @@ pub(crate) trait Platform {
     /// Builds a game again whenever its sources are saved, if it has any and they can be watched.
     fn watch(&self, _game: &Game) -> Option<Rebuilds> {
         None
+    }
+
+    /// Saves a file that the user has not named, never into `game` or over another, and says where.
+    /// In a browser it is a download.
+    fn save(&self, game: &Game, stem: &str, extension: &str, bytes: &[u8]) -> Result<String> {
+        let folder = Guard::default().game(game).spare_folder()?;
+        let path = output::unused_name(&folder, &output::plain_stem(stem), extension);
+        output::write(&path, bytes).map(|()| path.display().to_string())
     }
 
     /// Repeats a warning outside the window.

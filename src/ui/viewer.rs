@@ -18,7 +18,7 @@ use super::picture::{Motion, SubtitleMode};
 use super::platform::{Platform, Player, Purpose};
 use crate::engine::machine::Settings;
 use crate::engine::session::{Activity, Arrival, Notice, Order, TimedFrame, View};
-use crate::engine::timeline::Goal;
+use crate::engine::timeline::{Goal, InputScript};
 use crate::error::printable;
 use crate::formats::HEIGHT;
 use crate::game::{program_name, programs};
@@ -91,6 +91,11 @@ impl Viewer {
 
     pub(super) fn view(&self) -> Option<&View> {
         self.latest.as_ref().ok()?.as_ref()
+    }
+
+    /// The run so far, once it has started.
+    pub(super) fn finding(&mut self) -> Option<InputScript> {
+        Some(self.debugger.finding(self.latest.as_ref().ok()?.as_ref()?))
     }
 
     pub(super) fn is_debugging(&self) -> bool {

@@ -11,6 +11,7 @@ mod formats;
 mod media;
 mod music;
 mod outputs;
+mod route;
 mod rules;
 mod script;
 mod stored;

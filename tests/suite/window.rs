@@ -272,3 +272,30 @@ fn letter_keys_work_by_their_place_under_a_russian_layout() {
 fn with_no_display_playing_says_so_and_what_to_do() {
     Run::of(command().args(["play", "demo"])).fails_with(&["no display", "retrace export"]);
 }
+
+#[test]
+fn a_saved_finding_opens_in_a_second_process_at_the_same_position() {
+    let Some(desktop) = Desktop::start() else { return };
+    let game = data("campaign").display().to_string();
+    let (saved, kept) = (desktop.path("tfx-300.input"), desktop.path("kept.input"));
+    let save_and_quit = |args: &[&str]| {
+        let mut player = desktop.play(args);
+        // Until it has come there, the file gets the name of another retrace.
+        wait_for("the finding", || {
+            desktop.press("ctrl+s");
+            saved.exists()
+        });
+        desktop.press("ctrl+q");
+        assert_eq!(exit_status(&mut player), Some(0));
+        std::fs::rename(&saved, &kept).unwrap();
+        std::fs::read_to_string(&kept).unwrap()
+    };
+    std::fs::write(desktop.path("keys"), "100 key space\n").unwrap();
+    let options = "tfx --input keys --language german --from 300 --paused --break launch";
+    let first =
+        save_and_quit(&[game.as_str()].into_iter().chain(options.split(' ')).collect::<Vec<_>>());
+    for line in ["position 300\n", "break launch\n", "language german\n", "100 key space\n"] {
+        assert!(first.contains(line), "{first}");
+    }
+    assert_eq!(save_and_quit(&[&game, "kept.input"]), first);
+}

@@ -35,7 +35,7 @@ pub use frame::Frame;
 pub use locale::{Language, Locale};
 pub(crate) use loop_detection::LoopDetector;
 pub use outcome::Outcome;
-pub(crate) use program::Activation;
+pub(crate) use program::{Activation, with_those_it_runs};
 pub(crate) use scene::RunningScene;
 pub use settings::{Pilot, Settings};
 pub(crate) use snapshot::Snapshot;

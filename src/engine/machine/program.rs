@@ -70,7 +70,7 @@ pub(super) fn find_declaration(game: &Game, program: &str, name: &str) -> Option
 }
 
 /// A program, and each one that it may run at any remove, leaving out those that cannot be read.
-pub(super) fn with_those_it_runs(
+pub(crate) fn with_those_it_runs(
     game: &Game,
     program: &str,
 ) -> impl Iterator<Item = (String, Arc<Graph>)> {

@@ -74,6 +74,23 @@ impl InputRecorder {
         if timeline.is_replaying() { Ok(()) } else { self.log_pointer(timeline) }
     }
 
+    /// Plays a menu that stands still just far enough to take a click on one of its boxes, which
+    /// would otherwise begin and end with no retrace to see it. Tells whether there was one.
+    pub(super) fn deliver_click(&mut self, timeline: &mut Timeline) -> Result<bool> {
+        let machine = timeline.machine();
+        let pointed = machine.menu().zip(machine.controls().pointer);
+        let is_on_a_box = pointed.is_some_and(|(menu, (x, y))| menu.box_at(x, y).is_some());
+        if !is_on_a_box || machine.phase() == Phase::FadeOut || !self.tapped.contains(&Button::Left)
+        {
+            return Ok(false);
+        }
+        while timeline.machine().phase() == Phase::FadeIn {
+            timeline.step()?;
+        }
+        timeline.step()?;
+        self.before_retrace(timeline).map(|()| true)
+    }
+
     /// Lets go of everything, so that no button stays held in the future that a seek leaves behind.
     pub(super) fn before_seek(&mut self, timeline: &mut Timeline) -> Result<()> {
         self.tapped.clear();

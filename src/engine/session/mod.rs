@@ -59,6 +59,7 @@ use pacing::PacingLog;
 pub(crate) use pacing::milliseconds;
 use pictures::DelayLine;
 pub use pictures::TimedFrame;
+pub(crate) use pointing::point_in_box;
 use question::Question;
 pub use sink::{Delivery, Silence, SoundSink};
 pub(crate) use sound_delay::MOST_SOUND_DELAY;
@@ -200,6 +201,7 @@ impl Session {
             notices: std::mem::take(&mut self.notices),
             glimpse: self.glimpse.clone(),
             is_replaying: timeline.is_replaying(),
+            origin: timeline.origin(),
             lanes: timeline.lanes().clone(),
             script: timeline.script().clone(),
             breakpoints: self.breakpoints.clone(),

@@ -90,6 +90,12 @@ impl Session {
                 inputs.into_iter().try_for_each(|input| timeline.input(input))?;
             }
             Order::Answer(_) => {}
+            Order::TakeUp(script) => self.take_up(*script)?,
+        }
+        if matches!(self.state, SessionState::Paused)
+            && self.input.deliver_click(&mut self.timeline)?
+        {
+            self.follow_jump();
         }
         Ok(())
     }

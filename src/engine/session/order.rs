@@ -1,7 +1,7 @@
 //! What a viewer can ask of a session.
 
 use crate::engine::machine::{Button, Key, Locale, Retrace};
-use crate::engine::timeline::{Breakpoint, Direction, Goal, Input};
+use crate::engine::timeline::{Breakpoint, Direction, Goal, Input, InputScript};
 
 /// A key, a seek, a card's answer or a breakpoint.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,6 +51,8 @@ pub enum Order {
     Language(Locale),
     /// Changes the machine, as a debugger does.
     Edit(Input),
+    /// Leaves this run for that of a finding or a route, and pauses at its position.
+    TakeUp(Box<InputScript>),
     /// Answers the request that a card waits at, with these inputs.
     Answer(Vec<Input>),
 }

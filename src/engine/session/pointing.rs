@@ -8,11 +8,11 @@ type Point = (i32, i32);
 /// Where the pointer goes from `from`: into the nearest other box that way, or the first if it is in none.
 pub(super) fn next_box(menu: &Menu, from: Option<Point>, heading: Heading) -> Option<Point> {
     let mut targets =
-        (0..menu.boxes.len()).filter_map(|number| Some((number, target(menu, number)?)));
+        (0..menu.boxes.len()).filter_map(|number| Some((number, point_in_box(menu, number)?)));
     let Some(current) = from.and_then(|(x, y)| menu.box_at(x, y)) else {
         return targets.next().map(|(_, point)| point);
     };
-    let (x, y) = target(menu, current).or(from)?;
+    let (x, y) = point_in_box(menu, current).or(from)?;
     let others = targets.filter(|&(number, _)| number != current);
     let ranked = others.filter_map(|(number, point)| {
         let (dx, dy) = (point.0 - x, point.1 - y);
@@ -29,12 +29,12 @@ pub(super) fn next_box(menu: &Menu, from: Option<Point>, heading: Heading) -> Op
         let count = menu.boxes.len();
         let is_onward = matches!(heading, Heading::Right | Heading::Down);
         let turns = (1..count).map(|turn| if is_onward { turn } else { count - turn });
-        turns.map(|turn| (current + turn) % count).find_map(|number| target(menu, number))
+        turns.map(|turn| (current + turn) % count).find_map(|number| point_in_box(menu, number))
     })
 }
 
 /// The point nearest the middle of a box that is on the screen and that no earlier box covers.
-fn target(menu: &Menu, number: usize) -> Option<Point> {
+pub(crate) fn point_in_box(menu: &Menu, number: usize) -> Option<Point> {
     let choice = &menu.boxes[number];
     let columns = (*choice.x.start()).max(0)..=(*choice.x.end()).min(WIDTH as i32 - 1);
     let rows = (*choice.y.start()).max(0)..=(*choice.y.end()).min(HEIGHT as i32 - 1);

@@ -60,7 +60,7 @@ pub(crate) fn session(program: &str) -> Session {
     session_in(&game(), program)
 }
 
-pub(super) fn session_in(game: &Game, program: &str) -> Session {
+pub(crate) fn session_in(game: &Game, program: &str) -> Session {
     let (settings, music) = (Settings::new(program), Music::new(game, MusicDevice::Off, None));
     Session::new(Timeline::new(game, &settings, InputScript::default(), music).unwrap())
 }

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::{Pacing, TimedFrame};
 use crate::Error;
-use crate::engine::machine::{Frame, Machine, Retrace};
+use crate::engine::machine::{Frame, Machine, Retrace, Settings};
 use crate::engine::sound::Music;
-use crate::engine::timeline::{Breakpoint, InputScript, Lanes};
+use crate::engine::timeline::{Breakpoint, FindingHeader, InputScript, Lanes};
+use crate::formats::graph::Place;
 
 /// A session at one instant. It borrows nothing, so another thread can draw it.
 #[derive(Clone)]
@@ -29,6 +30,8 @@ pub struct View {
     pub glimpse: Option<(Retrace, Frame)>,
     /// Whether the log holds input that has yet to be applied.
     pub(crate) is_replaying: bool,
+    /// The run's settings, and the statement that they name to start at.
+    pub(crate) origin: (Arc<Settings>, Option<Place>),
     pub(crate) lanes: Arc<Lanes>,
     pub(crate) script: Arc<InputScript>,
     pub(crate) breakpoints: Arc<[Breakpoint]>,
@@ -46,6 +49,20 @@ impl View {
         !self.notices.is_empty()
             || self.activity != earlier.activity
             || outline(self) != outline(earlier)
+    }
+
+    /// The run as a finding that opens at this position. It has yet to be given the game's hash.
+    pub(crate) fn finding(&self, note: &str) -> InputScript {
+        let (settings, start) = &self.origin;
+        let mut script = self.script.with_settings(settings, *start);
+        script.header = FindingHeader {
+            game: None,
+            program: Some(settings.program.clone()),
+            position: Some(self.machine.position()),
+            breakpoints: self.breakpoints.iter().map(Breakpoint::form).collect(),
+            notes: note.lines().map(String::from).collect(),
+        };
+        script
     }
 
     /// The title of the scene at a retrace, if that is known.

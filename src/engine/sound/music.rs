@@ -24,6 +24,7 @@ const MAX_COMMANDS_A_STEP: usize = 1 << 21;
 pub struct Music {
     /// `None` when the music is off.
     state: Option<MusicState>,
+    device: MusicDevice,
     inherited: Option<u8>,
     pit: u64,
 }
@@ -107,12 +108,17 @@ impl Music {
                 cd: None,
             }
         });
-        Self { state, inherited, pit: 0 }
+        Self { state, device, inherited, pit: 0 }
     }
 
     /// The same presentation's music before its first retrace, on any device.
     pub(crate) fn afresh(&self, game: &Game, device: MusicDevice) -> Self {
         Self::new(game, device, self.inherited)
+    }
+
+    /// Another presentation's, on the same device.
+    pub(crate) fn inheriting(&self, game: &Game, inherited: Option<u8>) -> Self {
+        Self::new(game, self.device, inherited)
     }
 
     /// Reads its tunes ahead. A read error that may pass shows here, and so never as silence.

@@ -92,6 +92,10 @@ impl Playback {
         match self.try_step(|_| false)? {
             None => Ok(true),
             Some(Halt::Ended | Halt::Limit) => Ok(false),
+            // A finding is a run that was broken off, so it is over once it needs more input.
+            Some(Halt::Menu | Halt::Key | Halt::Loop) if self.is_past_finding() == Some(true) => {
+                Ok(false)
+            }
             Some(halt) => {
                 Err(Error::script(format!("{}: {halt}", self.machine.innermost().node()))
                     .with_hint(match halt {
@@ -139,20 +143,25 @@ impl Playback {
 
     /// What keeps it from its next retrace. A limit takes the place of every reason but the end.
     fn halt(&self) -> Option<Halt> {
-        let machine = &self.machine;
+        let (machine, may_rest) = (&self.machine, self.is_past_finding() != Some(false));
         if machine.has_ended() {
             Some(Halt::Ended)
         } else if let Some(limit) = self.limit {
             (machine.position().retrace.0 >= limit).then_some(Halt::Limit)
-        } else if self.is_stuck() {
+        } else if may_rest && self.is_stuck() {
             Some(if machine.menu().is_some() { Halt::Menu } else { Halt::Key })
-        } else if self.has_looped {
+        } else if may_rest && self.has_looped {
             Some(Halt::Loop)
         } else if machine.retrace().0 >= machine.refresh().retraces_in(LONGEST) {
             Some(Halt::OutOfRetraces)
         } else {
             (self.statements >= MOST_STATEMENTS).then_some(Halt::OutOfStatements)
         }
+    }
+
+    /// None unless the script names a position.
+    fn is_past_finding(&self) -> Option<bool> {
+        self.script.header.position.map(|position| self.machine.position() >= position)
     }
 
     /// Goes straight to the start of a retrace, by the path that a player's seek takes.

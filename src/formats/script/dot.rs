@@ -13,7 +13,7 @@ pub(crate) fn dot(graph: &Graph) -> String {
     let mut boxes = String::new();
     let mut arrows = String::new();
     for (function, body) in graph.functions.iter().enumerate() {
-        let title = escape(listing.function_name(function));
+        let title = dot_text(listing.function_name(function));
         boxes += &format!("  subgraph cluster_{function} {{\n    label=\"{title}\";\n");
         let places = (0..).map(|statement| Place { function, statement });
         let statements: Vec<_> = places.zip(&body.statements).collect();
@@ -44,14 +44,14 @@ fn text(run: &[(Place, &Statement)], listing: &Listing) -> String {
     if lines.len() > MOST_LINES {
         lines.splice(MOST_LINES - 2..lines.len() - 1, ["...".into()]);
     }
-    lines.iter().map(|line| escape(line) + "\\l").collect()
+    lines.iter().map(|line| dot_text(line) + "\\l").collect()
 }
 
 fn arrows_from(run: &[(Place, &Statement)], graph: &Graph, listing: &Listing) -> String {
     let (from, (last, statement)) = (node(run[0].0), run[run.len() - 1]);
     let mut arrows = String::new();
     if let Op::Branch(branch) = statement.op {
-        let label = escape(&branch.test.map(|test| listing.test(test)).unwrap_or_default());
+        let label = dot_text(&branch.test.map(|test| listing.test(test)).unwrap_or_default());
         let style = if branch.call { "dashed" } else { "solid" };
         arrows +=
             &format!("  {from} -> {} [label=\"{label}\", style={style}];\n", node(branch.target));
@@ -71,6 +71,6 @@ fn node(place: Place) -> String {
 }
 
 /// Graphviz reads HTML entities even in plain labels.
-fn escape(text: &str) -> String {
+pub(crate) fn dot_text(text: &str) -> String {
     text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
 }

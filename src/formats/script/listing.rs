@@ -66,7 +66,7 @@ impl<'a> Listing<'a> {
             Op::Run(name) => format!("run {}", spell(name)),
             Op::Planner { name, mode: 1 } => format!("route {}", spell(name)),
             Op::Planner { name, mode } => format!("route {} mode {mode}", spell(name)),
-            Op::Audio(request) => audio(*request),
+            Op::Audio(request) => audio_text(*request),
             Op::Condition(payload) => format!("condition {}", hex(payload, "")),
             Op::Ultra(payload) => format!("ultra {}", hex(payload, "")),
         }
@@ -109,7 +109,7 @@ fn labels(graph: &Graph) -> BTreeMap<Place, String> {
     by_function.flat_map(|targets| targets.iter().copied().zip(names.clone())).collect()
 }
 
-fn audio(Audio { device, operation, index }: Audio) -> String {
+pub(crate) fn audio_text(Audio { device, operation, index }: Audio) -> String {
     let word = if device == 0 { "music" } else { "cd" };
     match (device, operation, index) {
         (0 | 1, 0, _) => format!("{word} {}", i32::from(index) + i32::from(device)),

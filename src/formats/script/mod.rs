@@ -15,9 +15,9 @@ mod tests;
 mod transcript;
 
 pub(crate) use compile::{Script, StatementOrigin};
-pub(crate) use dot::dot;
+pub(crate) use dot::{dot, dot_text};
 pub(crate) use json::json;
-pub(crate) use listing::Listing;
+pub(crate) use listing::{Listing, audio_text};
 pub(crate) use mistake::{Mistake, TextSpan, closest, join_mistakes};
 pub(crate) use names::longest;
 pub(crate) use print::{Notes, print_with_notes};

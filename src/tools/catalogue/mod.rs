@@ -1,6 +1,6 @@
 //! Every resource of a game, with its kind, and its name where anything reveals it.
 
-mod references;
+pub(super) mod references;
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -178,7 +178,7 @@ impl Catalogue {
 }
 
 /// Whether a loose file is one that the game could load.
-fn is_resource(game: &Game, path: &str) -> bool {
+pub(super) fn is_resource(game: &Game, path: &str) -> bool {
     match (path.split_once('\\'), Kind::from_name(path)) {
         (_, None) | (None, Some(Kind::Text)) => false,
         (None, Some(_)) => true,

@@ -10,7 +10,7 @@ use crate::formats::osl::Device;
 use crate::game::{Game, MOST_REDIRECTIONS, briefing_of, program_file, resource_of};
 
 /// Each name in lower case, with the statements that use it.
-pub(super) fn of(game: &Game, programs: &[String]) -> BTreeMap<String, Vec<Node>> {
+pub(crate) fn of(game: &Game, programs: &[String]) -> BTreeMap<String, Vec<Node>> {
     let mut finder = Finder { game, lists: TuneLists::of(game), chains: HashMap::new() };
     let tunes = Device::ALL.into_iter().flat_map(|device| finder.lists.paths(device)).cloned();
     let named = programs.iter().filter(|program| !program.starts_with('#'));

@@ -8,17 +8,16 @@ use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use std::fmt::{self, Display};
 
 use super::first_of;
-use crate::engine::machine::{Activation, Machine, Node, Outcome, Request, Settings, Value};
+use crate::engine::machine::{Activation, Machine, Node, Outcome, Settings, Value};
 use crate::formats::graph::{Branch, Op, Place};
 use crate::tools::counted;
+use crate::tools::route::{Fork, LONGEST_STRETCH};
 use crate::{Error, Game, Result};
 
 /// The values of one variable that count as new at one choice.
 const MOST_VALUES: usize = 8;
 /// The callers that do. A graph may leave its calls pending for ever, so not all are real ones.
 const MOST_CALLERS: usize = 32;
-/// From one choice to the next. The real game's programs have 1,173 statements in all.
-const LONGEST_STRETCH: u64 = 20_000;
 /// These two bound the time and the memory, whatever the graphs.
 const MOST_STATEMENTS: u64 = 20_000_000;
 const MOST_FORKS: usize = 50_000;
@@ -80,15 +79,6 @@ fn tested_variables(game: &Game, programs: &[String]) -> BTreeSet<String> {
         }
     }
     tested
-}
-
-/// Where a player decides how the campaign goes on.
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum Fork {
-    Menu(Node, usize),
-    Mission(String),
-    /// Between a qualified pilot and a recruit.
-    Roster,
 }
 
 /// How things have stood at one fork.
@@ -176,15 +166,10 @@ impl Explorer {
         while *budget > 0 {
             machine.run_to_choice(budget)?;
             let Some(mut node) = machine.node() else { return Ok(None) };
-            let fork = match (machine.request(), machine.menu()) {
-                (_, Some(menu)) => Some(Fork::Menu(node.clone(), menu.boxes.len())),
-                (Some(Request::Mission(mission)), _) => Some(Fork::Mission(mission.clone())),
-                (Some(Request::Command(name)), _) => {
-                    name.eq_ignore_ascii_case("enrol").then_some(Fork::Roster)
-                }
-                (Some(_), _) => None,
-                (None, None) => break,
-            };
+            if machine.request().is_none() && machine.menu().is_none() {
+                break;
+            }
+            let fork = Fork::at(machine);
             // A request is made once its statement is done.
             node.place.statement -= usize::from(machine.request().is_some());
             self.stops.insert(node);

@@ -32,10 +32,9 @@ pub(crate) fn screenshot(
         let row: Vec<_> = row.iter().flat_map(|&index| repeat_n(index, wide)).collect();
         enlarged.extend(row.repeat(high));
     }
-    let stem = stem.replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
     // Unless it is there already, a failure shows in writing the file.
     let _ = fs::create_dir(folder);
-    let path = output::unused_name(folder, &stem, "png");
+    let path = output::unused_name(folder, &output::plain_stem(stem), "png");
     let bytes = encode(wide * WIDTH, &enlarged, &palette.rgb8());
     output::write(&path, &bytes.map_err(|cause| cannot_write(&path, cause))?)?;
     Ok(path)

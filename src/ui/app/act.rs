@@ -70,6 +70,7 @@ impl App {
                     None => {}
                 }
             }
+            Action::SaveFinding => self.save_finding(),
             Action::Library => self.show(AppScreen::Library),
             Action::Debugger => self.toggle_debugger(),
             Action::Statistics => self.shows_statistics ^= true,

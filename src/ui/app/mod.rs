@@ -1,6 +1,7 @@
 //! The whole interface: which screen shows, and how one leads to another.
 
 mod act;
+mod findings;
 mod input;
 mod menu;
 #[cfg(target_family = "wasm")]
@@ -113,6 +114,7 @@ impl App {
         };
         match opening {
             Opening::Play { request, debug, captures } => {
+                app.warn_of_another_game(&request);
                 let mut viewer = app.viewer_of(request, AtEnd::Close);
                 viewer.comparison =
                     captures.map(|(playback, files)| Comparison::start(*playback, files, ctx));
@@ -205,6 +207,7 @@ impl App {
 
     fn ui(&mut self, ctx: &Context, now: Duration) {
         kit::scale_to_window(ctx);
+        self.take_dropped_finding(ctx);
         self.menu_ui(ctx, now);
         let (mut actions, mut space) = (Vec::new(), ctx.content_rect());
         let dropped = ctx.input(|input| input.raw.dropped_files.first()?.path.clone());
@@ -230,6 +233,8 @@ impl App {
             AppScreen::Browser(browser) => {
                 if browser.ui(ctx, &*self.platform, &self.choices.audio()) {
                     actions.push(Action::Library);
+                } else if let Some((game, node)) = browser.take_chosen_user() {
+                    self.open_statement(game, &node);
                 }
             }
             AppScreen::Library => self.library_ui(ctx),

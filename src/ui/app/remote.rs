@@ -36,8 +36,10 @@ impl App {
     }
 
     pub(crate) fn open_path(&mut self, path: PathBuf) {
-        self.show(AppScreen::Library);
-        self.library.open(path, None);
+        if !self.open_if_finding(&path) {
+            self.show(AppScreen::Library);
+            self.library.open(path, None);
+        }
     }
 
     /// It is not kept in the settings, since a page cannot find a file again.

@@ -79,14 +79,19 @@ fn tally(bank: &Bank, pictures: &str) -> Vec<String> {
     vec![format!("{pictures}: {}{}", bank.cels().count(), gaps.collect::<String>())]
 }
 
-pub(super) fn users(ui: &mut Ui, controls: &mut RowForm, item: &Item) {
+/// Gives the statement that was chosen.
+pub(super) fn users(ui: &mut Ui, controls: &mut RowForm, item: &Item) -> Option<String> {
     if item.users.is_empty() {
-        return;
+        return None;
     }
     ui.add_space(4.0);
     ui.strong(format!("Used by ({})", item.users.len()));
     ui.spacing_mut().item_spacing.y = 0.0;
+    let mut chosen = None;
     for user in &item.users {
-        controls.line(ui, &printable(user));
+        if controls.link(ui, &printable(user), "Open it in the debugger") {
+            chosen = Some(user.clone());
+        }
     }
+    chosen
 }

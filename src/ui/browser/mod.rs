@@ -22,9 +22,11 @@ use saving::Saver;
 use view::{ItemView, ViewOptions};
 
 use crate::Error;
+use crate::engine::machine::Node;
+use crate::engine::timeline::statement_named;
 use crate::error::printable;
 use crate::game::Game;
-use crate::tools::media::{CREDIT, CREDIT_LINK, Collection, Decoded};
+use crate::tools::media::{CREDIT, CREDIT_LINK, Collection, Decoded, MediaInput};
 use crate::ui::bindings::{Focus, hints};
 use crate::ui::kit::{self, Moves, RowForm};
 use crate::ui::platform::{AudioOptions, Platform};
@@ -81,6 +83,13 @@ impl Browser {
         clicked_back || kit::escaped(ctx)
     }
 
+    /// The statement that the user has just asked to open.
+    pub(crate) fn take_chosen_user(&mut self) -> Option<(Game, Node)> {
+        let browsing = self.browsing.as_mut()?.as_mut().ok()?;
+        let MediaInput::Game(game) = &browsing.collection.input else { return None };
+        Some((game.clone(), statement_named(game, &browsing.chosen_user.take()?).ok()?))
+    }
+
     fn title(&self, ui: &mut Ui) -> bool {
         let size = egui::vec2(ui.available_width(), 32.0);
         let row = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
@@ -103,6 +112,8 @@ struct Browsing {
     view: Option<ItemView>,
     decoding: Task<(usize, Result<Decoded, Error>)>,
     saver: Saver,
+    /// An entry of "Used by", on its way to the window.
+    chosen_user: Option<String>,
 }
 
 impl Browsing {
@@ -120,6 +131,7 @@ impl Browsing {
             view: None,
             decoding: Task::default(),
             saver: Saver::new(),
+            chosen_user: None,
         }
     }
 
@@ -208,7 +220,7 @@ impl Browsing {
             });
             column(about, "about", |ui| {
                 facts::summary(ui, view);
-                facts::users(ui, controls, view.item());
+                self.chosen_user = facts::users(ui, controls, view.item());
             });
         });
     }

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use egui::{
-    Align2, Button, Color32, ComboBox, FontId, Key, Modifiers, Rect, Response, ScrollArea, Sense,
-    Shape, Stroke, TextEdit, Ui, WidgetInfo, WidgetType, pos2, vec2,
+    Align2, Button, Color32, ComboBox, FontId, Rect, Response, ScrollArea, Sense, Shape, Stroke,
+    Ui, WidgetInfo, WidgetType, pos2, vec2,
 };
 
 use super::DebugScope;
 use super::rows::{GraphRow, RowKind, Rows, TRACKS};
+use super::search::SearchField;
 use crate::engine::machine::Node;
 use crate::engine::session::Order;
 use crate::engine::timeline::{Breakpoint, Direction, Goal, Input};
@@ -22,7 +23,7 @@ const FONT: FontId = FontId::monospace(12.0);
 const NUMBERS: f32 = 16.0;
 const TRACK_WIDTH: f32 = 5.0;
 const TEXT: f32 = 94.0 + TRACK_WIDTH * (TRACKS + 2) as f32;
-const HAS_RUN: Color32 = Color32::from_rgb(110, 200, 130);
+pub(super) const HAS_RUN: Color32 = Color32::from_rgb(110, 200, 130);
 
 #[derive(Default)]
 pub(super) struct GraphPanel {
@@ -32,7 +33,7 @@ pub(super) struct GraphPanel {
     /// A statement to bring into view.
     wanted: Option<Node>,
     selected: Option<Place>,
-    search: String,
+    pub(super) search: SearchField,
     visible_rows: std::ops::Range<usize>,
 }
 
@@ -56,23 +57,27 @@ impl GraphPanel {
         self.wanted = Some(node);
     }
 
-    pub(super) fn ui(&mut self, ui: &mut Ui, scope: &mut DebugScope) {
+    /// Gives a statement that the user wants to be taken to.
+    pub(super) fn ui(&mut self, ui: &mut Ui, scope: &mut DebugScope) -> Option<Node> {
         let current = scope.machine().innermost().node();
         if self.followed.as_ref() != Some(&current) {
+            // Until another is chosen, the buttons are for the statement that it opened on.
+            self.selected = self.selected.or(self.followed.is_none().then_some(current.place));
             self.followed = Some(current.clone());
             self.wanted = Some(current);
         }
         let wanted = self.wanted.take();
         let column = ui.fonts_mut(|fonts| fonts.glyph_width(&FONT, '0'));
         self.load(wanted.as_ref(), ((ui.available_width() - TEXT) / column) as usize, scope);
-        let Some(shown) = self.shown.take() else { return };
+        let shown = self.shown.take()?;
         ui.add_space(4.0);
         ui.horizontal(|ui| self.header(ui, &shown, scope));
-        ui.horizontal(|ui| {
-            statement_buttons(ui, self.selected.map(|place| shown.node(place)), scope)
-        });
+        self.search.status(ui);
+        let selected = self.selected.map(|place| shown.node(place));
+        let buttons = ui.horizontal_wrapped(|ui| statement_buttons(ui, selected, scope));
         self.listing(ui, &shown, wanted.and_then(|node| shown.rows.row_of(node.place)), scope);
         self.shown = Some(shown);
+        buttons.inner
     }
 
     /// Lays the rows out again if another graph is wanted, or the panel's width has changed.
@@ -107,25 +112,10 @@ impl GraphPanel {
             self.followed = None;
             ui.ctx().request_repaint();
         }
-        let field =
-            TextEdit::singleline(&mut self.search).hint_text("Search; Enter finds the next");
-        let response = ui.add(field.desired_width(f32::INFINITY).return_key(None));
-        let is_next =
-            response.has_focus() && ui.input_mut(|it| it.consume_key(Modifiers::NONE, Key::Enter));
-        if is_next || response.changed() {
-            let first = self.selected.map(|place| if is_next { place.next() } else { place });
-            let places =
-                || shown.rows.rows.iter().filter(|row| self.matches(row)).map(|row| row.place);
-            let found = places().find(|&place| Some(place) >= first).or_else(|| places().next());
-            if let Some(place) = found {
-                self.reveal(shown.node(place));
-                ui.ctx().request_repaint();
-            }
+        if let Some(node) = self.search.ui(ui, scope.machine().game(), &shown.program) {
+            self.reveal(node);
+            ui.ctx().request_repaint();
         }
-    }
-
-    fn matches(&self, row: &GraphRow) -> bool {
-        !self.search.is_empty() && row.text.to_lowercase().contains(&self.search.to_lowercase())
     }
 
     fn listing(
@@ -225,7 +215,7 @@ impl GraphPanel {
                 write(TEXT, &row.text, code)
             }
         };
-        if self.matches(row) {
+        if self.search.is_in(&row.text) {
             painter.rect_stroke(written.expand(1.0), 2, (1.0, ACCENT), egui::StrokeKind::Middle);
         }
     }
@@ -259,8 +249,8 @@ impl GraphPanel {
     }
 }
 
-/// What can be done with the selected statement.
-fn statement_buttons(ui: &mut Ui, selected: Option<Node>, scope: &mut DebugScope) {
+/// What can be done with the selected statement. Gives it if the user wants to be taken there.
+fn statement_buttons(ui: &mut Ui, selected: Option<Node>, scope: &mut DebugScope) -> Option<Node> {
     let mut button = |label: &str, hint: &str, order: Option<Order>| {
         let response = ui.add_enabled(order.is_some(), Button::new(label));
         let hint = format!("{hint} the selected statement");
@@ -276,8 +266,13 @@ fn statement_buttons(ui: &mut Ui, selected: Option<Node>, scope: &mut DebugScope
     button("Back to", "Go back to the last run of", run(Direction::Back));
     button("Run to", "Go on to the next run of", run(Direction::Forward));
     let innermost = &scope.view.machine.innermost().program;
-    let start =
-        selected.filter(|node| node.program == *innermost).map(|node| Input::Jump(node.place));
+    let start = selected
+        .as_ref()
+        .filter(|node| node.program == *innermost)
+        .map(|node| Input::Jump(node.place));
     button("Start here", "In the graph that is running, go on from", start.map(Order::Edit));
     button("Break here", "Set or clear a breakpoint on", stop.map(Order::ToggleBreakpoint));
+    let hint = "Play from the game's start to the selected statement, by the fewest choices";
+    let go = ui.add_enabled(selected.is_some(), Button::new("Take me there"));
+    selected.filter(|_| go.on_hover_text(hint).on_disabled_hover_text(hint).clicked())
 }

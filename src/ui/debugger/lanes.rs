@@ -5,8 +5,9 @@ use std::ops::Range;
 use egui::{Align2, Color32, FontId, Painter, Rect, Response, Sense, Ui, WidgetInfo, pos2, vec2};
 
 use super::DebugScope;
-use crate::engine::machine::{Event, Phase, Retrace};
+use crate::engine::machine::{Phase, Retrace};
 use crate::engine::session::Order;
+use crate::formats::script::audio_text;
 use crate::ui::kit::{self, ACCENT};
 use crate::ui::overlay::clock_time;
 
@@ -176,7 +177,7 @@ impl Plot {
         }
         self.instants(
             5,
-            lanes.audio.spans(range.clone()).map(|(at, &audio)| (at.start, Event::Audio(audio))),
+            lanes.audio.spans(range.clone()).map(|(at, &audio)| (at.start, audio_text(audio))),
         );
         let inputs = scope.view.script.inputs().map(|(position, input)| (position.retrace, input));
         self.instants(6, inputs.filter(|(at, _)| range.contains(at)));

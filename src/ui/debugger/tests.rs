@@ -8,7 +8,7 @@ use egui_kittest::kittest::Queryable;
 use super::{DebugScope, Debugger};
 use crate::Session;
 use crate::engine::machine::{Machine, Retrace};
-use crate::engine::session::tests::session;
+use crate::engine::session::tests::{game_with, session, session_in};
 use crate::engine::session::{Activity, Budget, Order, Silence};
 use crate::engine::timeline::Direction;
 use crate::ui::action::Action;
@@ -21,7 +21,10 @@ struct DebuggerRig {
 }
 
 fn bench(program: &str) -> Harness<'static, DebuggerRig> {
-    let mut session = session(program);
+    rig(session(program))
+}
+
+fn rig(mut session: Session) -> Harness<'static, DebuggerRig> {
     session.handle(Order::Inspect(true));
     session.handle(Order::TogglePause);
     let bench = DebuggerRig { session, debugger: Debugger::default(), card: None };
@@ -151,6 +154,56 @@ fn an_edit_and_a_start_from_any_statement_change_the_future() {
     user.click("Start here");
     user.click("Statement forward");
     assert_eq!(user.machine().variable("rank").unwrap().to_string(), "42");
+}
+
+#[test]
+fn search_finds_a_briefing_in_another_graph_or_says_that_there_is_none() {
+    let game = game_with("function main\nlaunch 4711\ntext wait 5\ncaption \"^orders\"");
+    let mut user = rig(session_in(&game, "stills"));
+    user.enter("Search", "no such words");
+    user.state().debugger.graph.search.reading.wait();
+    user.run_steps(2);
+    user.get_by_label("Not in any graph, caption or briefing");
+    user.enter("Search", "sofort  NACH");
+    user.get_by_label_contains("1 of 1: campaign:0:1, german briefing");
+    user.get_by_label("launch 4711");
+}
+
+#[test]
+fn a_click_on_the_map_and_take_me_there_go_by_a_route() {
+    let game = crate::Game::open(&crate::testing::data("campaign"), None).unwrap();
+    let mut user = rig(session_in(&game, "cdintro"));
+    let go = |user: &mut Harness<DebuggerRig>, label| {
+        user.click(label);
+        user.state().debugger.journey.finding.wait();
+        user.run_steps(4);
+        user.state_mut().session.view().activity
+    };
+    user.click("Map");
+    user.state().debugger.map.drawing.wait();
+    user.run_steps(2);
+    assert_eq!(
+        (go(&mut user, "A court martial"), user.place()),
+        (Activity::Paused, "tfx:12:0".into())
+    );
+    user.click("Map");
+    user.click("run cdbusted");
+    assert_eq!(
+        (go(&mut user, "Take me there"), user.place()),
+        (Activity::Paused, "tfx:12:2".into())
+    );
+    assert_eq!(user.machine().variable("outcome").unwrap().to_string(), "2");
+}
+
+#[test]
+fn variables_keep_their_places_from_step_to_step() {
+    let mut user = bench("campaign");
+    let place =
+        |user: &Harness<DebuggerRig>| user.get_by_role_and_label(Role::TextInput, "rank").rect();
+    let first = place(&user);
+    user.enter("Break on", "launch");
+    user.click("Scene forward");
+    assert_eq!(place(&user), first);
 }
 
 #[test]

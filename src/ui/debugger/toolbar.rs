@@ -17,7 +17,7 @@ const STEPS: [(&str, Goal); 6] = [
     ("Scene", Goal::Scene),
 ];
 
-pub(super) fn ui(ui: &mut Ui, scope: &mut DebugScope) {
+pub(super) fn ui(ui: &mut Ui, shows_map: &mut bool, scope: &mut DebugScope) {
     ui.add_space(2.0);
     ui.horizontal_wrapped(|ui| {
         let label = if scope.view.activity == Activity::Paused { "Play" } else { "Pause" };
@@ -38,6 +38,7 @@ pub(super) fn ui(ui: &mut Ui, scope: &mut DebugScope) {
             scope.order(Order::Step(Goal::Breakpoints(scope.view.breakpoints.to_vec()), direction));
         }
         ui.separator();
+        ui.toggle_value(shows_map, "Map").on_hover_text("Show the campaign in place of the graph");
         match &scope.view.activity {
             Activity::Failed(error) => {
                 ui.colored_label(ui.visuals().error_fg_color, error.message())

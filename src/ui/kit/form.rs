@@ -125,9 +125,9 @@ impl RowForm {
         })
     }
 
-    /// A line that only the focus's passing scrolls into sight.
-    pub(crate) fn line(&mut self, ui: &mut Ui, text: &str) {
-        self.row(ui, "", |ui, _| ui.add(egui::Label::new(text).truncate()));
+    /// Returns whether it was followed.
+    pub(crate) fn link(&mut self, ui: &mut Ui, text: &str, hint: &str) -> bool {
+        self.row(ui, "", |ui, moves| ui.link(text).on_hover_text(hint).clicked() || moves.enter)
     }
 
     /// Any widgets, which get the keys while their row has the focus.

@@ -57,6 +57,10 @@ impl LibraryScreen {
         self.header.show(Tab::Presentations);
     }
 
+    pub(crate) fn game(&self) -> Option<&Game> {
+        self.shelf.as_ref().map(GameShelf::game)
+    }
+
     /// Opens a game in the background, and remembers it if that works.
     pub(crate) fn open(&mut self, path: PathBuf, disc: Option<PathBuf>) {
         self.games.open(path, disc);

@@ -1,5 +1,6 @@
 //! The input log, and its stored form, the input script.
 
+mod finding;
 mod text;
 
 pub(crate) use text::name_and_value;
@@ -79,9 +80,29 @@ pub struct InputScript {
     last: Option<Place>,
     unattended: Option<Unattended>,
     pauses: Vec<(String, u32)>,
+    pub(crate) header: FindingHeader,
+}
+
+/// The lines that make an input script a finding: which run it is, and where to open it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct FindingHeader {
+    /// The hash of the game that it was made with.
+    pub(crate) game: Option<String>,
+    pub(crate) program: Option<String>,
+    pub(crate) position: Option<Position>,
+    /// Each as it is typed.
+    pub(crate) breakpoints: Vec<String>,
+    /// A line each.
+    pub(crate) notes: Vec<String>,
 }
 
 impl InputScript {
+    /// `inputs` are in order of position.
+    pub(crate) fn of_inputs(inputs: Vec<(Position, Input)>) -> Self {
+        let entries = inputs.into_iter().map(|(at, input)| (at, ScriptEntry { input, line: 0 }));
+        Self { entries: entries.collect(), ..Self::default() }
+    }
+
     /// Gives `settings` those that a recording carries.
     pub fn configure(&self, settings: &mut Settings) {
         settings.set_locale(self.language.unwrap_or(settings.locale()));
@@ -109,7 +130,7 @@ impl InputScript {
     }
 
     /// This input together with the settings that it was played under, so that it replays alone.
-    pub(super) fn with_settings(&self, settings: &Settings, start: Option<Place>) -> Self {
+    pub(crate) fn with_settings(&self, settings: &Settings, start: Option<Place>) -> Self {
         let unread = |input| ScriptEntry { input, line: 0 };
         let jump = start.filter(|&start| start != Place::default()).map(Input::Jump);
         let opening = jump.map(|jump| (Position::default(), unread(jump)));
@@ -133,6 +154,10 @@ impl InputScript {
             last: settings.last,
             unattended: settings.unattended,
             pauses: settings.timing.pauses().map(|(node, pause)| (node.into(), pause)).collect(),
+            header: FindingHeader {
+                program: self.header.program.clone(),
+                ..FindingHeader::default()
+            },
             ..self.clone()
         }
     }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use super::{Input, InputScript, ScriptEntry, locate};
+use super::{FindingHeader, Input, InputScript, ScriptEntry, locate};
 use crate::engine::machine::{Button, Control, Key, Pilot, Tick, one_of};
 use crate::formats::graph::Place;
 use crate::formats::pilot::SavedPilot;
@@ -47,6 +47,11 @@ impl InputScript {
                 });
                 self.results.push(entries.collect::<Result<_>>()?);
             }
+            "game" => self.header.game = Some(free_text(rest)?),
+            "program" => self.header.program = Some(free_text(rest)?),
+            "position" => self.header.position = Some(rest.parse()?),
+            "break" => self.header.breakpoints.push(free_text(rest)?),
+            "note" => self.header.notes.push(free_text(rest)?),
             "tick" => self.tick = Some(rest.parse()?),
             "pilot" => self.pilot = Some(pilot(rest)?),
             "set" | "set-quoted" => self.variables.push(assignment(first, rest)?),
@@ -145,6 +150,36 @@ fn unquote(text: &str) -> Result<String> {
     serde_json::from_str(text).map_err(|_| Error::script(format!("{text} is not a quoted text")))
 }
 
+/// A text as it stands, or in quotes.
+fn free_text(text: &str) -> Result<String> {
+    if text.starts_with('"') { unquote(text) } else { Ok(text.into()) }
+}
+
+/// Whether a line could not hold it as it stands.
+fn needs_quotes(text: &str) -> bool {
+    text.trim() != text || text.contains(|c: char| c == '#' || c.is_control())
+}
+
+impl Display for FindingHeader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let position = self.position.map(|position| position.to_string());
+        let lines = [
+            ("note", &self.notes[..]),
+            ("game", self.game.as_slice()),
+            ("program", self.program.as_slice()),
+            ("position", position.as_slice()),
+            ("break", &self.breakpoints),
+        ];
+        for (word, texts) in lines {
+            for text in texts {
+                let is_plain = !needs_quotes(text) && !text.starts_with('"');
+                writeln!(f, "{word} {}", if is_plain { text.clone() } else { quote(text) })?;
+            }
+        }
+        Ok(())
+    }
+}
+
 impl Display for Input {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -157,9 +192,7 @@ impl Display for Input {
             }
             Self::Control(Control::Pointer(x, y)) => write!(f, "pointer {x} {y}"),
             Self::Set(name, value) => match format!("{name}={value}") {
-                pair if pair.trim() != pair
-                    || pair.contains(|c: char| c == '#' || c.is_control()) =>
-                {
+                pair if needs_quotes(&pair) => {
                     write!(f, "set-quoted {}", quote(&pair))
                 }
                 pair => write!(f, "set {pair}"),
@@ -175,6 +208,7 @@ impl Display for Input {
 
 impl Display for InputScript {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.header.fmt(f)?;
         if let Some(language) = self.language {
             writeln!(f, "language {language}")?;
         }
@@ -223,7 +257,13 @@ impl Display for InputScript {
 mod tests {
     use super::*;
 
-    const EVERY_LINE: &str = r#"language german
+    const EVERY_LINE: &str = r#"note The "second" try
+note "\"\u00231\" "
+game 0a1b
+program "\u002386b7b578"
+position 120.3
+break rank >= 2
+language german
 tick launcher
 pilot default
 set firstname=ADA

@@ -6,6 +6,7 @@
 use std::collections::VecDeque;
 
 use super::{Asking, Timeline};
+use crate::engine::flow;
 use crate::engine::machine::{Control, Key, Node, Position, Retrace};
 use crate::engine::sound::MusicDevice;
 use crate::engine::timeline::{Input, InputScript};
@@ -43,6 +44,13 @@ impl Timeline {
         again.asking = asking_from(Position::default());
         carry_over(self, &mut again)?;
         Ok(Self { asking: asking_from(again.machine().position()), ..again })
+    }
+
+    /// The start of the run that a script describes, in the same game and with the same device.
+    pub(crate) fn replaced_by(&self, script: InputScript) -> Result<Self> {
+        let (game, settings) = (self.machine().game(), script.settings()?);
+        let music = self.music().inheriting(game, flow::inherited_tune(game, &settings));
+        Ok(Self { future: self.future + 1, ..Self::new(game, &settings, script, music)? })
     }
 
     /// Whether the log has yet to apply any input but a change of language.

@@ -99,6 +99,11 @@ impl Timeline {
         self.script.with_settings(&self.settings, self.start)
     }
 
+    /// Its settings, and the statement that they name to start at.
+    pub(crate) fn origin(&self) -> (Arc<Settings>, Option<Place>) {
+        (self.settings.clone(), self.start)
+    }
+
     /// Makes one move, with any input that the log holds for it.
     pub fn advance(&mut self) -> Result<()> {
         if self.machine().has_ended() {
