@@ -104,9 +104,9 @@ impl Desktop {
         self.tool("import", &["-window", "root", "-depth", "8", "rgb:-"]).unwrap()
     }
 
-    /// The height of the card on show, or 0. No VGA colour is the grey of its plate.
+    /// The height of the card on show, or 0. No VGA colour is that of its plate.
     fn card_height(&self) -> usize {
-        let plate = [22; 3 * 8];
+        let plate = [0x11, 0x16, 0x20];
         let has_plate = |row: &&[u8]| row.as_chunks().0.contains(&plate);
         self.screenshot().chunks(1600 * 3).filter(has_plate).count()
     }

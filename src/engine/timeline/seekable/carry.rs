@@ -17,7 +17,7 @@ use crate::{Game, Result};
 const MOST_DELAY: u64 = 1 << 16;
 
 /// One showing of a scene or a menu in the old run, or what came before the first.
-struct Showing {
+struct PastScene {
     /// Its statement in the new game, if it still has one.
     node: Option<Node>,
     /// The input up to the next showing, at positions that count from this one's start.
@@ -138,13 +138,13 @@ fn give_lasting(timeline: &mut Timeline, inputs: impl IntoIterator<Item = (Posit
 }
 
 /// All up to the present, and the retraces that the last has had.
-fn showings(old: &Timeline, game: &Game) -> (VecDeque<Showing>, u64) {
+fn showings(old: &Timeline, game: &Game) -> (VecDeque<PastScene>, u64) {
     let (machine, now) = (old.machine(), old.machine().position());
     let chapters = old.lanes().chapters.marks().iter().take_while(|(at, _)| *at < now.retrace);
     let chapters = chapters.map(|(at, it)| (*at + 1, moved(&it.node, machine.game(), game)));
     let (starts, mut showings): (Vec<_>, VecDeque<_>) = std::iter::once((Retrace(0), None))
         .chain(chapters)
-        .map(|(start, node)| (start, Showing { node, inputs: VecDeque::new() }))
+        .map(|(start, node)| (start, PastScene { node, inputs: VecDeque::new() }))
         .unzip();
     for (at, input) in old.script().inputs().take_while(|&(at, _)| at <= now) {
         let number = starts.partition_point(|&start| start <= at.retrace) - 1;
