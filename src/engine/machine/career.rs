@@ -13,11 +13,6 @@ const DEFAULT_NAMES: [(&str, &str); 3] =
 /// The lowest that opens the Tours of Duty and the Flash Points.
 const QUALIFIED_RANK: u32 = 1;
 
-/// Whether a launch is of a flight, by its name once any `%variable` is replaced.
-pub(crate) fn is_mission(name: &str) -> bool {
-    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit())
-}
-
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Career {
     has_pilot: bool,

@@ -98,3 +98,8 @@ pub enum Request {
     /// The route planner, with the route's name.
     Route(String),
 }
+
+/// Whether a launch is of a flight, by its name once any `%variable` is replaced.
+pub(crate) fn is_mission(name: &str) -> bool {
+    !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit())
+}

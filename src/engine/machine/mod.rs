@@ -26,10 +26,10 @@ mod unattended;
 mod variables;
 
 pub(crate) use caption::CaptionLayout;
-pub(crate) use career::is_mission;
 pub(crate) use choice::one_of;
 pub use clock::{BiosTick, Clocks, FastTick, Position, Refresh, Retrace, Tick, TimePoint};
 pub use controls::{Button, Control, Key};
+pub(crate) use event::is_mission;
 pub use event::{Event, Node, Phase, Request};
 pub use frame::Frame;
 pub use locale::{Language, Locale};

@@ -2,6 +2,8 @@
 
 use std::sync::mpsc::{self, Sender};
 
+use crate::tools::parallel;
+
 /// Holds off the screensaver until it is dropped, on systems that allow it.
 ///
 /// A thread does the asking, so that a service that is slow or gone cannot hold up the window.
@@ -14,8 +16,7 @@ const REASON: &str = "Playing a presentation";
 impl Awake {
     pub(super) fn new() -> Self {
         let (sender, receiver) = mpsc::channel();
-        let thread = std::thread::Builder::new().name("screensaver".into());
-        _ = thread.spawn(move || inhibit_during(|| _ = receiver.recv()));
+        parallel::spawn(move || inhibit_during(|| _ = receiver.recv()));
         Self { _until_dropped: sender }
     }
 }
