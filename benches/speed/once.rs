@@ -1,5 +1,6 @@
 //! Figures from a single run: the worst cases, the memory, and what is too long to repeat.
 
+use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -83,6 +84,28 @@ fn export_and_compare(film: &Folder, size: Size) {
         &format!("compare with that capture, of {}", megabytes(capture.metadata().unwrap().len())),
         &cost,
     );
+    compare_video(game, &capture, size.retraces);
+}
+
+/// A minute of the capture as a 1080p video, against FFmpeg's own decoding of it.
+fn compare_video(game: &Path, capture: &Path, retraces: u64) {
+    let video = capture.with_extension("mp4");
+    let ffmpeg = |input: &Path, arguments: Arguments| {
+        let mut command = Command::new("ffmpeg");
+        command.args(["-v", "error", "-i"]).arg(input);
+        run_ending(0, command, arguments)
+    };
+    if Command::new("ffmpeg").arg("-version").output().is_err() {
+        return line("compare with 1080p video", "skipped: there is no FFmpeg");
+    }
+    let filters = "fps=30,scale=1440:1080,pad=1920:1080:240:0,format=yuv420p";
+    ffmpeg(capture, &[&"-t", &"60", &"-vf", &filters, &"-preset", &"veryfast", &video]);
+    let start = Instant::now();
+    ffmpeg(&video, &[&"-f", &"null", &"-"]);
+    line("FFmpeg decoding it as 1080p video", &format!("{:7.3} s", start.elapsed().as_secs_f64()));
+    let cost =
+        measure(&[&"compare", &game, &"long", &video, &"--max-retraces", &retraces.to_string()]);
+    line("compare with that video", &cost);
 }
 
 /// Makes the archive, the graph and the animation `factor` times as large, one at a time.

@@ -4,7 +4,8 @@ pub(crate) use this_host::*;
 
 #[cfg(not(target_family = "wasm"))]
 mod this_host {
-    pub(crate) use std::fs::{File as InputFile, read};
+    use std::fs::File as InputFile;
+    pub(crate) use std::fs::read;
     use std::io;
     use std::path::{Path, PathBuf};
 
@@ -35,8 +36,8 @@ mod this_host {
     use std::io;
     use std::path::{Path, PathBuf};
 
-    use crate::game::source::{Blob, list};
-    pub(crate) use crate::game::source::{BlobReader as InputFile, is_folder};
+    pub(crate) use crate::game::source::is_folder;
+    use crate::game::source::{Blob, BlobReader as InputFile, list};
 
     fn blob(path: &Path) -> io::Result<Blob> {
         Blob::open(path).map_err(|_| io::ErrorKind::NotFound.into())

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use egui::{Align2, Color32, Context, FontId, LayerId, Rect, vec2};
 
 use crate::engine::machine::{Frame, Retrace};
-use crate::engine::timeline::Playback;
+use crate::engine::timeline::{Lanes, Playback};
 use crate::formats::{HEIGHT, PIXELS, WIDTH};
 use crate::tools::compare::{CaptureFeed, FeedStatus, Fidelity, Image};
 
@@ -37,14 +37,21 @@ impl Comparison {
     }
 
     /// Replaces `rgba` with the view of `frame`, which is 320 or 640 pixels wide. Until the capture is aligned it is left alone.
-    pub(crate) fn paint(&mut self, retrace: Retrace, frame: &Frame, rgba: &mut Vec<u8>) {
-        let (&FeedStatus::Aligned(fidelity, _), false) =
+    pub(crate) fn paint(
+        &mut self,
+        lanes: &Lanes,
+        retrace: Retrace,
+        frame: &Frame,
+        rgba: &mut Vec<u8>,
+    ) {
+        let (&FeedStatus::Aligned(fidelity, _, ref bearings), false) =
             (&self.feed.status, self.view == Arrangement::Ours)
         else {
             return;
         };
+        let compared = bearings.compared(lanes, retrace);
         // While the feed seeks, the last pair stays: two sides of different times would show a false difference.
-        if let Some(theirs) = self.feed.picture(retrace.0) {
+        if let Some(theirs) = compared.map_or(Some(&None), |at| self.feed.picture(at)) {
             self.pair = Some((Image::of(frame.pixels(), frame.dac(), fidelity), theirs.clone()));
         }
         if let Some((ours, theirs)) = &self.pair {
@@ -98,7 +105,7 @@ impl Comparison {
 
     /// The runs of retraces whose pictures differ, in order.
     pub(crate) fn differences(&self) -> &[Range<u64>] {
-        if let FeedStatus::Aligned(_, runs) = &self.feed.status { runs } else { &[] }
+        if let FeedStatus::Aligned(_, runs, _) = &self.feed.status { runs } else { &[] }
     }
 
     /// The start of the first such run after a retrace, or else of the first of all.
@@ -140,11 +147,12 @@ fn compose(
 mod tests {
     use super::*;
     use crate::Game;
-    use crate::engine::machine::Settings;
-    use crate::engine::timeline::InputScript;
+    use crate::engine::machine::{Position, Settings};
+    use crate::engine::sound::{Music, MusicDevice};
+    use crate::engine::timeline::{InputScript, Timeline};
 
     #[test]
-    fn every_view_shows_the_aligned_frame_after_a_seek_in_either_direction() {
+    fn every_view_shows_the_aligned_frame_after_a_key_and_a_seek() {
         let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/data/captures");
         let game = Game::open(&folder.join("game"), None).unwrap();
         let start =
@@ -153,18 +161,25 @@ mod tests {
         let mut comparison =
             Comparison::start(start.clone(), vec![folder.join("fadetest.avi")], &ctx);
         let mut notices = Vec::new();
-        for retrace in [340, 20] {
-            let mut playback = start.clone().with_limit(Some(retrace + 1));
-            while playback.step().unwrap() {}
-            let frame = playback.machine().frame();
+        // Space ends the first scene early, so that the second comes sooner than it was compared.
+        let (script, music) = (
+            InputScript::parse("", "100 key space").unwrap(),
+            Music::new(&game, MusicDevice::Off, None),
+        );
+        let mut timeline = Timeline::new(&game, &Settings::new("fadetest"), script, music).unwrap();
+        for retrace in [120, 20] {
+            timeline.seek(Position::end_of(Retrace(retrace))).unwrap();
+            let (frame, lanes) = (timeline.machine().frame(), timeline.lanes());
             let ours = Image::of(frame.pixels(), frame.dac(), Fidelity::Exact).to_rgba();
             let mut rgba = Vec::new();
             let mut paint = |comparison: &mut Comparison| {
                 notices.extend(comparison.feed.poll());
-                comparison.paint(Retrace(retrace), frame, &mut rgba);
+                comparison.paint(lanes, Retrace(retrace), frame, &mut rgba);
                 rgba.clone()
             };
-            while paint(&mut comparison).is_empty() || comparison.feed.picture(retrace).is_none() {
+            comparison.pair = None;
+            while comparison.pair.is_none() {
+                paint(&mut comparison);
                 std::thread::yield_now();
             }
             assert!(

@@ -216,7 +216,9 @@ impl Viewer {
             &frame.colours(between),
             &mut self.rgba,
         );
-        self.comparison.iter_mut().for_each(|it| it.paint(*retrace, frame, &mut self.rgba));
+        self.comparison
+            .iter_mut()
+            .for_each(|it| it.paint(&view.lanes, *retrace, frame, &mut self.rgba));
 
         let scale = ctx.pixels_per_point();
         if self.is_debugging {

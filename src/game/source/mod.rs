@@ -18,13 +18,13 @@ mod zipped;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-pub(crate) use blob::Blob;
+pub(crate) use blob::{Blob, BlobReader};
 pub(crate) use disc::CdTrack;
 use folder::Folder;
 use search::{GameSearch, HOST_DEPTH};
 #[cfg(target_family = "wasm")]
 pub(crate) use {
-    blob::{BlobReader, Store},
+    blob::Store,
     file_system::{is_folder, list},
 };
 

@@ -15,7 +15,8 @@ pub(super) type Cost = u32;
 pub(super) const UNLIKE: Cost = 240;
 /// For showing a retrace once more, or leaving one out: a slow PC, or another phase of the BIOS tick.
 const SLIP: Cost = 12;
-pub(super) const LONGEST_SLIP: usize = 4;
+/// One BIOS tick, and the unevenness of the launcher's.
+pub(super) const LONGEST_SLIP: usize = 6;
 /// For the first retrace of a pause; the rest are free. It is less than a slip, so a held picture between
 /// two scenes counts as loading.
 const PAUSE: Cost = 4;

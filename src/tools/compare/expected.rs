@@ -56,6 +56,12 @@ pub(super) struct Showing {
     pub(super) moments: Range<usize>,
     /// Whether an animation's last frame ends it, so that its length varies with the clocks' phase.
     pub(super) plays_until_end: bool,
+    /// The BIOS ticks between an animation's frames, and the number of frames in its loop.
+    pub(super) beat: Option<(u16, u32)>,
+    /// The characters of its caption.
+    pub(super) characters: u32,
+    /// Whether it is text alone in the substitute font, so that nothing of its picture can be compared.
+    pub(super) is_masked: bool,
 }
 
 pub(super) struct Expected {
@@ -93,6 +99,12 @@ impl Expected {
                     node,
                     title: machine.scene_title(),
                     moments: start..start,
+                    beat: machine.scene().and_then(|scene| {
+                        let (_, declared) = scene.frame().filter(|&(_, declared)| declared > 1)?;
+                        Some((scene.frame_timing().0, declared as u32 - 1))
+                    }),
+                    characters: machine.scene().map_or(0, |scene| scene.total() as u32),
+                    is_masked: is_all_substitute(machine),
                     plays_until_end: scene_statement(machine).is_some_and(|scene| {
                         matches!(scene.backdrop, Backdrop::Animation { until_end: true, .. })
                     }),

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 
-use super::{CaptureComparison, CompareOptions, Fidelity, Image};
+use super::{Bearings, CaptureComparison, CompareOptions, Fidelity, Image, Recording};
 use crate::engine::timeline::Playback;
 use crate::tools::parallel;
 use crate::tools::progress::ProgressMeter;
@@ -20,7 +20,7 @@ const LOOKAHEAD: u64 = 16;
 pub(crate) enum FeedStatus {
     Aligning(Arc<ProgressMeter>),
     /// With the runs of retraces whose pictures differ, in order.
-    Aligned(Fidelity, Vec<Range<u64>>),
+    Aligned(Fidelity, Vec<Range<u64>>, Bearings),
     Failed,
 }
 
@@ -73,10 +73,13 @@ impl CaptureFeed {
         let (options, progress) = Default::default();
         let run = CaptureComparison::run(&playback, &captures, &options, &progress);
         let mut comparison = run.map_err(|error| send(FeedMessage::Notice(error))).ok();
-        comparison.iter_mut().for_each(|comparison| announce(comparison, &send));
+        comparison
+            .iter_mut()
+            .for_each(|(comparison, recording)| announce(comparison, recording, &send));
         wake();
         let decode = Box::new(move |retrace| {
-            let image = comparison.as_mut()?.captured_at(retrace).map(Option::<&Image>::cloned);
+            let (comparison, recording) = comparison.as_mut()?;
+            let image = comparison.captured_at(recording, retrace).map(Option::<&Image>::cloned);
             image.map_err(|error| send(FeedMessage::Notice(error))).ok()
         });
         Self { status: FeedStatus::Failed, wanted, deliveries, pictures: BTreeMap::new(), decode }
@@ -116,27 +119,32 @@ fn is_near(retrace: u64, shown: u64) -> bool {
 }
 
 /// Sends the warnings, the verdict and the runs that differ.
-fn announce(comparison: &mut CaptureComparison, send: &dyn Fn(FeedMessage)) {
+fn announce(comparison: &mut CaptureComparison, recording: &Recording, send: &dyn Fn(FeedMessage)) {
     let verdict = comparison.findings.summary.first().cloned();
     comparison
         .warnings
         .drain(..)
+        .chain(recording.warnings())
         .chain(verdict)
         .map(Error::refused)
         .map(FeedMessage::Notice)
         .for_each(send);
     let fidelity = comparison.findings.capture.colour;
-    send(FeedMessage::Status(FeedStatus::Aligned(fidelity, comparison.differing.clone())));
+    send(FeedMessage::Status(FeedStatus::Aligned(
+        fidelity,
+        comparison.differing.clone(),
+        comparison.bearings.clone(),
+    )));
 }
 
 /// The thread's work, until the feed is dropped.
 fn serve(
-    mut comparison: CaptureComparison,
+    (mut comparison, mut recording): (CaptureComparison, Recording),
     requests: &Receiver<u64>,
     send: &dyn Fn(FeedMessage),
     wake: &dyn Fn(),
 ) -> Result<()> {
-    announce(&mut comparison, send);
+    announce(&mut comparison, &recording, send);
     wake();
 
     let (mut shown, mut sent) = (None, Vec::new());
@@ -151,7 +159,10 @@ fn serve(
                 shown = Some(retrace);
             }
             (None, Some(retrace)) => {
-                send(FeedMessage::Picture(retrace, comparison.captured_at(retrace)?.cloned()));
+                send(FeedMessage::Picture(
+                    retrace,
+                    comparison.captured_at(&mut recording, retrace)?.cloned(),
+                ));
                 sent.push(retrace);
                 if shown == Some(retrace) {
                     wake();

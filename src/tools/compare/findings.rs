@@ -1,14 +1,29 @@
 //! What a comparison found. These are the fields of `compare --json`; all times are in retraces.
 
-use std::path::PathBuf;
+use std::fmt::{self, Display};
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use super::alignment::CaptureAlignment;
-use super::image::{Fidelity, Region};
+use super::image::Region;
 use super::inspect::DifferenceKind;
-use super::loudness::SILENCE;
-use crate::engine::machine::{Machine, Timing};
+use super::pace::{self, Estimate};
+use super::recording::CaptureFacts;
+use crate::engine::machine::{Machine, Tick, Timing};
+
+/// From best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum CaptureVerdict {
+    Agrees,
+    Inconclusive,
+    Differs,
+}
+
+impl Display for CaptureVerdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["agrees", "inconclusive", "differs"][*self as usize])
+    }
+}
 
 #[derive(Serialize)]
 pub(crate) struct Findings {
@@ -21,17 +36,74 @@ pub(crate) struct Findings {
     pub(crate) agrees: bool,
     /// Sentences, of which the first is the verdict.
     pub(crate) summary: Vec<String>,
+    pub(super) verdict: CaptureVerdict,
+    /// Why it is inconclusive.
+    pub(super) reason: Option<String>,
+    pub(super) checked: Checked,
+    /// The tick that the capture's animations follow, if that can be told.
+    #[serde(serialize_with = "tick_name")]
+    pub(super) tick: Option<Tick>,
+    /// In hertz.
+    pub(super) tick_rate: Option<Estimate>,
+    #[serde(skip)]
+    pub(super) tick_played: Tick,
+    /// The programs that the capture is of, if it is not of this one.
+    pub(super) other_programs: Vec<String>,
+    pub(super) unknown_scenes: Vec<UnknownScene>,
+    /// How long other pictures show before the first scene found, and after the last.
+    pub(super) other_footage: [usize; 2],
     pub(super) scenes: Vec<SceneFindings>,
 }
 
-#[derive(Serialize)]
-pub(crate) struct CaptureFacts {
-    pub(super) files: Vec<String>,
-    pub(super) is_trace: bool,
-    pub(crate) colour: Fidelity,
-    pub(super) frames: u32,
+fn tick_name<S: Serializer>(tick: &Option<Tick>, serializer: S) -> Result<S::Ok, S::Error> {
+    tick.map(|tick| tick.to_string()).serialize(serializer)
+}
+
+/// The whole scenes whose pictures were truly compared, and their length.
+#[derive(Clone, Copy, Default, Serialize)]
+pub(super) struct Checked {
+    pub(super) scenes: usize,
     pub(super) retraces: usize,
-    pub(super) has_sound: bool,
+}
+
+/// Pictures between two scenes that belong to neither.
+#[derive(Serialize)]
+pub(super) struct UnknownScene {
+    pub(super) after: String,
+    pub(super) start: usize,
+    pub(super) retraces: usize,
+    /// The capture's frame in the middle of it.
+    pub(super) frame: u32,
+}
+
+/// What was measured, before it is judged.
+#[derive(Default)]
+pub(super) struct Measured {
+    pub(super) scenes: Vec<SceneFindings>,
+    pub(super) unknown_scenes: Vec<UnknownScene>,
+    pub(super) other_footage: [usize; 2],
+    /// The rate of the BIOS tick by each animation.
+    pub(super) tick_rates: Vec<Estimate>,
+    /// Whether frames that cannot be read lie among the scenes found.
+    pub(super) has_holes: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(super) enum PressedKey {
+    #[serde(rename = "space")]
+    Space,
+    #[serde(rename = "escape")]
+    Escape,
+}
+
+/// A key that would do to a scene what the capture shows.
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct KeyPress {
+    pub(super) key: PressedKey,
+    /// The retraces of the scene's content before it.
+    pub(super) step: usize,
+    /// If not, it finishes the caption.
+    pub(super) ends_scene: bool,
 }
 
 /// How much of a scene the capture holds.
@@ -69,6 +141,16 @@ pub(super) struct SceneFindings {
     /// Its captured length less the expected one.
     pub(super) drift: Option<i64>,
     pub(super) timing_differs: bool,
+    pub(super) pace_differs: bool,
+    /// Whether any of its picture was held against ours.
+    pub(super) compared: bool,
+    /// Whether it has a caption that was left out.
+    pub(super) caption_masked: bool,
+    /// For how long its picture is ours.
+    #[serde(skip)]
+    pub(super) recognised: usize,
+    pub(super) keys: Vec<KeyPress>,
+    pub(super) passed_over_by_key: bool,
     pub(super) retraces_per_frame: Option<Pace>,
     pub(super) characters_per_second: Option<Pace>,
     pub(super) difference: Option<Difference>,
@@ -99,6 +181,7 @@ impl Phases<usize> {
 pub(super) struct Pace {
     pub(super) expected: f64,
     pub(super) captured: Option<f64>,
+    pub(super) uncertainty: Option<f64>,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -119,21 +202,18 @@ pub(super) struct Sample {
     pub(super) region: Option<Region>,
 }
 
-impl CaptureFacts {
-    pub(super) fn new(
-        paths: &[PathBuf],
-        alignment: &CaptureAlignment,
-        heard: &[f32],
-        is_trace: bool,
-    ) -> Self {
-        Self {
-            files: paths.iter().map(|path| path.display().to_string()).collect(),
-            is_trace,
-            colour: alignment.fidelity,
-            frames: alignment.observed.frames.last().map_or(0, |last| last + 1),
-            retraces: alignment.observed.columns.len(),
-            has_sound: heard.iter().any(|&loudness| loudness > SILENCE),
-        }
+impl SceneFindings {
+    pub(super) fn is_cut_short(&self) -> bool {
+        self.keys.iter().any(|press| press.ends_scene)
+    }
+
+    /// Whether its length is off, and no key would explain that.
+    pub(super) fn is_mistimed(&self) -> bool {
+        self.timing_differs && self.keys.is_empty()
+    }
+
+    pub(super) fn is_missing(&self) -> bool {
+        self.coverage == Coverage::Skipped && !self.passed_over_by_key
     }
 }
 
@@ -142,10 +222,39 @@ impl Findings {
         machine: &Machine,
         capture: CaptureFacts,
         tolerance: u32,
-        scenes: Vec<SceneFindings>,
+        measured: Measured,
     ) -> Self {
-        let is_amiss = |scene: &SceneFindings| {
-            scene.differs || scene.timing_differs || scene.coverage == Coverage::Skipped
+        let Measured { scenes, unknown_scenes, other_footage, tick_rates, has_holes } = measured;
+        let (tick_played, tick_rate) = (machine.clocks().tick, pace::pooled(&tick_rates));
+        let ticks = tick_rate.map_or(Tick::ALL.into(), pace::possible_ticks);
+        let whole = scenes.iter().filter(|it| it.compared && it.coverage == Coverage::Whole);
+        let checked = Checked {
+            scenes: whole.clone().count(),
+            retraces: whole.map(|it| it.expected.total()).sum(),
+        };
+        let is_amiss = |it: &SceneFindings| {
+            it.differs || it.pace_differs || it.is_mistimed() || it.is_missing()
+        };
+        let is_amiss = scenes.iter().any(is_amiss)
+            || !unknown_scenes.is_empty()
+            || !ticks.contains(&tick_played);
+        let reason = if !scenes.iter().any(|scene| scene.found) {
+            Some("no scene was found")
+        } else if !scenes.iter().any(|scene| scene.compared) {
+            Some("no picture could be compared, as with text alone in the substitute font")
+        } else if is_amiss {
+            None
+        } else if scenes.iter().any(|scene| !scene.keys.is_empty()) {
+            Some("the capture is cut short as by a key, which a wrong length would look like too")
+        } else if checked.scenes == 0 {
+            Some("the capture holds no whole scene whose picture could be compared")
+        } else {
+            has_holes.then_some("some frames of the capture cannot be read")
+        };
+        let verdict = match reason {
+            Some(_) => CaptureVerdict::Inconclusive,
+            None if is_amiss => CaptureVerdict::Differs,
+            None => CaptureVerdict::Agrees,
         };
         Self {
             program: machine.innermost().program.to_string(),
@@ -153,10 +262,46 @@ impl Findings {
             tolerance,
             capture,
             captions_masked: machine.game().has_substitute_font(),
-            agrees: scenes.iter().any(|scene| scene.found) && !scenes.iter().any(is_amiss),
+            agrees: verdict == CaptureVerdict::Agrees,
             summary: Vec::new(),
+            verdict,
+            reason: reason.map(String::from),
+            checked,
+            tick: (ticks.len() == 1).then(|| ticks[0]),
+            tick_rate,
+            tick_played,
+            other_programs: Vec::new(),
+            unknown_scenes,
+            other_footage,
             scenes,
         }
+    }
+
+    /// Takes back all that was found, since the capture is of other programs.
+    pub(super) fn disown(&mut self, programs: Vec<String>) {
+        for scene in &mut self.scenes {
+            let SceneFindings { node, title, retrace, expected, .. } = std::mem::take(scene);
+            *scene = SceneFindings { node, title, retrace, expected, ..SceneFindings::default() };
+        }
+        self.reason = Some(format!(
+            "the capture is of {}, not of {}",
+            programs.join(", then "),
+            self.program
+        ));
+        (self.verdict, self.checked, self.other_programs) =
+            (CaptureVerdict::Inconclusive, Checked::default(), programs);
+        (self.tick, self.tick_rate, self.other_footage) = (None, None, [0; 2]);
+        self.unknown_scenes.clear();
+    }
+
+    /// For how many retraces the capture shows our pictures.
+    pub(super) fn recognised(&self) -> usize {
+        self.scenes.iter().map(|scene| scene.recognised).sum()
+    }
+
+    /// How far into the capture the first scene is.
+    pub(super) fn seconds_in(&self) -> f64 {
+        self.scenes.iter().find_map(|scene| scene.start).unwrap_or(0) as f64 / self.hertz
     }
 
     /// The loading pauses that were measured.

@@ -4,28 +4,33 @@ use std::ops::Range;
 
 use super::align::LONGEST_SLIP;
 use super::alignment::CaptureAlignment;
-use super::expected::{Pose, Showing};
-use super::findings::{Coverage, Difference, Pace, Phases, Sample, SceneFindings};
-use super::inspect::{DifferenceKind, FrameFault, Sighting};
-use crate::engine::machine::Phase;
-
-/// A larger step in an animation or a reveal is a key press, and says nothing of the pace.
-const LONGEST_STEP: u32 = 8;
+use super::expected::Showing;
+use super::findings::{
+    Coverage, Difference, KeyPress, Measured, Phases, PressedKey, Sample, SceneFindings,
+    UnknownScene,
+};
+use super::image::Fidelity;
+use super::inspect::{DifferenceKind, FrameFault, LOSSY_STRIDE, Sighting, own_count};
+use super::motion::Stopwatch;
+use crate::engine::machine::{Machine, Phase};
 
 /// Takes the scenes in order.
 pub(super) struct SceneMeasurer<'a> {
     alignment: &'a CaptureAlignment,
-    hertz: f64,
+    stopwatch: Stopwatch,
+    masks_captions: bool,
     /// The user's tolerance, and what the capture's frame rate leaves open.
     tolerance: usize,
     /// The column after the last scene that was found.
     previous_end: Option<usize>,
-    scenes: Vec<SceneFindings>,
+    /// The column after the last unknown scene.
+    unknown_end: usize,
+    measured: Measured,
     differing: Vec<Range<u64>>,
 }
 
 impl<'a> SceneMeasurer<'a> {
-    pub(super) fn new(alignment: &'a CaptureAlignment, hertz: f64, tolerance: u32) -> Self {
+    pub(super) fn new(alignment: &'a CaptureAlignment, machine: &Machine, tolerance: u32) -> Self {
         let unseen = alignment
             .observed
             .frames
@@ -34,18 +39,30 @@ impl<'a> SceneMeasurer<'a> {
             .max()
             .unwrap_or(0);
         let tolerance = tolerance as usize + unseen;
+        let frames = alignment.observed.frames.chunk_by(u32::eq).count();
+        let frame = alignment.observed.frames.len() as f64 / frames as f64;
+        let stride = if alignment.fidelity == Fidelity::Lossy { LOSSY_STRIDE } else { 1 };
         Self {
             alignment,
-            hertz,
+            stopwatch: Stopwatch {
+                hertz: machine.refresh().hertz(),
+                tick: machine.clocks().tick,
+                interval: frame.max(stride as f64),
+                tolerance,
+            },
+            masks_captions: machine.game().has_substitute_font(),
             tolerance,
             previous_end: None,
-            scenes: Vec::new(),
+            unknown_end: 0,
+            measured: Measured::default(),
             differing: Vec::new(),
         }
     }
 
     pub(super) fn add_absent(&mut self, showing: &Showing) {
-        self.scenes.push(self.expectations(showing, &[]));
+        let mut scene = self.expectations(showing);
+        self.stopwatch.time(&mut scene, &self.alignment.expected, showing, &[]);
+        self.measured.scenes.push(scene);
     }
 
     pub(super) fn add_found(
@@ -54,21 +71,32 @@ impl<'a> SceneMeasurer<'a> {
         span: &Range<usize>,
         sightings: &[Sighting],
     ) {
-        let end = self.end_of(showing, span, sightings);
+        let (sightings, after) = sightings.split_at(own_count(sightings, span));
+        let (end, first) = (self.end_of(showing, span, sightings), self.alignment.observed.first);
         let mut captured = self.lengths(self.alignment.pairs(span).map(|(_, moment)| moment));
         captured.content = captured.content + end - span.end;
+        let examined =
+            sightings.iter().filter(|it| it.is_examined && self.alignment.is_lit(it.columns.start));
         let mut scene = SceneFindings {
             found: true,
-            offset: self.offset(showing, span),
+            offset: self.offset(showing, span).map(|offset| offset + first as i64),
             coverage: self.coverage(showing, span),
-            start: Some(span.start),
-            pause: self.previous_end.map(|previous| span.start - previous),
+            start: Some(first + span.start),
+            pause: self
+                .previous_end
+                .map(|previous| span.start.saturating_sub(previous.max(self.unknown_end))),
             captured: Some(captured),
             offsets: self.phase_offsets(showing, span),
             difference: self.difference(span, sightings),
-            ..self.expectations(showing, sightings)
+            recognised: examined
+                .clone()
+                .filter(|it| it.fault.is_none())
+                .map(|it| it.columns.len())
+                .sum(),
+            ..self.expectations(showing)
         };
         scene.differs = scene.difference.is_some();
+        scene.compared = scene.differs || scene.recognised > 0;
         if scene.coverage == Coverage::Whole {
             let phases = captured.all().into_iter().zip(scene.expected.all());
             let mut lengths = phases.chain([(captured.total(), scene.expected.total())]);
@@ -76,44 +104,91 @@ impl<'a> SceneMeasurer<'a> {
             scene.timing_differs =
                 lengths.any(|(theirs, ours)| theirs.abs_diff(ours) > self.tolerance);
         }
+        let rate = self.stopwatch.time(&mut scene, &self.alignment.expected, showing, sightings);
+        self.measured.tick_rates.extend(rate);
+        self.note_cut(&mut scene, showing, captured);
+        self.note_unknown(&scene, span, after);
         if self.previous_end.replace(end).is_some() {
-            let passed_over = self.scenes.iter_mut().rev().take_while(|scene| !scene.found);
+            let passed_over =
+                self.measured.scenes.iter_mut().rev().take_while(|scene| !scene.found);
             passed_over.for_each(|scene| scene.coverage = Coverage::Skipped);
         }
         self.note_differing(span, sightings);
-        self.scenes.push(scene);
+        self.measured.scenes.push(scene);
     }
 
-    /// The scenes, and the runs of retraces that differ.
-    pub(super) fn finish(self) -> (Vec<SceneFindings>, Vec<Range<u64>>) {
-        (self.scenes, self.differing)
+    /// What was measured, and the runs of retraces that differ.
+    pub(super) fn finish(mut self) -> (Measured, Vec<Range<u64>>) {
+        let CaptureAlignment { observed, spans, .. } = self.alignment;
+        if let Some((first, end)) = spans.iter().flatten().next().zip(self.previous_end) {
+            let (length, start) = (observed.columns.len(), first.start);
+            let end = end.min(length);
+            let lit =
+                |columns: Range<usize>| columns.filter(|&it| self.alignment.is_lit(it)).count();
+            let held = observed.next_change(end - 1);
+            let footage = [lit(0..start), lit(held..length)];
+            self.measured.other_footage =
+                footage.map(|it| if it > self.tolerance { it } else { 0 });
+            self.measured.has_holes =
+                observed.columns[start..end].iter().any(|it| it.picture.is_none());
+        }
+        (self.measured, self.differing)
     }
 
-    fn expectations(&self, showing: &Showing, sightings: &[Sighting]) -> SceneFindings {
-        let moments = &self.alignment.expected.moments[showing.moments.clone()];
-        let pace = |count: fn(&Pose) -> u32| {
-            let changes = moments
-                .chunk_by(|a, b| a.picture == b.picture)
-                .map(|run| (run[0].retrace as usize, count(&run[0].pose)));
-            let sound = sightings.iter().filter(|sighting| sighting.fault.is_none());
-            let captured = retraces_per_step(
-                sound.map(|sighting| (sighting.columns.start, count(&sighting.pose))),
-            );
-            retraces_per_step(changes).map(|expected| Pace { expected, captured })
-        };
-        let per_second = |retraces: f64| hundredths(self.hertz / retraces);
-        let convert = |pace: Pace, to: &dyn Fn(f64) -> f64| Pace {
-            expected: to(pace.expected),
-            captured: pace.captured.map(to),
-        };
+    fn expectations(&self, showing: &Showing) -> SceneFindings {
         SceneFindings {
             node: showing.node.to_string(),
             title: showing.title.clone(),
-            retrace: moments[0].retrace,
+            retrace: self.alignment.expected.moments[showing.moments.start].retrace,
             expected: self.lengths(showing.moments.clone()),
-            retraces_per_frame: pace(|pose| pose.advances).map(|pace| convert(pace, &hundredths)),
-            characters_per_second: pace(|pose| pose.visible).map(|pace| convert(pace, &per_second)),
+            caption_masked: self.masks_captions && showing.characters > 0,
             ..SceneFindings::default()
+        }
+    }
+
+    /// A key ends a scene's content, and leaves its fades and its pace as they are.
+    fn note_cut(&self, scene: &mut SceneFindings, showing: &Showing, captured: Phases<usize>) {
+        let ours = scene.expected;
+        let fades = [(captured.fade_in, ours.fade_in), (captured.fade_out, ours.fade_out)];
+        if !scene.timing_differs {
+            return;
+        }
+        // A still waits only once its caption is whole, so finishing that shortens it by itself.
+        let moments = &self.alignment.expected.moments[showing.moments.clone()];
+        let revealing = moments
+            .iter()
+            .filter(|it| it.phase == Phase::Content && it.pose.visible < showing.characters);
+        let saved =
+            scene.keys.first().map_or(0, |press| revealing.count().saturating_sub(press.step));
+        let is_explained =
+            saved > 0 && (captured.content + saved).abs_diff(ours.content) <= self.tolerance;
+        if captured.content >= ours.content
+            || fades.iter().any(|(a, b)| a.abs_diff(*b) > self.tolerance)
+        {
+            scene.keys.clear();
+        } else if !is_explained && !scene.pace_differs {
+            let step = captured.content;
+            scene.keys.push(KeyPress { key: PressedKey::Space, step, ends_scene: true });
+        }
+    }
+
+    /// A loading pause holds a picture of the scene before it, or black. Anything else is a scene that we lack.
+    fn note_unknown(&mut self, scene: &SceneFindings, span: &Range<usize>, after: &[Sighting]) {
+        let observed = &self.alignment.observed;
+        let held = observed.signature(span.end - 1).filter(|_| scene.differs);
+        let is_held =
+            |column| held.zip(observed.signature(column)).is_some_and(|(a, b)| a.is_steady(b));
+        let strays = after.iter().filter(|it| it.fault.is_some() && !is_held(it.columns.start));
+        let columns: Vec<_> = strays.flat_map(|it| it.columns.clone()).collect();
+        if columns.len() > self.tolerance {
+            self.measured.unknown_scenes.push(UnknownScene {
+                after: scene.node.clone(),
+                start: observed.first + columns[0],
+                retraces: columns.len(),
+                frame: observed.frames[columns[columns.len() / 2]],
+            });
+            // It is no loading pause.
+            self.unknown_end = columns[columns.len() - 1] + 1;
         }
     }
 
@@ -132,8 +207,12 @@ impl<'a> SceneMeasurer<'a> {
     /// A scene runs on into the gap after it for as long as its picture keeps changing there. The pause is what holds.
     fn end_of(&self, showing: &Showing, span: &Range<usize>, sightings: &[Sighting]) -> usize {
         let CaptureAlignment { expected, moments, .. } = self.alignment;
+        let flicker = u8::from(self.alignment.fidelity == Fidelity::Lossy);
         let last_change = sightings
-            .chunk_by(|a, b| a.pose == b.pose)
+            .chunk_by(|Sighting { pose: a, .. }, Sighting { pose: b, .. }| {
+                (a.advances, a.visible) == (b.advances, b.visible)
+                    && a.dimmed.abs_diff(b.dimmed) <= flicker
+            })
             .last()
             .map_or(0, |held| held[0].columns.start);
         // Another clock phase moves the last change, but not the end of a wait, which cannot be seen.
@@ -174,7 +253,8 @@ impl<'a> SceneMeasurer<'a> {
                 .take_while(|&at| moments[at].picture == moments[last].picture);
             let change = held.last()?;
             let (column, reached) = self.alignment.arrival(span, change)?;
-            Some(column as i64 - moments[if column == 0 { reached } else { change }].retrace as i64)
+            let ours = moments[if column == 0 { reached } else { change }].retrace;
+            Some((self.alignment.observed.first + column) as i64 - ours as i64)
         };
         Phases {
             fade_in: offset(Phase::FadeIn),
@@ -239,26 +319,4 @@ impl<'a> SceneMeasurer<'a> {
             }
         }
     }
-}
-
-/// The mean time that a count takes to rise by one, from its values at some times. The wait for the first rise is left out.
-fn retraces_per_step(counts: impl Iterator<Item = (usize, u32)>) -> Option<f64> {
-    let mut changes: Vec<_> = counts.collect();
-    changes.dedup_by_key(|&mut (_, count)| count);
-    let mut points = vec![(0.0, 0.0)];
-    for pair in changes.get(1..)?.windows(2) {
-        if let Some(step @ ..=LONGEST_STEP) = pair[1].1.checked_sub(pair[0].1) {
-            let (steps, retraces) = points[points.len() - 1];
-            points.push((steps + f64::from(step), retraces + (pair[1].0 - pair[0].0) as f64));
-        }
-    }
-    // Each time is rounded to a retrace, so a line through them all says more than the first and the last.
-    let mean = points.iter().map(|(steps, _)| steps).sum::<f64>() / points.len() as f64;
-    let rise: f64 = points.iter().map(|(steps, retraces)| (steps - mean) * retraces).sum();
-    let run: f64 = points.iter().map(|(steps, _)| (steps - mean).powi(2)).sum();
-    (points.len() > 1).then(|| rise / run)
-}
-
-fn hundredths(value: f64) -> f64 {
-    (value * 100.0).round() / 100.0
 }

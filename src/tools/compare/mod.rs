@@ -3,18 +3,25 @@
 //! One pass reduces each side to small signatures (`expected`, `observed`), which `align` lays against each
 //! other. A second pass (`inspect`) goes back to the pixels of only those frames that are not equal to ours.
 
+mod album;
 mod align;
 mod alignment;
+mod bearings;
 mod capture;
 mod expected;
 mod feed;
 mod findings;
 mod image;
 mod inspect;
+mod keys;
 mod loudness;
 mod measure;
+mod motion;
 mod music;
 mod observed;
+mod pace;
+mod programs;
+mod recording;
 mod report;
 mod signature;
 mod summary;
@@ -26,23 +33,27 @@ mod trace;
 use std::ops::Range;
 use std::path::PathBuf;
 
+pub(crate) use bearings::Bearings;
+pub(crate) use capture::ReadOptions;
 pub(crate) use feed::{CaptureFeed, FeedStatus};
 pub(crate) use findings::Findings;
-pub(crate) use image::{Fidelity, Image};
+pub(crate) use image::{Fidelity, Image, Region};
+pub(crate) use programs::ProgramFindings;
+pub(crate) use recording::Recording;
 pub(crate) use trace::Trace;
 
+use crate::Result;
 use crate::engine::machine::{Machine, Tick};
 use crate::engine::timeline::Playback;
 use crate::tools::export::Sound;
 use crate::tools::parallel;
 use crate::tools::progress::ProgressMeter;
-use crate::{ErrorKind, Result};
+use album::Album;
 use alignment::CaptureAlignment;
-use capture::{Capture, Fetched};
 use expected::Expected;
-use findings::CaptureFacts;
+use findings::CaptureVerdict;
 use inspect::Inspector;
-use observed::Observed;
+use programs::Playbill;
 
 /// Another phase of the BIOS tick moves the end of an animation by up to this many retraces.
 /// The launcher's ticks are unevenly spaced, which adds to it.
@@ -57,27 +68,22 @@ fn default_tolerance(tick: Tick) -> u32 {
 pub(crate) struct CompareOptions {
     /// The retraces by which a length may be off, if not the tick's default.
     pub(crate) tolerance: Option<u32>,
-    /// Whether to tolerate slightly wrong colours even in a lossless format.
-    pub(crate) lossy: bool,
+    pub(crate) reading: ReadOptions,
     /// The music to seek in the capture's sound, if any.
     pub(crate) sound: Option<Sound>,
 }
 
-/// What playback is compared with.
-enum Original {
-    Video(Box<dyn Capture>),
-    Trace(Trace),
-}
-
-/// A finished comparison, which can still show any frame of the capture.
+/// A finished comparison of one program.
 pub(crate) struct CaptureComparison {
     pub(crate) findings: Findings,
     /// The runs of our retraces whose pictures differ, in order.
     differing: Vec<Range<u64>>,
     pub(crate) warnings: Vec<String>,
+    /// An input script with the key presses that the capture shows.
+    pub(crate) input: String,
     /// The capture's frame for each of our retraces.
     frames: Vec<Option<u32>>,
-    reference: Original,
+    bearings: Bearings,
     playback: Playback,
 }
 
@@ -88,113 +94,145 @@ impl CaptureComparison {
         paths: &[PathBuf],
         options: &CompareOptions,
         progress: &ProgressMeter,
-    ) -> Result<Self> {
-        let mut reference = Original::open(paths, options.lossy)?;
+    ) -> Result<(Self, Recording)> {
+        let album = || {
+            let mut album = Album::default();
+            album.add(playback.clone(), |_| true).map(|_| album)
+        };
         let hertz = playback.machine().refresh().hertz();
-        let tick = playback.machine().clocks().tick;
-        let tolerance = options.tolerance.unwrap_or_else(|| default_tolerance(tick));
-        let (alignment, heard) = reference.align(playback, options.sound.is_some(), progress)?;
+        let mut recording = Recording::open(paths, options.reading, hertz, album)?;
+        Ok((Self::of(playback, &mut recording, options, progress)?, recording))
+    }
+
+    /// The same for a recording that is open and has yet to be read.
+    fn of(
+        playback: &Playback,
+        recording: &mut Recording,
+        options: &CompareOptions,
+        progress: &ProgressMeter,
+    ) -> Result<Self> {
+        let (fidelity, listen) = (recording.fidelity(), options.sound.is_some());
+        let (read, expected) = parallel::both(
+            || recording.read(listen, progress),
+            || Expected::record(playback.clone(), fidelity),
+        );
+        let expected = expected?;
+        read?;
+        Self::new(playback, expected, recording, None, options, progress)
+    }
+
+    /// Finds which of the `candidates` a recording holds, and compares each.
+    pub(crate) fn run_all(
+        candidates: Vec<Playback>,
+        hertz: f64,
+        paths: &[PathBuf],
+        options: &CompareOptions,
+        progress: &ProgressMeter,
+    ) -> Result<(Vec<Self>, Recording)> {
+        let playbill = Playbill::new(candidates, progress);
+        let mut recording = Recording::open(paths, options.reading, hertz, || Ok(&playbill.album))?;
+        if recording.observed().is_none() {
+            return Err(crate::Error::refused("a trace is compared with a program that is named")
+                .with_hint("its `node` column starts with the program's name"));
+        }
+        recording.read(options.sound.is_some(), progress)?;
+        Ok((playbill.compare(&mut recording, options, progress)?, recording))
+    }
+
+    /// If little was recognised, finds whether the recording is of some of the `others` instead, and says so.
+    pub(crate) fn consider(
+        &mut self,
+        others: impl FnOnce() -> Vec<Playback>,
+        recording: &mut Recording,
+        progress: &ProgressMeter,
+    ) -> Result<()> {
+        let ours = self.findings.recognised();
+        let is_sure = self.findings.verdict == CaptureVerdict::Agrees
+            || 4 * ours > self.findings.capture.retraces;
+        if is_sure || recording.observed().is_none() {
+            return Ok(());
+        }
+        let found = Playbill::new(others(), progress).compare(
+            recording,
+            &CompareOptions::default(),
+            progress,
+        )?;
+        let found: Vec<_> =
+            found.into_iter().map(|it| it.findings).filter(|it| it.checked.scenes > 0).collect();
+        let plays = |it: &Findings| {
+            self.findings
+                .scenes
+                .iter()
+                .any(|scene| scene.node.starts_with(&format!("{}:", it.program)))
+        };
+        if !found.iter().any(plays)
+            && found.iter().map(Findings::recognised).sum::<usize>() > 2 * ours
+        {
+            self.findings.disown(found.into_iter().map(|it| it.program).collect());
+            self.findings.summary = summary::sentences(&self.findings);
+            self.input.clear();
+        }
+        Ok(())
+    }
+
+    fn new(
+        playback: &Playback,
+        expected: Expected,
+        recording: &mut Recording,
+        columns: Option<Range<usize>>,
+        options: &CompareOptions,
+        progress: &ProgressMeter,
+    ) -> Result<Self> {
+        let machine = playback.machine();
+        let tolerance =
+            options.tolerance.unwrap_or_else(|| default_tolerance(machine.clocks().tick));
+        let observed = recording.side(&expected, columns)?;
+        let capture = recording.facts(&observed);
+        let alignment = CaptureAlignment::new(expected, observed, recording.fidelity());
 
         progress.begin("Comparing", alignment.spans.len() as u64);
         let mut inspector = Inspector {
             alignment: &alignment,
-            reference: &mut reference,
+            reference: &mut recording.original,
             replay: Replay(playback.clone()),
         };
-        let mut survey = measure::SceneMeasurer::new(&alignment, hertz, tolerance);
+        let mut measurer = measure::SceneMeasurer::new(&alignment, machine, tolerance);
         for (showing, span) in alignment.expected.showings.iter().zip(&alignment.spans) {
             match span {
-                Some(span) => survey.add_found(showing, span, &inspector.inspect(showing, span)?),
-                None => survey.add_absent(showing),
+                Some(span) => measurer.add_found(showing, span, &inspector.inspect(showing, span)?),
+                None => measurer.add_absent(showing),
             }
             progress.advance(1);
         }
-        let (mut scenes, differing) = survey.finish();
+        let (mut measured, differing) = measurer.finish();
+        let input = keys::replay(playback.clone(), &mut measured.scenes)?;
         if let Some(sound) = &options.sound {
-            music::measure(playback.clone(), sound, &heard, &mut scenes)?;
+            music::measure(playback.clone(), sound, &recording.heard, &mut measured.scenes)?;
         }
 
-        let capture =
-            CaptureFacts::new(paths, &alignment, &heard, matches!(reference, Original::Trace(_)));
-        let mut findings = Findings::new(playback.machine(), capture, tolerance, scenes);
+        let mut findings = Findings::new(machine, capture, tolerance, measured);
         findings.summary = summary::sentences(&findings);
         Ok(Self {
             findings,
             differing,
-            warnings: reference.warnings(&alignment, hertz),
+            input,
             frames: alignment.frames_by_retrace(),
-            reference,
+            bearings: Bearings::new(&alignment.expected),
+            warnings: alignment.expected.warnings,
             playback: playback.clone(),
         })
     }
 
     /// What the capture shows at one of our retraces. `None` where it lacks that, and for a trace.
-    fn captured_at(&mut self, retrace: u64) -> Result<Option<&Image>> {
+    fn captured_at<'a>(
+        &self,
+        recording: &'a mut Recording,
+        retrace: u64,
+    ) -> Result<Option<&'a Image>> {
         match self.frames.get(retrace as usize) {
-            Some(&Some(frame)) => self.reference.frame(frame),
+            Some(&Some(frame)) => recording.frame(frame),
             _ => Ok(None),
         }
-    }
-}
-
-impl Original {
-    fn open(paths: &[PathBuf], lossy: bool) -> Result<Self> {
-        if let [path] = paths
-            && let Some(trace) = Trace::open(path)?
-        {
-            return Ok(Self::Trace(trace));
-        }
-        capture::open(paths, lossy).map(Self::Video)
-    }
-
-    /// Reads both sides, each on a thread, and aligns them. Also gives the loudness of the capture, if it is to `listen`.
-    fn align(
-        &mut self,
-        playback: &Playback,
-        listen: bool,
-        progress: &ProgressMeter,
-    ) -> Result<(CaptureAlignment, Vec<f32>)> {
-        let hertz = playback.machine().refresh().hertz();
-        let (expected, observed, fidelity, heard) = match self {
-            Self::Trace(trace) => {
-                let expected = Expected::record(playback.clone(), Fidelity::Exact)?;
-                let observed = trace.observe(&expected)?;
-                (expected, observed, Fidelity::Exact, Vec::new())
-            }
-            Self::Video(capture) => {
-                let fidelity = capture.fidelity();
-                progress.begin("Reading", capture.length().unwrap_or(0));
-                let (observed, expected) = parallel::both(
-                    || Observed::read(&mut **capture, hertz, progress),
-                    || Expected::record(playback.clone(), fidelity),
-                );
-                let heard = if listen { capture.loudness(hertz)? } else { Vec::new() };
-                (expected?, observed?, fidelity, heard)
-            }
-        };
-        if observed.pictures.is_empty() {
-            return Err(ErrorKind::Damaged.error("the capture holds no frame that can be read"));
-        }
-        Ok((CaptureAlignment::new(expected, observed, fidelity), heard))
-    }
-
-    fn frame(&mut self, frame: u32) -> Result<Option<&Image>> {
-        let Self::Video(capture) = self else { return Ok(None) };
-        Ok(matches!(capture.fetch(frame as usize)?, Fetched::New | Fetched::Same)
-            .then(|| capture.image()))
-    }
-
-    fn warnings(&self, alignment: &CaptureAlignment, hertz: f64) -> Vec<String> {
-        let mut warnings = alignment.expected.warnings.clone();
-        if let Self::Video(capture) = self {
-            warnings.extend(capture.warnings(hertz));
-        }
-        if let damaged @ 1.. = alignment.observed.damaged {
-            warnings.push(format!(
-                "the capture is damaged, so {damaged} of its frames were not compared"
-            ));
-        }
-        warnings
     }
 }
 

@@ -17,6 +17,8 @@ const SAMPLE: usize = 280;
 const SPREAD: u64 = 8;
 /// How far the music may be from the picture, in retraces.
 const REACH: i64 = 2100;
+/// How far from where it is due the music is sought first, since a tune may repeat itself.
+const NEARBY: i64 = 35;
 /// The least correlation that counts as the same music.
 const LIKENESS: f32 = 0.7;
 /// What a match at the full reach loses, so that the nearest of a tune's repeats wins.
@@ -51,9 +53,11 @@ pub(super) fn measure(
         if scene.retrace >= next_sample && (status.tune.is_some() || status.cd.is_some()) {
             let ours = render(playback.clone(), &music, &mut recorder)?;
             let start = scene.retrace as i64;
-            offset = find(&ours, heard, start + offset.unwrap_or(picture_offset))
-                .map(|at| at - start)
-                .or(offset);
+            let due = start + offset.unwrap_or(picture_offset);
+            // Music that has been found runs on by its own clock, and cannot have leapt.
+            let anywhere = || offset.is_none().then(|| find(&ours, heard, due, REACH)).flatten();
+            offset =
+                find(&ours, heard, due, NEARBY).or_else(anywhere).map(|at| at - start).or(offset);
             next_sample = scene.retrace + interval;
         }
         scene.music_offset = offset;
@@ -81,7 +85,7 @@ fn render(mut playback: Playback, music: &Music, recorder: &mut SoundRecorder) -
 }
 
 /// Where `ours` starts in `heard`, near `guess`. That may be before the start, if half of it or more lies inside.
-fn find(ours: &[f32], heard: &[f32], guess: i64) -> Option<i64> {
+fn find(ours: &[f32], heard: &[f32], guess: i64, reach: i64) -> Option<i64> {
     let score = |start: i64| {
         let (ours, heard) =
             (ours.get((-start).max(0) as usize..)?, heard.get(start.max(0) as usize..)?);
@@ -92,7 +96,7 @@ fn find(ours: &[f32], heard: &[f32], guess: i64) -> Option<i64> {
         let penalty = DISTANCE_PENALTY * ((start - guess).abs() as f32 / REACH as f32).sqrt();
         (likeness >= LIKENESS).then_some((start, likeness - penalty, overlap))
     };
-    let matches = (guess - REACH..=guess + REACH)
+    let matches = (guess - reach..=guess + reach)
         .filter_map(score)
         .filter(|&(.., overlap)| 2 * overlap >= ours.len());
     matches.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(start, ..)| start)
@@ -126,8 +130,8 @@ mod tests {
         let mut tune = |length| -> Vec<f32> { (0..length).map(|_| random.f32()).collect() };
         let (heard, other) = (tune(3000), tune(SAMPLE));
         let ours: Vec<_> = heard[1234..][..SAMPLE].iter().map(|loudness| loudness / 3.0).collect();
-        assert_eq!(find(&ours, &heard, 900), Some(1234));
-        assert_eq!(find(&ours, &heard[1300..], 0), Some(-66));
-        assert_eq!(find(&other, &heard, 900), None);
+        assert_eq!(find(&ours, &heard, 900, REACH), Some(1234));
+        assert_eq!(find(&ours, &heard[1300..], 0, REACH), Some(-66));
+        assert_eq!(find(&other, &heard, 900, REACH), None);
     }
 }

@@ -1,11 +1,13 @@
 //! Their side of a comparison: a signature for each picture of the capture, on a scale of retraces.
 
 use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
 
 use super::align::Column;
-use super::capture::{Capture, Fetched};
+
 use super::signature::Signature;
-use crate::tools::progress::ProgressMeter;
+
 use crate::{ErrorKind, Result};
 
 /// Four hours, as the limit on the memory that a capture can ask for.
@@ -13,7 +15,9 @@ pub(super) const MOST_RETRACES: usize = 1_000_000;
 
 #[derive(Default)]
 pub(super) struct Observed {
-    pub(super) pictures: Vec<Signature>,
+    pub(super) pictures: Arc<Vec<Signature>>,
+    /// The retrace of the capture that the first column is.
+    pub(super) first: usize,
     pub(super) columns: Vec<Column>,
     /// The capture's frame number in each column.
     pub(super) frames: Vec<u32>,
@@ -23,34 +27,10 @@ pub(super) struct Observed {
 }
 
 impl Observed {
-    /// Reads the whole capture once.
-    pub(super) fn read(
-        capture: &mut dyn Capture,
-        hertz: f64,
-        progress: &ProgressMeter,
-    ) -> Result<Self> {
-        let mut observed = Self::default();
-        let (mut picture, mut time) = (None, 0.0);
-        for frame in 0.. {
-            picture = match capture.fetch(frame)? {
-                Fetched::Same if picture.is_some() => picture,
-                Fetched::New | Fetched::Same => {
-                    Some(observed.number(Signature::of(capture.image())))
-                }
-                Fetched::Damaged => None,
-                Fetched::PastEnd => break,
-            };
-            time += capture.retraces_per_frame(frame, hertz);
-            observed.push(frame, picture, time.round() as usize)?;
-            progress.advance(1);
-        }
-        Ok(observed)
-    }
-
     /// The number of a picture, which is the same whenever it comes again.
     pub(super) fn number(&mut self, signature: Signature) -> u32 {
         *self.by_checksum.entry(signature.identity()).or_insert_with(|| {
-            self.pictures.push(signature);
+            Arc::make_mut(&mut self.pictures).push(signature);
             self.pictures.len() as u32 - 1
         })
     }
@@ -70,6 +50,17 @@ impl Observed {
         );
         self.frames.resize(self.columns.len(), frame as u32);
         Ok(())
+    }
+
+    pub(super) fn part(&self, columns: Range<usize>) -> Self {
+        Self {
+            pictures: self.pictures.clone(),
+            first: self.first + columns.start,
+            columns: self.columns[columns.clone()].into(),
+            frames: self.frames[columns].into(),
+            damaged: self.damaged,
+            by_checksum: HashMap::new(),
+        }
     }
 
     /// What a column shows, or last showed.

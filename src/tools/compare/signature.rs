@@ -5,8 +5,8 @@ use super::image::{Fidelity, Image, luma};
 use crate::formats::{HEIGHT, WIDTH};
 
 /// The side of a cell, which is about that of a letter.
-const SIDE: usize = 10;
-const CELLS: usize = WIDTH / SIDE * (HEIGHT / SIDE);
+pub(super) const SIDE: usize = 10;
+pub(super) const CELLS: usize = WIDTH / SIDE * (HEIGHT / SIDE);
 
 /// How far lossy coding moves a cell's brightness.
 const NOISE: u8 = 2;
@@ -37,28 +37,11 @@ pub(super) struct Signature {
 impl Signature {
     pub(super) fn of(image: &Image) -> Self {
         let bytes = image.colours().as_flattened();
-        let mut cells = [0; CELLS];
-        let mut black = true;
-        for (band, cells) in
-            bytes.chunks_exact(4 * WIDTH * SIDE).zip(cells.chunks_exact_mut(WIDTH / SIDE))
-        {
-            // Summing down the columns first is what the compiler can vectorise.
-            let mut columns = [0u16; 4 * WIDTH];
-            for row in band.chunks_exact(4 * WIDTH) {
-                columns.iter_mut().zip(row).for_each(|(sum, &value)| *sum += u16::from(value));
-            }
-            for (cell, columns) in
-                cells.iter_mut().zip(columns.as_chunks::<4>().0.chunks_exact(SIDE))
-            {
-                let mut sum = [0u16; 4];
-                for column in columns {
-                    sum.iter_mut().zip(column).for_each(|(sum, value)| *sum += value);
-                }
-                black &= sum == [0; 4];
-                *cell =
-                    ((luma(sum.map(u32::from)) as usize + SIDE * SIDE / 2) / (SIDE * SIDE)) as u8;
-            }
-        }
+        let sums = cell_sums(image);
+        let black = sums.iter().all(|sum| *sum == [0; 4]);
+        let cells = sums.map(|sum| {
+            ((luma(sum.map(u32::from)) as usize + SIDE * SIDE / 2) / (SIDE * SIDE)) as u8
+        });
         let brightness = cells.iter().copied().map(u32::from).sum();
         Self {
             checksum: crc32fast::hash(bytes),
@@ -68,6 +51,15 @@ impl Signature {
             slopes: slopes(&cells),
             is_vague: false,
         }
+    }
+
+    pub(super) fn shading(&self) -> Option<Shading> {
+        Shading::new(self.cells.map(f32::from))
+    }
+
+    /// Whether no more than a codec's noise lies between the two.
+    pub(super) fn is_steady(&self, other: &Self) -> bool {
+        self.cells.iter().zip(&other.cells).all(|(a, b)| a.abs_diff(*b) <= 1)
     }
 
     /// Equal for equal frames and, in practice, for no others.
@@ -108,7 +100,7 @@ impl Signature {
         let least_distance = self
             .brightness
             .abs_diff(other.brightness)
-            .saturating_sub(u32::from(noise) * CELLS as u32);
+            .saturating_sub(u32::from(noise) * (CELLS as u32 + self.brightness / 32));
         if least_distance as f32 >= limit {
             return most;
         }
@@ -122,7 +114,19 @@ impl Signature {
     /// The game's text palette may light a background that ours leaves black, or fade its letters out sooner.
     fn vague_cost(&self, other: &Self, fidelity: Fidelity) -> Cost {
         let doubt = if self.is_lit(fidelity) == other.is_lit(fidelity) { 0 } else { INEXACT / 2 };
-        doubt + if other.is_lit(fidelity) { RELATED } else { 0 }
+        match other.is_lit(fidelity) {
+            false => doubt,
+            // To linger here must cost more than to wait in a gap, or any footage nearby would become this scene.
+            true if other.is_plain() => UNLIKE - 10 + doubt,
+            true => UNLIKE + 2,
+        }
+    }
+
+    /// Whether much of it is of one brightness, as behind text.
+    fn is_plain(&self) -> bool {
+        let mut counts = [0usize; 256];
+        self.cells.iter().for_each(|&cell| counts[usize::from(cell)] += 1);
+        counts.windows(3).any(|near| 3 * near.iter().sum::<usize>() > CELLS)
     }
 
     /// Whether brightness rises and falls in the same places.
@@ -138,13 +142,14 @@ impl Signature {
         agreeing >= LEAST_SLOPES && agreeing >= 6 * (shared(0, 1) + shared(1, 0))
     }
 
-    /// The sum over all cells of their difference beyond `noise`.
+    /// The sum over all cells of their difference beyond `noise`, which grows with brightness as blur does.
     fn distance(&self, other: &Self, noise: u8) -> u32 {
         let mut lanes = [0u16; 16];
         for (ours, theirs) in
             self.cells.as_chunks::<16>().0.iter().zip(other.cells.as_chunks::<16>().0)
         {
             for lane in 0..16 {
+                let noise = noise + noise * (ours[lane] / 32);
                 lanes[lane] += u16::from(ours[lane].abs_diff(theirs[lane]).saturating_sub(noise));
             }
         }
@@ -160,4 +165,59 @@ fn slopes(cells: &[u8; CELLS]) -> [[u64; CELLS / 64]; 2] {
         slopes[usize::from(pair[0] > pair[1])][at / 64] |= 1 << (at % 64);
     }
     slopes
+}
+
+/// The sum of red, of green and of blue in each cell.
+fn cell_sums(image: &Image) -> [[u16; 4]; CELLS] {
+    let mut sums = [[0u16; 4]; CELLS];
+    let bands = image.colours().as_flattened().chunks_exact(4 * WIDTH * SIDE);
+    for (band, sums) in bands.zip(sums.chunks_exact_mut(WIDTH / SIDE)) {
+        // Summing down the columns first is what the compiler can vectorise.
+        let mut columns = [0u16; 4 * WIDTH];
+        for row in band.chunks_exact(4 * WIDTH) {
+            columns.iter_mut().zip(row).for_each(|(sum, &value)| *sum += u16::from(value));
+        }
+        for (sum, columns) in sums.iter_mut().zip(columns.as_chunks::<4>().0.chunks_exact(SIDE)) {
+            for column in columns {
+                sum.iter_mut().zip(column).for_each(|(sum, value)| *sum += value);
+            }
+        }
+    }
+    sums
+}
+
+/// The mean red, green and blue of a cell.
+pub(super) type Tint = [f32; 3];
+
+pub(super) fn tints(image: &Image) -> Box<[Tint; CELLS]> {
+    Box::new(
+        cell_sums(image).map(|sum| [0, 1, 2].map(|at| f32::from(sum[at]) / (SIDE * SIDE) as f32)),
+    )
+}
+
+/// Where a picture is lighter and darker, which is the same at any level of a fade.
+pub(super) struct Shading(Box<[f32; CELLS]>);
+
+impl Shading {
+    pub(super) fn of_tints(tints: &[Tint; CELLS]) -> Option<Self> {
+        Self::new(tints.map(|[red, green, blue]| 0.299 * red + 0.587 * green + 0.114 * blue))
+    }
+
+    /// `None` for a picture that is too even to be recognised.
+    fn new(cells: [f32; CELLS]) -> Option<Self> {
+        let mean = cells.iter().sum::<f32>() / CELLS as f32;
+        let spread = cells.iter().map(|cell| (cell - mean).powi(2)).sum::<f32>().sqrt();
+        (spread > 50.0).then(|| Self(Box::new(cells.map(|cell| (cell - mean) / spread))))
+    }
+
+    /// From -1 to 1.
+    pub(super) fn correlation(&self, other: &Self) -> f32 {
+        let mut lanes = [0.0f32; 8];
+        for (ours, theirs) in self.0.as_chunks::<8>().0.iter().zip(other.0.as_chunks::<8>().0) {
+            for lane in 0..8 {
+                lanes[lane] += ours[lane] * theirs[lane];
+            }
+        }
+        lanes.iter().sum()
+    }
 }

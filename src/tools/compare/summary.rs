@@ -1,6 +1,6 @@
 //! The findings in plain words.
 
-use super::findings::{Coverage, Findings, SceneFindings};
+use super::findings::{CaptureVerdict, Coverage, Findings, SceneFindings};
 use super::image::Fidelity;
 use super::inspect::DifferenceKind;
 use crate::tools::counted;
@@ -10,9 +10,15 @@ pub(super) fn sentences(findings: &Findings) -> Vec<String> {
     let Findings { program, scenes, tolerance, .. } = findings;
     let found = scenes.iter().filter(|scene| scene.found).count();
     if found == 0 {
+        let advice = match findings.other_programs.join(", then ") {
+            others if others.is_empty() => {
+                "Check that it is of this presentation, from this edition of the game.".into()
+            }
+            others => format!("It is of {others}. Name that program, or none."),
+        };
         return vec![
-            format!("No scene of {program} was found in the capture."),
-            "Check that it is of this presentation, from this edition of the game.".into(),
+            format!("Inconclusive. No scene of {program} was found in the capture."),
+            advice,
         ];
     }
     let extent = if found == scenes.len() {
@@ -20,25 +26,62 @@ pub(super) fn sentences(findings: &Findings) -> Vec<String> {
     } else {
         format!("{found} of {}", counted(scenes.len(), "scene"))
     };
-    let verdict = if findings.agrees { "agrees with" } else { "differs from" };
-    let mut sentences =
-        vec![format!("The capture {verdict} our playback of {program}. It holds {extent}.")];
+    let seconds = |retraces: usize| retraces as f64 / findings.hertz;
+    let checked = format!(
+        "It holds {extent}; {} compared whole, {:.1} s of {:.1} s.",
+        match findings.checked.scenes {
+            1 => "1 was".into(),
+            count => format!("{count} were"),
+        },
+        seconds(findings.checked.retraces),
+        seconds(scenes.iter().map(|scene| scene.expected.total()).sum()),
+    );
+    let mut sentences = vec![match (&findings.reason, findings.verdict) {
+        (Some(reason), _) => {
+            format!("Inconclusive for our playback of {program}: {reason}. {checked}")
+        }
+        (_, CaptureVerdict::Agrees) => {
+            format!("The capture agrees with our playback of {program}. {checked}")
+        }
+        _ => format!("The capture differs from our playback of {program}. {checked}"),
+    }];
     sentences.extend(pictures(findings));
-    sentences.push(match among(scenes, |scene| scene.timing_differs) {
+    sentences.extend(among(scenes, |scene| !scene.keys.is_empty()).map(|which| {
+        format!("A key press would explain {which}. If there was one, store it with --save-input FILE and compare again with --input FILE.")
+    }));
+    sentences.push(match among(scenes, SceneFindings::is_mistimed) {
         Some(which) => format!(
             "The length is off by more than {} in {which}.",
             counted(*tolerance as usize, "retrace")
         ),
+        None if scenes.iter().any(|scene| scene.timing_differs) => "No other length is off.".into(),
         None if scenes.iter().any(|scene| scene.drift.is_some()) => {
             format!("Lengths match to within {}.", counted(*tolerance as usize, "retrace"))
         }
         None => "No scene is there whole, so no length was compared.".into(),
     });
-    let skipped = among(scenes, |scene| scene.coverage == Coverage::Skipped);
-    sentences.extend(skipped.map(|which| {
-        format!("The capture passes over {which}, as after a key press or another branch.")
+    let paced = among(scenes, |scene| scene.pace_differs);
+    sentences.extend(
+        paced.map(|which| format!("The animation or the reveal has another pace in {which}.")),
+    );
+    sentences.extend(tick(findings));
+    sentences.extend(findings.unknown_scenes.iter().map(|it| {
+        let (start, length) = (seconds(it.start), seconds(it.retraces));
+        format!("An unknown scene of {length:.1} s follows {}, {start:.1} s into the capture. --report shows it.", it.after)
     }));
+    let skipped = among(scenes, SceneFindings::is_missing);
+    sentences.extend(
+        skipped.map(|which| format!("The capture passes over {which}, as on another branch.")),
+    );
     sentences.extend(edges(scenes));
+    for (retraces, side) in
+        findings.other_footage.into_iter().zip(["before", "after"]).filter(|it| it.0 > 0)
+    {
+        sentences.push(format!(
+            "{:.1} s of other footage {side} it were not compared.",
+            seconds(retraces)
+        ));
+    }
     sentences.extend(pauses(findings));
     sentences.extend(music(findings));
     sentences
@@ -70,7 +113,7 @@ fn pictures(findings: &Findings) -> Vec<String> {
         }),
     ];
     let mut sentences: Vec<_> = kinds.into_iter().flatten().collect();
-    if sentences.is_empty() {
+    if sentences.is_empty() && findings.scenes.iter().any(|scene| scene.compared) {
         sentences.push(match findings.capture.colour {
             Fidelity::Exact => "Pictures and colours match exactly.".into(),
             Fidelity::Rgb565 | Fidelity::Rgb555 => {
@@ -85,6 +128,23 @@ fn pictures(findings: &Findings) -> Vec<String> {
         );
     }
     sentences
+}
+
+fn tick(findings: &Findings) -> Option<String> {
+    let (rate, played) = (findings.tick_rate?, findings.tick_played);
+    let measured = format!("{:.2} ± {:.2} Hz", rate.value, rate.uncertainty);
+    Some(match findings.tick {
+        Some(tick) if tick == played => {
+            format!("Its animations follow the {tick} tick, at {measured}.")
+        }
+        Some(tick) => format!(
+            "Its animations follow the {tick} tick, at {measured}, and not the {played} one. Add --tick {tick}."
+        ),
+        None if rate.allows(played.hertz()) => {
+            format!("Its animations are too short to tell the tick by: {measured}.")
+        }
+        None => format!("Its animations follow neither tick: they give {measured}."),
+    })
 }
 
 fn edges(scenes: &[SceneFindings]) -> Vec<String> {

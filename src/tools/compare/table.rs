@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::findings::{Coverage, Difference, Findings, Pace, Phases, SceneFindings};
+use super::findings::{Coverage, Difference, Findings, Pace, Phases, PressedKey, SceneFindings};
 use super::image::Region;
 use super::inspect::DifferenceKind;
 use crate::error::printable;
@@ -56,20 +56,32 @@ impl SceneFindings {
 
     pub(super) fn result(&self) -> String {
         let timing = match self.drift {
+            _ if self.keys.iter().any(|it| it.key == PressedKey::Escape) => {
+                Some("cut short as by Escape")
+            }
+            _ if self.is_cut_short() => Some("cut short as by Space"),
+            _ if !self.keys.is_empty() => Some("caption finished as by Space"),
             Some(drift) if self.timing_differs => {
                 Some(["shorter", "uneven", "longer"][(drift.signum() + 1) as usize])
             }
             _ => None,
         };
         let coverage = match self.coverage {
+            _ if self.passed_over_by_key => Some("skipped as by Escape"),
             Coverage::Whole => None,
             Coverage::Partial => Some("partly captured"),
             Coverage::Skipped => Some("skipped"),
             Coverage::Outside => Some("not captured"),
         };
         let difference = self.difference.map(|difference| difference.to_string());
-        let parts: Vec<_> =
-            [coverage, timing, difference.as_deref()].into_iter().flatten().collect();
+        let pace = self.pace_differs.then_some("pace differs");
+        let left_out = match self.compared {
+            _ if !self.found => None,
+            false => Some("picture not compared"),
+            true => self.caption_masked.then_some("caption not compared"),
+        };
+        let parts = [coverage, timing, pace, difference.as_deref(), left_out];
+        let parts: Vec<_> = parts.into_iter().flatten().collect();
         if parts.is_empty() { "same".into() } else { parts.join("; ") }
     }
 }
@@ -98,8 +110,9 @@ impl Display for Findings {
         let is_used = |&column: &usize| rows.iter().any(|row| !row[column].is_empty());
         let used: Vec<_> = (0..HEADINGS.len()).filter(is_used).collect();
         let heads: Vec<_> = used.iter().map(|&column| HEADINGS[column]).collect();
+        self.summary.iter().try_for_each(|sentence| writeln!(f, "{}", printable(sentence)))?;
+        writeln!(f)?;
         table(f, &heads, rows.iter().map(|row| used.iter().map(|&column| &row[column])))?;
-        writeln!(f, "\n{LEGEND}\n")?;
-        self.summary.iter().try_for_each(|sentence| writeln!(f, "{}", printable(sentence)))
+        writeln!(f, "\n{LEGEND}")
     }
 }

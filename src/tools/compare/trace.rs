@@ -1,8 +1,6 @@
 //! A trace as the reference: checksums in place of pictures.
 
 use std::collections::HashMap;
-use std::io::{BufRead, BufReader};
-use std::path::Path;
 
 use super::align::BLACK;
 use super::expected::{Checksums, Expected};
@@ -10,6 +8,7 @@ use super::image::Image;
 use super::observed::Observed;
 use super::signature::Signature;
 use crate::formats::{Palette, text};
+use crate::game::source::Blob;
 use crate::tools::text_file;
 use crate::{Error, Result};
 
@@ -24,17 +23,15 @@ pub(crate) struct Trace {
 
 impl Trace {
     /// `None` if the file does not start as a trace does.
-    pub(super) fn open(path: &Path) -> Result<Option<Self>> {
-        let Ok(file) = crate::tools::input::open(path) else { return Ok(None) };
-        let mut file = BufReader::new(file);
-        let start = file.fill_buf().unwrap_or_default();
-        let start = text::skim(start);
+    pub(super) fn read(blob: &Blob) -> Result<Option<Self>> {
+        let start = blob.read_at(0, blob.len().min(8192) as usize)?;
+        let start = text::skim(&start);
         let first_word = start.chars().filter(|&c| c != '"' && !c.is_whitespace()).take(7);
         if !first_word.map(|c| c.to_ascii_lowercase()).eq("retrace".chars()) {
             return Ok(None);
         }
-        let text = text_file::read(path, "a trace", LARGEST_MIB)?;
-        Self::parse(&text).map(Some).map_err(|cause| Error::damaged(path.display(), cause))
+        let text = text_file::of_blob(blob, "a trace", LARGEST_MIB)?;
+        Self::parse(&text).map(Some).map_err(|cause| Error::damaged(blob.name(), cause))
     }
 
     pub(crate) fn parse(text: &str) -> Result<Self, String> {

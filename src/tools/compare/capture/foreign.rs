@@ -2,26 +2,33 @@
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use serde::Deserialize;
-
-use super::{Capture, Fetched, same_rate};
+use super::cadence::Cadence;
+use super::locate::{Coding, Glimpses};
+use super::probe::{input, probe};
+use super::{Capture, Fetched, ReadOptions, same_rate};
 use crate::formats::{HEIGHT, WIDTH};
-use crate::tools::compare::image::{Fidelity, Image};
+use crate::tools::compare::album::Album;
+use crate::tools::compare::image::{Fidelity, Image, Region};
 use crate::tools::compare::loudness::Loudness;
+
 use crate::tools::export::ffmpeg::{self, Process};
 use crate::{Error, Result};
 
 /// Further ahead than this, starting FFmpeg again is quicker than reading on.
 const LONGEST_READ_AHEAD: usize = 2000;
+/// How many frames the game's picture is sought in, and the most memory that they may take.
+const GLIMPSES: (usize, usize) = (24, 120 << 20);
+/// A video of more seconds than this has enough keyframes to seek the picture in.
+const MANY_KEYFRAMES: f64 = 90.0;
+const SMOOTHLY: &str = "flags=area+accurate_rnd+full_chroma_int";
 const SAMPLE_RATE: u32 = 48_000;
-const LOSSLESS_CODECS: [&str; 8] =
-    ["apng", "ffv1", "ffvhuff", "huffyuv", "png", "qtrle", "rawvideo", "zmbv"];
 
 pub(super) struct ForeignVideo {
     path: PathBuf,
-    stream: ProbedStream,
+    cadence: Cadence,
+    place: Region,
+    coding: Coding,
     has_sound: bool,
     seconds: Option<f64>,
     fidelity: Fidelity,
@@ -31,60 +38,13 @@ pub(super) struct ForeignVideo {
     incoming: Image,
 }
 
-/// What `ffprobe` says.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Probe {
-    streams: Vec<ProbedStream>,
-    format: ProbedFormat,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct ProbedFormat {
-    duration: String,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct ProbedStream {
-    codec_type: String,
-    codec_name: String,
-    pix_fmt: String,
-    width: usize,
-    height: usize,
-    avg_frame_rate: String,
-    r_frame_rate: String,
-}
-
-impl ProbedStream {
-    fn hertz(&self) -> f64 {
-        let parse = |rate: &String| {
-            let (frames, seconds) = rate.split_once('/')?;
-            Some(frames.parse::<f64>().ok()? / seconds.parse::<f64>().ok()?)
-                .filter(|rate| (1.0..=1000.0).contains(rate))
-        };
-        [&self.avg_frame_rate, &self.r_frame_rate].into_iter().find_map(parse).unwrap_or(60.0)
-    }
-
-    fn fidelity(&self) -> Fidelity {
-        let whole_pixels = self.width.is_multiple_of(WIDTH) && self.height.is_multiple_of(HEIGHT);
-        match self.pix_fmt.as_str() {
-            _ if !whole_pixels || !LOSSLESS_CODECS.contains(&self.codec_name.as_str()) => {
-                Fidelity::Lossy
-            }
-            "rgb565le" | "rgb565be" => Fidelity::Rgb565,
-            "rgb555le" | "rgb555be" => Fidelity::Rgb555,
-            "pal8" | "rgb24" | "bgr24" | "rgba" | "bgra" | "argb" | "rgb0" | "bgr0" => {
-                Fidelity::Exact
-            }
-            _ => Fidelity::Lossy,
-        }
-    }
-}
-
 impl ForeignVideo {
-    pub(super) fn open(path: &Path, lossy: bool) -> Result<Self> {
+    pub(super) fn open(
+        path: &Path,
+        reading: ReadOptions,
+        hertz: f64,
+        album: &Album,
+    ) -> Result<Self> {
         let probe = probe(path).map_err(|cause| match cause.kind() {
             io::ErrorKind::NotFound => Error::missing(
                 path.display(),
@@ -97,14 +57,27 @@ impl ForeignVideo {
             ),
         })?;
         let has_sound = probe.streams.iter().any(|stream| stream.codec_type == "audio");
-        let stream = probe.streams.into_iter().find(|stream| stream.codec_type == "video");
+        let stream =
+            probe.streams.iter().find(|it| it.codec_type == "video" && it.width * it.height > 0);
         let stream = stream.ok_or_else(|| Error::damaged(path.display(), "it holds no video"))?;
+        let (width, height) = (stream.width, stream.height);
+        if reading.crop.is_some_and(|it| it.x + it.width > width || it.y + it.height > height) {
+            let cause = format!("--crop reaches outside its {width}x{height} picture");
+            return Err(Error::refused(cause).within(path.display()));
+        }
+        let seconds = probe.format.duration.parse().ok();
+        let glimpses = glimpse(path, [width, height], reading.start, seconds)
+            .map_err(|cause| Error::io(path.display(), cause))?;
+        let place = reading.crop.unwrap_or_else(|| glimpses.place(album));
+        let declared = Coding { is_bt709: stream.color_space == "bt709", is_washed_out: false };
         Ok(Self {
             path: path.into(),
-            fidelity: if lossy { Fidelity::Lossy } else { stream.fidelity() },
-            stream,
+            fidelity: if reading.lossy { Fidelity::Lossy } else { stream.fidelity(place) },
+            cadence: Cadence::new(probe.times(stream), stream.hertz(), hertz),
+            place,
+            coding: glimpses.coding(place, album, declared),
             has_sound,
-            seconds: probe.format.duration.parse().ok(),
+            seconds,
             decoder: None,
             image: Image::black(),
             incoming: Image::black(),
@@ -112,25 +85,26 @@ impl ForeignVideo {
     }
 
     fn start_at(&self, frame: usize) -> io::Result<Process> {
-        let (hertz, mut filters) = (self.stream.hertz(), Vec::new());
+        let (hertz, Region { x, y, width, height }) = (self.cadence.hertz, self.place);
         let mut command = ffmpeg::command("ffmpeg");
         if frame > 0 {
             command.arg("-ss").arg(format!("{:.6}", (frame as f64 - 0.25) / hertz));
         }
-        // A screen recorder's frames come at uneven times.
-        filters.push(format!("fps={hertz}"));
-        if 10 * self.stream.width > 17 * self.stream.height && self.stream.height > HEIGHT {
-            // A wide screen shows the game's 4:3 picture between black bars.
-            filters.push("crop=ih*4/3:ih".into());
-        }
-        filters.push(match self.fidelity {
-            Fidelity::Lossy => {
-                format!("scale={WIDTH}:{HEIGHT}:flags=area+accurate_rnd+full_chroma_int")
+        let mut filters = vec![format!("crop={width}:{height}:{x}:{y}:exact=1")];
+        if self.fidelity == Fidelity::Lossy {
+            let matrix = if self.coding.is_bt709 { "bt709" } else { "bt601" };
+            filters.push(format!(
+                "scale={WIDTH}:{HEIGHT}:{SMOOTHLY}:in_color_matrix={matrix},format=rgb0"
+            ));
+            if self.coding.is_washed_out {
+                filters.push("colorlevels=rimin=0.063:gimin=0.063:bimin=0.063:rimax=0.922:gimax=0.922:bimax=0.922".into());
             }
-            _ => format!(
+        } else {
+            filters.push(format!(
                 "format=rgb24,format=gbrp,scale={WIDTH}:{HEIGHT}:flags=neighbor,format=gbrp"
-            ),
-        });
+            ));
+        }
+        filters.push(format!("fps={hertz}"));
         input(&mut command, &self.path).args(["-map", "0:v:0", "-vf", &filters.join(",")]);
         Process::start(command.args(["-pix_fmt", "rgb0", "-f", "rawvideo", "pipe:1"]))
     }
@@ -176,23 +150,33 @@ impl ForeignVideo {
     }
 }
 
-/// Names the input, and keeps a playlist from leading FFmpeg to anything but local files.
-fn input<'a>(command: &'a mut Command, path: &Path) -> &'a mut Command {
-    command.args(["-protocol_whitelist", "file", "-i"]).arg(ffmpeg::local(path))
-}
-
-fn probe(path: &Path) -> io::Result<Probe> {
-    let mut command = ffmpeg::command("ffprobe");
-    let mut process = Process::start(input(&mut command, path).args([
-        "-show_streams",
-        "-show_format",
-        "-of",
-        "json",
-    ]))?;
-    let mut answer = Vec::new();
-    process.output()?.read_to_end(&mut answer)?;
-    process.finish()?;
-    Ok(serde_json::from_slice(&answer)?)
+/// Frames from all over a video, from `start` seconds on.
+fn glimpse(
+    path: &Path,
+    [width, height]: [usize; 2],
+    start: f64,
+    seconds: Option<f64>,
+) -> io::Result<Glimpses> {
+    let count = (GLIMPSES.1 / (3 * width * height)).min(GLIMPSES.0);
+    let seconds = seconds.unwrap_or(MANY_KEYFRAMES) - start;
+    let mut command = ffmpeg::command("ffmpeg");
+    if seconds > MANY_KEYFRAMES {
+        command.args(["-skip_frame", "nokey"]);
+    }
+    let rate = count.max(1) as f64 / seconds.max(0.5);
+    let filters = format!("fps={rate:.6},scale={width}:{height}:{SMOOTHLY}:in_color_matrix=bt601");
+    input(command.args(["-ss", &start.to_string()]), path).args(["-map", "0:v:0", "-vf", &filters]);
+    let mut process =
+        Process::start(command.args(["-pix_fmt", "rgb24", "-f", "rawvideo", "pipe:1"]))?;
+    let mut frames = Vec::new();
+    while frames.len() < count {
+        let mut frame = vec![[0; 3]; width * height];
+        match process.output()?.read_exact(frame.as_flattened_mut()) {
+            Err(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => break,
+            other => other.map(|()| frames.push(frame))?,
+        }
+    }
+    Ok(Glimpses { width, height, frames })
 }
 
 impl Capture for ForeignVideo {
@@ -201,15 +185,19 @@ impl Capture for ForeignVideo {
     }
 
     fn length(&self) -> Option<u64> {
-        self.seconds.map(|seconds| (seconds * self.stream.hertz()) as u64)
+        self.seconds.map(|seconds| (seconds * self.cadence.hertz) as u64)
     }
 
-    fn retraces_per_frame(&self, _frame: usize, hertz: f64) -> f64 {
-        if same_rate(self.stream.hertz(), hertz) { 1.0 } else { hertz / self.stream.hertz() }
+    fn retraces_per_frame(&self, frame: usize, hertz: f64) -> f64 {
+        let slots = (self.cadence.slot(frame + 1) - self.cadence.slot(frame)) as f64;
+        slots * if same_rate(self.cadence.hertz, hertz) { 1.0 } else { hertz / self.cadence.hertz }
     }
 
     fn fetch(&mut self, frame: usize) -> Result<Fetched> {
-        if !self.read(frame).map_err(|cause| Error::io(self.path.display(), cause))? {
+        if !self
+            .read(self.cadence.slot(frame))
+            .map_err(|cause| Error::io(self.path.display(), cause))?
+        {
             return Ok(Fetched::PastEnd);
         }
         let fidelity = self.fidelity;
@@ -222,16 +210,23 @@ impl Capture for ForeignVideo {
         &self.image
     }
 
+    fn crop(&self) -> Option<Region> {
+        Some(self.place)
+    }
+
     fn loudness(&mut self, hertz: f64) -> Result<Vec<f32>> {
         if !self.has_sound {
             return Ok(Vec::new());
         }
-        let hertz = self.stream.hertz() * self.retraces_per_frame(0, hertz);
+        let hertz = if same_rate(self.cadence.hertz, hertz) { self.cadence.hertz } else { hertz };
         self.read_sound(hertz).map_err(|cause| Error::io(self.path.display(), cause))
     }
 
     fn warnings(&self, hertz: f64) -> Vec<String> {
-        let (name, rate) = (self.path.display(), self.stream.hertz());
+        let (name, rate) = (self.path.display(), self.cadence.hertz);
+        if !self.cadence.is_even() {
+            return vec![format!("{name}: its frames come unevenly, so its times are less exact")];
+        }
         let warning = || {
             format!(
                 "{name}: it has {rate:.3} frames a second, not {hertz:.3}, so its times are converted to retraces and are less exact"

@@ -1,15 +1,32 @@
 //! Recordings of the original, as frames of 320 × 200 colours.
 
+mod cadence;
 mod foreign;
+mod locate;
 mod native;
+mod probe;
 mod series;
 
-use std::path::PathBuf;
+use std::path::Path;
 
 pub(super) use series::list;
 
-use super::image::{Fidelity, Image};
+use super::album::Album;
+use super::image::{Fidelity, Image, Region};
+
+use crate::game::source::Blob;
 use crate::{Error, Result};
+
+/// How to read a recording.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ReadOptions {
+    /// Whether to tolerate slightly wrong colours even in a lossless format.
+    pub(crate) lossy: bool,
+    /// Where the game's picture is, if it is not to be sought.
+    pub(crate) crop: Option<Region>,
+    /// The seconds at its start that are left out.
+    pub(crate) start: f64,
+}
 
 /// What came of asking for a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +53,11 @@ pub(crate) trait Capture: Send {
 
     fn image(&self) -> &Image;
 
+    /// Where the game's picture is, in a video that may show more.
+    fn crop(&self) -> Option<Region> {
+        None
+    }
+
     /// The strength of the sound in each retrace at `hertz`. Empty if there is none.
     fn loudness(&mut self, hertz: f64) -> Result<Vec<f32>>;
 
@@ -43,27 +65,34 @@ pub(crate) trait Capture: Send {
     fn warnings(&self, hertz: f64) -> Vec<String>;
 }
 
-/// Opens one video, or a series of DOSBox's files or a folder of them.
+/// Opens a series of DOSBox's files. `None` for one file of another kind.
 /// `lossy` tolerates wrong colour even where the format could have kept it.
-pub(super) fn open(paths: &[PathBuf], lossy: bool) -> Result<Box<dyn Capture>> {
-    let paths = list(paths)?;
+pub(super) fn native(blobs: &[Blob], lossy: bool) -> Result<Option<Box<dyn Capture>>> {
     let mut parts = Vec::new();
-    for path in &paths {
-        match native::CaptureFile::open(path)? {
+    for blob in blobs {
+        match native::CaptureFile::open(blob)? {
             Some(part) => parts.push(part),
-            None if paths.len() == 1 => {
-                return Ok(Box::new(foreign::ForeignVideo::open(path, lossy)?));
-            }
+            None if blobs.len() == 1 => return Ok(None),
             None => {
                 return Err(Error::unsupported(
-                    path.display(),
+                    blob.name(),
                     "it is not a DOSBox capture, and only those can form a series",
                 )
                 .with_hint("join other videos into one file first"));
             }
         }
     }
-    Ok(Box::new(series::Series::new(parts, lossy)?))
+    Ok(Some(Box::new(series::Series::new(parts, lossy)?)))
+}
+
+/// Opens any video through FFmpeg, and finds the game's picture in it by those of `album`.
+pub(super) fn foreign(
+    path: &Path,
+    reading: ReadOptions,
+    hertz: f64,
+    album: &Album,
+) -> Result<Box<dyn Capture>> {
+    Ok(Box::new(foreign::ForeignVideo::open(path, reading, hertz, album)?))
 }
 
 /// Whether two rates are so near that a frame of one is a frame of the other.

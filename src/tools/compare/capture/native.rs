@@ -2,15 +2,15 @@
 
 use std::fmt::Display;
 use std::io::BufReader;
-use std::path::{Path, PathBuf};
 
 use super::Fetched;
 use crate::formats::avi::{AudioFormat, Chunk, Index};
 use crate::formats::zmbv::{self, Decoder, PixelFormat};
 use crate::formats::{HEIGHT, PIXELS, WIDTH};
+use crate::game::source::{Blob, BlobReader};
 use crate::tools::compare::image::{Fidelity, Image, PaddedRgb};
 use crate::tools::compare::loudness::Loudness;
-use crate::tools::input::{self, InputFile};
+
 use crate::{Error, Result};
 
 /// The retrace rate of the VGA's 200-line modes, for a file that has lost its header.
@@ -21,11 +21,11 @@ const MIXER_RATES: [u32; 8] = [8000, 11_025, 16_000, 22_050, 32_000, 44_100, 48_
 const LARGEST_CHUNK: u32 = 32 << 20;
 
 pub(super) struct CaptureFile {
-    pub(super) path: PathBuf,
+    pub(super) name: String,
     pub(super) index: Index,
     pub(super) size: [usize; 2],
     format: PixelFormat,
-    file: BufReader<InputFile>,
+    file: BufReader<BlobReader>,
     chunk: Vec<u8>,
     decoder: Decoder,
     /// The frame that the decoder is at.
@@ -34,10 +34,9 @@ pub(super) struct CaptureFile {
 
 impl CaptureFile {
     /// `None` if the file is not ZMBV in AVI.
-    pub(super) fn open(path: &Path) -> Result<Option<Self>> {
-        let failed = |cause: &dyn Display| Error::damaged(path.display(), cause);
-        let mut file =
-            BufReader::new(input::open(path).map_err(|cause| Error::io(path.display(), cause))?);
+    pub(super) fn open(blob: &Blob) -> Result<Option<Self>> {
+        let failed = |cause: &dyn Display| Error::damaged(blob.name(), cause);
+        let mut file = BufReader::new(blob.reader());
         let Some(index) = Index::scan(&mut file).map_err(|cause| failed(&cause))? else {
             return Ok(None);
         };
@@ -58,8 +57,16 @@ impl CaptureFile {
         let decoder = Decoder::new(size[0], size[1]).map_err(|cause| failed(&cause))?;
         let format = PixelFormat::of_keyframe(&chunk)
             .ok_or_else(|| failed(&"its pixel format is not one that DOSBox writes"))?;
-        let mut part =
-            Self { path: path.into(), index, size, format, file, chunk, decoder, position: None };
+        let mut part = Self {
+            name: blob.name().into(),
+            index,
+            size,
+            format,
+            file,
+            chunk,
+            decoder,
+            position: None,
+        };
         if part.index.video.is_none() && size == [2 * WIDTH, HEIGHT] && !part.shows_320_by_200()? {
             // The same number of pixels, doubled the other way.
             part.size = [WIDTH, 2 * HEIGHT];
@@ -133,7 +140,7 @@ impl CaptureFile {
             }
             chunk
                 .read(&mut self.file, &mut self.chunk)
-                .map_err(|cause| Error::damaged(self.path.display(), cause))?;
+                .map_err(|cause| Error::damaged(&self.name, cause))?;
             fetched = match self.decoder.decode(&self.chunk) {
                 Ok(true) => Fetched::New,
                 Ok(false) => fetched,
@@ -196,7 +203,7 @@ impl CaptureFile {
         for chunk in self.index.sound.iter().filter(|chunk| chunk.length() <= LARGEST_CHUNK) {
             chunk
                 .read(&mut self.file, &mut self.chunk)
-                .map_err(|cause| Error::damaged(self.path.display(), cause))?;
+                .map_err(|cause| Error::damaged(&self.name, cause))?;
             loudness.add_pcm(&self.chunk, channels);
         }
         let mut values = loudness.into_values();

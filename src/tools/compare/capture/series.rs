@@ -42,7 +42,7 @@ fn captures_in(folder: &Path) -> Result<Vec<PathBuf>> {
 
 pub(super) struct Series {
     parts: Vec<CaptureFile>,
-    text_mode: Vec<PathBuf>,
+    text_mode: Vec<String>,
     fidelity: Fidelity,
     image: Image,
     /// The part whose current frame `image` shows.
@@ -63,7 +63,7 @@ impl Series {
         };
         Ok(Self {
             parts,
-            text_mode: others.into_iter().map(|part| part.path).collect(),
+            text_mode: others.into_iter().map(|part| part.name).collect(),
             fidelity: if lossy { Fidelity::Lossy } else { fidelity },
             image: Image::black(),
             drawn: None,
@@ -89,7 +89,7 @@ fn wrong_mode(part: &CaptureFile) -> Error {
     } else {
         "another video mode, such as text mode"
     };
-    Error::unsupported(part.path.display(), format!("it is a capture of {mode} ({width}x{height}), not of the game's 320x200"))
+    Error::unsupported(&part.name, format!("it is a capture of {mode} ({width}x{height}), not of the game's 320x200"))
         .with_hint("DOSBox starts a new file when the mode changes, so the next file in its folder is the wanted one")
 }
 
@@ -141,12 +141,10 @@ impl Capture for Series {
         let mut warnings: Vec<_> = self
             .text_mode
             .iter()
-            .map(|path| {
-                format!("{}: left out, as it is not of the game's video mode", path.display())
-            })
+            .map(|name| format!("{name}: left out, as it is not of the game's video mode"))
             .collect();
         for part in &self.parts {
-            let (name, rate) = (part.path.display(), part.hertz());
+            let (name, rate) = (&part.name, part.hertz());
             if part.index.video.is_none() {
                 warnings.push(format!(
                     "{name}: it has no header, as after a crash; assuming {rate:.3} Hz"

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::stage::SceneModel;
 use crate::formats::{Level, PIXELS, Pixels};
 use crate::tools::compare::expected::Pose;
-use crate::tools::compare::image::{PaddedRgb, distance};
+use crate::tools::compare::image::{Fidelity, PaddedRgb, distance};
 
 /// How many different pictures an animation may have moved on since it was last looked at.
 const PICTURES_AHEAD: usize = 6;
@@ -33,7 +33,10 @@ impl SceneModel {
             }
         }
         if self.lettering.reveals && !self.lettering.masked {
-            pose.visible = self.fit_reveal(theirs, pose);
+            pose.visible = match self.fidelity {
+                Fidelity::Lossy => self.fit_blurred_reveal(theirs, pose),
+                _ => self.fit_reveal(theirs, pose),
+            };
         }
         pose
     }
@@ -41,6 +44,9 @@ impl SceneModel {
     fn fit_fade(&mut self, theirs: &[PaddedRgb], pose: Pose) -> u8 {
         if self.fade_steps == 0 {
             return 0;
+        }
+        if self.fidelity == Fidelity::Lossy {
+            return self.fit_blurred_fade(theirs, pose);
         }
         let (ours, mask) = (self.compose(pose), self.lettering.mask());
         // Text on black has nothing to show but its letters.

@@ -1,7 +1,7 @@
 //! Judging a lossy frame, by the mean colours of small tiles and of large ones.
 //!
 //! A codec scatters single pixels widely but keeps means. Small tiles find a wrong detail, and large ones
-//! a slightly wrong colour. Both tolerances grow with the noise of the frame itself.
+//! a slightly wrong colour. Both tolerances grow with the noise of the frame itself, and near edges, which blur spreads.
 
 use std::ops::Range;
 
@@ -25,7 +25,33 @@ type Tone = [f32; 3];
 const SMALL_TOLERANCE: (Tone, f32) = ([22.0, 30.0, 30.0], 8.0);
 const LARGE_TOLERANCE: (Tone, f32) = ([5.0, 5.0, 5.0], 2.0);
 
+/// The share of the step to a neighbouring tile that blur may carry over. Hue is kept less sharply.
+const BLEED: Tone = [0.3, 0.5, 0.5];
+
 impl SceneModel {
+    /// How far their frame is faded, by the light in large tiles, which blur does not change.
+    pub(super) fn fit_blurred_fade(&mut self, theirs: &[PaddedRgb], pose: Pose) -> u8 {
+        let (ours, levels) = (self.compose(pose), self.colours(0));
+        let mask = self.lettering.mask();
+        let mut sums = [(0u32, 0u32); TILES / (GROUP * GROUP)];
+        let light = |[red, green, blue, _]: PaddedRgb| {
+            u32::from(red) + 2 * u32::from(green) + u32::from(blue)
+        };
+        for start in (0..WIDTH * HEIGHT).step_by(GROUP * SIDE).filter(|it| !mask.contains(it)) {
+            let sum = &mut sums[group(start / WIDTH / SIDE * COLUMNS + start % WIDTH / SIDE)];
+            for place in start..start + GROUP * SIDE {
+                *sum =
+                    (sum.0 + light(theirs[place]), sum.1 + light(levels[usize::from(ours[place])]));
+            }
+        }
+        let product: f64 =
+            sums.iter().map(|&(theirs, ours)| f64::from(theirs) * f64::from(ours)).sum();
+        let square: f64 = sums.iter().map(|&(_, ours)| f64::from(ours).powi(2)).sum();
+        // A fade rounds each colour down, which looks like most of a further step.
+        let dimmed = (1.0 - product / square) * f64::from(self.fade_steps) - 0.3;
+        if square > 0.0 { (dimmed.round() as u8).min(self.fade_steps) } else { pose.dimmed }
+    }
+
     /// What is wrong with their frame, if anything. A tile may lie anywhere between those of the `mixed` poses.
     pub(super) fn judge_lossy(
         &mut self,
@@ -39,7 +65,20 @@ impl SceneModel {
         if wrong_tiles(&errors, noise).is_empty() {
             return None;
         }
+        forgive_bleeding(&mut errors, &theirs);
+        if wrong_tiles(&errors, noise).is_empty() {
+            return None;
+        }
+        // The picture's rim is mixed with whatever lies around it.
+        for (tile, error) in errors.iter_mut().enumerate() {
+            if !(COLUMNS..TILES - COLUMNS).contains(&tile) || (tile + 1) % COLUMNS < 2 {
+                *error = error.map(|it| it / 3.0);
+            }
+        }
         for &other in mixed {
+            if wrong_tiles(&errors, noise).is_empty() {
+                return None;
+            }
             for (error, other) in
                 errors.as_flattened_mut().iter_mut().zip(self.errors(&theirs, other).as_flattened())
             {
@@ -85,6 +124,26 @@ fn corner(tile: usize) -> usize {
     (tile / COLUMNS * WIDTH + tile % COLUMNS) * SIDE
 }
 
+/// The large tile that a small one lies in.
+fn group(tile: usize) -> usize {
+    tile / COLUMNS / GROUP * (COLUMNS / GROUP) + tile % COLUMNS / GROUP
+}
+
+/// Takes from each error what an edge beside it may explain. Only edges of our own picture count.
+fn forgive_bleeding(errors: &mut [Tone], theirs: &[Tone]) {
+    let ours: Vec<Tone> =
+        theirs.iter().zip(&*errors).map(|(a, b)| [0, 1, 2].map(|at| a[at] - b[at])).collect();
+    for (tile, error) in errors.iter_mut().enumerate() {
+        let beside = [tile.wrapping_sub(1), tile + 1, tile.wrapping_sub(COLUMNS), tile + COLUMNS];
+        for at in 0..3 {
+            let steps =
+                beside.iter().filter_map(|&it| Some((ours.get(it)?[at] - ours[tile][at]).abs()));
+            let slack = BLEED[at] * steps.fold(0.0, f32::max);
+            error[at] -= error[at].clamp(-slack, slack);
+        }
+    }
+}
+
 fn tones(colours: &[PaddedRgb]) -> Vec<Tone> {
     let mut sums = vec![[0u16; 4]; TILES];
     for (y, row) in colours.chunks_exact(WIDTH).enumerate() {
@@ -115,7 +174,6 @@ fn wrong_tiles(errors: &[Tone], noise: f32) -> Vec<usize> {
     let exceeds = |error: Tone, (base, factor): (Tone, f32)| {
         (0..3).any(|at| error[at].abs() > base[at] + factor * noise)
     };
-    let group = |tile: usize| tile / COLUMNS / GROUP * (COLUMNS / GROUP) + tile % COLUMNS / GROUP;
     let mut means = [[0.0; 3]; TILES / (GROUP * GROUP)];
     for (tile, error) in errors.iter().enumerate() {
         means[group(tile)]

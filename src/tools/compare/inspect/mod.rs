@@ -3,6 +3,7 @@
 mod checksums;
 mod exact;
 mod fit;
+mod letters;
 mod lossy;
 mod stage;
 
@@ -10,19 +11,25 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::Replay;
 use super::alignment::CaptureAlignment;
 use super::capture::Fetched;
 use super::expected::{Moment, Pose, Showing};
 use super::image::{Fidelity, Region};
-use super::{Original, Replay};
+use super::recording::Original;
 use crate::Result;
+use crate::engine::machine::Phase;
 use crate::formats::PIXELS;
 use stage::SceneModel;
 
 /// A picture that lasts no more retraces than this may be torn between two others.
 const LONGEST_TEAR: usize = 4;
 /// Every frame of a lossy video is a new picture. Looking at one in so many retraces is enough.
-const LOSSY_STRIDE: usize = 3;
+pub(super) const LOSSY_STRIDE: usize = 2;
+/// A codec may take this many retraces to catch up with a change.
+const LONGEST_SMEAR: usize = 7;
+/// In lossy video, this share of a fade cannot be told from full brightness.
+const LOSSY_LEVELS: u8 = 8;
 
 /// In what a frame differs from ours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -51,7 +58,10 @@ impl FrameFault {
 }
 
 /// One picture of the capture, for as long as it stands.
+#[derive(Clone)]
 pub(super) struct Sighting {
+    /// Whether its pixels were held against ours. If not, its pose is only that of the alignment.
+    pub(super) is_examined: bool,
     pub(super) columns: Range<usize>,
     pub(super) pose: Pose,
     pub(super) fault: Option<FrameFault>,
@@ -66,7 +76,7 @@ pub(super) struct Inspector<'a> {
 impl Inspector<'_> {
     /// The pictures of one scene. Scenes must be taken in order.
     ///
-    /// They go on past `span` for as long as the gap after it shows more of the same scene.
+    /// They go on past `span` through all that is lit before the next scene. After the last, they stop at other footage.
     pub(super) fn inspect(
         &mut self,
         showing: &Showing,
@@ -77,23 +87,51 @@ impl Inspector<'_> {
             span.end + moments[span.end..].iter().take_while(|moment| moment.is_none()).count();
         let mut sightings: Vec<Sighting> = Vec::new();
         let (mut stage, mut column) = (None, span.start);
-        while column < gap_end && (column < span.end || self.alignment.is_lit(column)) {
+        // The last picture that was looked at, and our pose at the time.
+        let mut model: Option<(usize, Pose)> = None;
+        while column < gap_end {
             let limit = if column < span.end { span.end } else { gap_end };
             let mut end = observed.next_change(column).min(limit);
             if *fidelity == Fidelity::Lossy {
                 end = end.max(column + LOSSY_STRIDE).min(limit);
+                end += observed.columns[end..limit].iter().take_while(|it| !it.seen).count();
             }
-            let moment = moments[column.min(span.end - 1)].unwrap_or(showing.moments.start);
-            let last = sightings.last().map(|sighting| sighting.pose);
-            let sighting = self.look(column..end, showing, moment, last, &mut stage)?;
-            if column >= span.end && sighting.fault.is_some() {
+            let columns = std::mem::replace(&mut column, end)..end;
+            let is_after = columns.start >= span.end;
+            let is_last = is_after && gap_end == moments.len();
+            let has_gone =
+                || sightings.iter().rev().take_while(|it| it.fault.is_some()).count() > 1;
+            let is_dark = is_after && !self.alignment.is_lit(columns.start);
+            if is_last && (is_dark || showing.is_masked || has_gone()) {
                 break;
+            } else if is_dark {
+                continue;
             }
+            let moment = moments[columns.start.min(span.end - 1)].unwrap_or(showing.moments.start);
+            let hint = self.alignment.expected.moments[moment].pose;
+            let is_steady = model.is_some_and(|(looked_at, pose)| {
+                let pair = observed.signature(looked_at).zip(observed.signature(columns.start));
+                *fidelity == Fidelity::Lossy
+                    && pose == hint
+                    && pair.is_some_and(|(a, b)| a.is_steady(b))
+            });
+            let sighting = match sightings.last() {
+                Some(last) if is_steady && last.fault.is_none() => {
+                    Sighting { columns, ..last.clone() }
+                }
+                last => {
+                    model = Some((columns.start, hint));
+                    self.look(columns, showing, moment, last.map(|it| it.pose), &mut stage)?
+                }
+            };
             sightings.push(sighting);
-            column = end;
         }
-        self.forgive_passing_faults(&mut sightings);
-        self.demand_full_brightness(&mut sightings, showing, span);
+        let own = own_count(&sightings, span);
+        if gap_end == moments.len() {
+            sightings.truncate(own);
+        }
+        self.forgive_passing_faults(&mut sightings[..own]);
+        self.demand_full_brightness(&mut sightings[..own], showing, span);
         Ok(sightings)
     }
 
@@ -106,13 +144,25 @@ impl Inspector<'_> {
         stage: &mut Option<SceneModel>,
     ) -> Result<Sighting> {
         let CaptureAlignment { expected, observed, fidelity, .. } = self.alignment;
-        let Moment { retrace, pose: hint, .. } = expected.moments[moment];
-        let mut sighting = Sighting { columns: columns.clone(), pose: hint, fault: None };
-        let ours = expected.signature(moment);
-        if observed
-            .signature(columns.start)
-            .is_none_or(|theirs| theirs.identity() == ours.identity())
-        {
+        let Moment { retrace, pose: hint, fade_steps, .. } = expected.moments[moment];
+        let mut sighting =
+            Sighting { columns: columns.clone(), pose: hint, fault: None, is_examined: false };
+        let is_after = self.alignment.moments[columns.start].is_none();
+        let (ours, Some(theirs)) = (expected.signature(moment), observed.signature(columns.start))
+        else {
+            return Ok(sighting);
+        };
+        let stranger = FrameFault::new(DifferenceKind::Picture, std::iter::empty(), 0);
+        if showing.is_masked {
+            sighting.fault = is_after.then_some(stranger);
+            return Ok(sighting);
+        }
+        // The dim frames of lossy video hold nothing that the bright ones do not show better.
+        if *fidelity == Fidelity::Lossy && !is_after && hint.dimmed > fade_steps / LOSSY_LEVELS {
+            return Ok(sighting);
+        }
+        sighting.is_examined = true;
+        if theirs.identity() == ours.identity() {
             return Ok(sighting);
         }
         let machine = self.replay.at(retrace)?;
@@ -129,26 +179,33 @@ impl Inspector<'_> {
         let (last, frame) = (last.unwrap_or(hint), observed.frames[columns.start] as usize);
         match self.reference {
             Original::Trace(trace) => match stage.judge_checksums(trace.rows[frame], hint, last) {
-                Ok(pose) => sighting.pose = pose,
+                Ok(pose) => (sighting.pose, sighting.is_examined) = (pose, !stage.lettering.masked),
                 Err(fault) => sighting.fault = Some(fault),
             },
             Original::Video(capture) => {
                 if matches!(capture.fetch(frame)?, Fetched::Damaged | Fetched::PastEnd) {
-                    return Ok(sighting);
+                    return Ok(Sighting { is_examined: false, ..sighting });
                 }
                 let theirs = capture.image().colours();
                 let pose = stage.fit(theirs, hint, last);
-                let mixed = if columns.len() <= LONGEST_TEAR {
+                let mixed = if columns.len() <= LONGEST_TEAR || *fidelity == Fidelity::Lossy {
                     neighbours(stage, pose, last)
                 } else {
                     Vec::new()
                 };
                 sighting.pose = pose;
                 sighting.fault = match fidelity {
-                    Fidelity::Lossy => stage.judge_lossy(theirs, pose, &mixed),
+                    Fidelity::Lossy => stage
+                        .judge_lossy(theirs, pose, &mixed)
+                        .or_else(|| stage.judge_letters(theirs, pose)),
                     _ => stage.judge_exact(theirs, pose, &mixed),
                 };
             }
+        }
+        // What has faded out cannot be held.
+        let has_faded = is_after && expected.moments[moment].phase == Phase::FadeOut && ours.black;
+        if has_faded && sighting.pose.dimmed < stage.fade_steps / 2 {
+            sighting.fault.get_or_insert(stranger);
         }
         Ok(sighting)
     }
@@ -157,15 +214,18 @@ impl Inspector<'_> {
     /// next, or a codec catching up.
     fn forgive_passing_faults(&self, sightings: &mut [Sighting]) {
         let is_lossy = self.alignment.fidelity == Fidelity::Lossy;
-        let faulty: Vec<_> = sightings.iter().map(|sighting| sighting.fault.is_some()).collect();
-        let count = sightings.len();
-        for (at, sighting) in sightings.iter_mut().enumerate() {
-            let is_alone =
-                faulty[at.saturating_sub(1)..count.min(at + 2)].iter().filter(|&&it| it).count()
-                    == 1;
-            let may_pass = is_lossy || at == 0 || at + 1 == count;
-            if count > 1 && is_alone && may_pass && sighting.columns.len() <= LONGEST_TEAR {
-                sighting.fault = None;
+        let (count, mut start) = (sightings.len(), 0);
+        for run in sightings.chunk_by_mut(|a, b| a.fault.is_some() == b.fault.is_some()) {
+            let length: usize = run.iter().map(|sighting| sighting.columns.len()).sum();
+            let is_at_edge = run.len() == 1 && (start == 0 || start + 1 == count);
+            let may_pass = if is_lossy {
+                length <= LONGEST_SMEAR
+            } else {
+                is_at_edge && length <= LONGEST_TEAR
+            };
+            start += run.len();
+            if run.len() < count && may_pass && run[0].fault.is_some() {
+                run.iter_mut().for_each(|it| (it.fault, it.is_examined) = (None, false));
             }
         }
     }
@@ -190,9 +250,12 @@ impl Inspector<'_> {
         };
         let lingers: usize =
             sightings.iter().filter(|it| at_least(it)).map(|sighting| sighting.columns.len()).sum();
-        let slack = if self.alignment.fidelity == Fidelity::Lossy { 2 } else { 0 };
+        let steps = expected.moments[showing.moments.clone()].iter().map(|it| it.fade_steps).max();
+        let is_lossy = self.alignment.fidelity == Fidelity::Lossy;
+        let slack = steps.filter(|_| is_lossy).unwrap_or(0) / LOSSY_LEVELS;
         // A capture that starts or ends in the fade, or skips frames, may just have missed the top.
-        if least > slack && lingers > if is_whole { 6 + full / 4 } else { 24 } {
+        if least > slack && !showing.is_masked && lingers > if is_whole { 6 + full / 4 } else { 24 }
+        {
             let fault = FrameFault::new(DifferenceKind::Colours, [0, PIXELS - 1].into_iter(), 0);
             sightings
                 .iter_mut()
@@ -200,6 +263,11 @@ impl Inspector<'_> {
                 .for_each(|sighting| _ = sighting.fault.get_or_insert(fault));
         }
     }
+}
+
+/// How many of the pictures are the scene's own: those before the first stranger in the gap after it.
+pub(super) fn own_count(sightings: &[Sighting], span: &Range<usize>) -> usize {
+    sightings.iter().take_while(|it| it.columns.start < span.end || it.fault.is_none()).count()
 }
 
 /// The length of the fade that a moment of a scene is in or nearest to, or 0.

@@ -9,15 +9,16 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use super::findings::{Coverage, Findings, SceneFindings};
 use super::image::Image;
 use super::table::{HEADINGS, LEGEND};
-use super::{CaptureComparison, Replay};
+use super::{CaptureComparison, Recording, Replay};
 use crate::formats::{HEIGHT, WIDTH};
 use crate::{Error, Result};
 
 const STYLE: &str = include_str!("style.css");
 
 impl CaptureComparison {
-    pub(crate) fn report(&mut self) -> Result<String> {
-        let mismatches = self.mismatches()?;
+    pub(crate) fn report(&self, recording: &mut Recording) -> Result<String> {
+        let mismatches = self.mismatches(recording)?;
+        let unknown = self.unknown_scenes(recording)?;
         let findings = &self.findings;
         let title = format!("{} against {}", findings.program, file_names(findings));
         let page = html! {
@@ -38,12 +39,23 @@ impl CaptureComparison {
                 h2 { "Drift" } (PreEscaped(plots::drift(findings)))
                 h2 { "Scenes" } .scroll { (table(findings)) } p.note { (LEGEND) }
                 @if !mismatches.0.is_empty() { h2 { "Mismatches" } (mismatches) }
+                @if !unknown.0.is_empty() { h2 { "Unknown scenes" } .figures { (unknown) } }
             }
         };
         Ok(page.into_string())
     }
 
-    fn mismatches(&mut self) -> Result<Markup> {
+    fn unknown_scenes(&self, recording: &mut Recording) -> Result<Markup> {
+        Ok(html! {
+            @for scene in &self.findings.unknown_scenes {
+                @if let Some(theirs) = recording.frame(scene.frame)? {
+                    (figure(theirs, &format!("After {}, for {} retraces: frame {}", scene.after, scene.retraces, scene.frame))?)
+                }
+            }
+        })
+    }
+
+    fn mismatches(&self, recording: &mut Recording) -> Result<Markup> {
         let (mut replay, fidelity) = (Replay(self.playback.clone()), self.findings.capture.colour);
         Ok(html! {
             @for (number, scene) in self.findings.scenes.iter().enumerate() {
@@ -56,7 +68,7 @@ impl CaptureComparison {
                         p { "The " (difference) ", for " (difference.retraces) " retraces." }
                         .figures {
                             (figure(&ours, &format!("Ours, retrace {}", clearest.retrace))?)
-                            @if let Some(theirs) = self.reference.frame(clearest.frame)? {
+                            @if let Some(theirs) = recording.frame(clearest.frame)? {
                                 (figure(theirs, &format!("Captured, frame {}", clearest.frame))?)
                                 (figure(&ours.difference(theirs, fidelity), "Difference")?)
                             }
@@ -108,7 +120,7 @@ fn table(findings: &Findings) -> Markup {
 fn class(scene: &SceneFindings) -> &'static str {
     match scene.coverage {
         _ if scene.differs => "differs",
-        _ if scene.timing_differs => "timing",
+        _ if scene.timing_differs || scene.pace_differs => "timing",
         Coverage::Skipped => "skipped",
         Coverage::Outside => "absent",
         Coverage::Whole | Coverage::Partial => "same",

@@ -49,11 +49,11 @@ fn the_report_is_one_file_with_three_pictures_for_a_mismatch() {
     blot(&mut shots, 1, 20);
     let capture = bench.path("a&b's.avi");
     Storage::PLAIN.write(&shots, &capture);
-    let mut comparison = bench.run(&capture).unwrap();
+    let (comparison, mut recording) = bench.run(&capture).unwrap();
     let text = comparison.findings.to_string();
     assert!(!comparison.findings.agrees);
     assert!(text.contains("The picture differs in 1 scene (trial:0:2)."), "{text}");
-    let html = comparison.report().unwrap();
+    let html = comparison.report(&mut recording).unwrap();
     let count = |text: &str| html.matches(text).count();
     assert_eq!(
         [count("<svg"), count(" src="), count(" src=\"data:image/png"), count("<script")],

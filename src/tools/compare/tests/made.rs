@@ -17,7 +17,7 @@ use tempfile::TempDir;
 
 use crate::testing::data;
 use crate::tools::build::build;
-use crate::tools::compare::{CaptureComparison, CompareOptions};
+use crate::tools::compare::{CaptureComparison, CompareOptions, Recording};
 
 /// One frame of a capture.
 #[derive(Clone)]
@@ -61,12 +61,17 @@ fn game() -> Game {
 pub fn play(configure: impl FnOnce(&mut Settings)) -> Vec<Shot> {
     let mut settings = Settings::new("trial");
     configure(&mut settings);
-    let mut playback = Playback::new(&game(), &settings, InputScript::default()).unwrap();
+    shots_of(&game(), &settings)
+}
+
+pub fn shots_of(game: &Game, settings: &Settings) -> Vec<Shot> {
+    let mut playback = Playback::new(game, settings, InputScript::default()).unwrap();
     let mut shots: Vec<Shot> = Vec::new();
     while playback.step().unwrap() {
         let machine = playback.machine();
         let Some(node) = machine.node() else { break };
-        let scene = (machine.phase() != Phase::Loading).then(|| node.place.statement - 1);
+        let scene =
+            (machine.phase() != Phase::Loading).then(|| node.place.statement.saturating_sub(1));
         let step = shots.last().filter(|last| last.scene == scene).map_or(0, |last| last.step + 1);
         let frame = machine.frame();
         shots.push(Shot { pixels: frame.pixels().to_vec(), dac: frame.dac().clone(), scene, step });
@@ -162,7 +167,7 @@ impl Bench {
         path
     }
 
-    pub fn run(&self, capture: &Path) -> Result<CaptureComparison> {
+    pub fn run(&self, capture: &Path) -> Result<(CaptureComparison, Recording)> {
         let playback = Playback::new(&self.game, &Settings::new("trial"), InputScript::default())?;
         CaptureComparison::run(
             &playback,
@@ -174,7 +179,7 @@ impl Bench {
 
     /// The findings, as `--json` prints them.
     pub fn compare(&self, capture: &Path) -> Value {
-        serde_json::to_value(self.run(capture).unwrap().findings).unwrap()
+        serde_json::to_value(self.run(capture).unwrap().0.findings).unwrap()
     }
 
     /// Asserts that just the scenes in `shots` were found, each at its offset, and that just the `wrong` ones differ.

@@ -4,3 +4,4 @@ mod decoding;
 mod files;
 mod made;
 mod recovery;
+mod trials;

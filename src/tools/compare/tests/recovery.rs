@@ -115,7 +115,9 @@ fn a_capture_may_start_and_end_anywhere() {
         let shots = &bench.ours[start..start + 150];
         let findings = bench.compare(&bench.write(shots, Storage::PLAIN));
         bench.check(&findings, shots, &[], 0);
-        assert_eq!(findings["agrees"], true);
+        let has_whole =
+            findings["scenes"].as_array().unwrap().iter().any(|it| it["coverage"] == "whole");
+        assert_eq!(findings["verdict"], if has_whole { "agrees" } else { "inconclusive" });
     }
 }
 

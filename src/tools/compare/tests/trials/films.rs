@@ -1,0 +1,63 @@
+//! Short films made from a seed, each with at most one fault.
+
+use fastrand::Rng;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fault {
+    None,
+    Pace,
+    Length,
+    MissingScene,
+    ExtraScene,
+    WrongPicture,
+    WrongWord,
+    WrongFade,
+    OtherTick,
+}
+
+const ANIMATIONS: [&str; 5] = ["delta", "fly2", "scope", "cross", "night"];
+const WORDS: [&str; 8] = ["NORTH", "SOUTH", "RADAR", "CONVOY", "TARGET", "ESCORT", "WING", "FUEL"];
+
+/// The script of five scenes over the synthetic game's pictures. All but the fault depends on the seed alone.
+pub fn script(seed: u64, fault: Fault) -> String {
+    let mut random = Rng::with_seed(seed);
+    let (mut views, mut words) = ((1..=13).collect::<Vec<_>>(), WORDS);
+    random.shuffle(&mut views);
+    random.shuffle(&mut words);
+    let (animation, style) = (ANIMATIONS[random.usize(..ANIMATIONS.len())], random.u8(1..=6));
+    let (either, change) = (random.bool(), random.u32(16..30));
+    let [opening, running, mut wait] = [15..25, 120..150, 40..50].map(|range| random.u32(range));
+    let (mut delay, mut reveal, mut fade, mut word) = (1, "reveal", "fade-out 40", words[1]);
+    match fault {
+        Fault::Pace if either => delay = 2,
+        Fault::Pace => reveal = "",
+        Fault::Length => wait = if either { wait + change } else { wait - change },
+        Fault::WrongPicture => views.swap(1 + usize::from(either), 5),
+        Fault::WrongWord => word = words[2],
+        Fault::WrongFade => fade = if either { "fade-out 80" } else { "" },
+        _ => {}
+    }
+    let mut scenes = vec![
+        format!("still view{} fade-in 40 wait {opening}", views[0]),
+        format!(
+            "anim {animation} delay {delay} wait {running}\n        \
+             caption y 150 centre style 3 colour 255 shadow {reveal} \"{} AT THE {}\"",
+            words[3], words[4]
+        ),
+        format!(
+            "still view{} {fade} wait {wait}\n        \
+             caption x 20 y 40 left style {style} colour 255 shadow \"HOLD THE {} {word}\"",
+            views[1], words[0]
+        ),
+        format!("still view{} wait 25", views[2]),
+        format!("still view{} wait 25", views[3]),
+    ];
+    match fault {
+        Fault::MissingScene => drop(scenes.remove(2 + usize::from(either))),
+        Fault::ExtraScene => {
+            scenes.insert(2 + usize::from(either), format!("still view{} wait {change}", views[4]));
+        }
+        _ => {}
+    }
+    format!("retrace script 1\n\nfunction main\n    {}\n", scenes.join("\n    "))
+}

@@ -1,0 +1,135 @@
+//! The three verdicts, on captures of small programs that differ in one way.
+
+use std::fs;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::support::{Run, command, data, retrace};
+
+const PROGRAMS: [(&str, &str); 5] = [
+    (
+        "plain",
+        "still view1 wait 30\n anim delta delay 1 wait 90\n still view2 wait 30\n reset-skip\n still view3 wait 20",
+    ),
+    (
+        "extra",
+        "still view1 wait 30\n still view9 wait 40\n anim delta delay 1 wait 90\n still view2 wait 30\n still view3 wait 20",
+    ),
+    ("other", "still view5 wait 50\n anim scope delay 1 wait 60\n still view6 wait 30"),
+    ("win", "text palette text wait 30\n  caption y 90 centre style 3 colour 15 \"YOU WIN\""),
+    ("lose", "text palette text wait 30\n  caption y 90 centre style 3 colour 15 \"YOU LOSE\""),
+];
+
+/// A folder in which `game` has those programs.
+struct Studio(TempDir);
+
+impl Studio {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let (source, game) = (folder.path().join("source"), folder.path().join("game"));
+        fs::create_dir(&source).unwrap();
+        for (name, scenes) in PROGRAMS {
+            let script = format!("retrace script 1\nfunction main\n {scenes}\n");
+            fs::write(source.join(format!("{name}.script")), script).unwrap();
+        }
+        retrace(&[&"build", &source, &"-o", &game, &"--base", &data("game")]).succeeds();
+        Self(folder)
+    }
+
+    fn run(&self, args: &str) -> Run {
+        Run::of(command().current_dir(&self.0).args(args.split(' ')))
+    }
+
+    fn compare(&self, args: &str, verdict: &str) -> Value {
+        let run = self.run(&format!("compare {args} --json"));
+        let findings: Value = serde_json::from_str(&run.stdout).expect(&run.stderr);
+        assert_eq!(findings["verdict"], verdict, "{}", findings["summary"]);
+        assert_eq!(findings["agrees"], verdict == "agrees");
+        assert_eq!(run.status, Some(i32::from(verdict != "agrees")));
+        findings
+    }
+}
+
+#[test]
+fn a_scene_that_we_lack_is_unknown_and_has_a_picture_in_the_report() {
+    let studio = Studio::new();
+    studio.run("export game extra -o a.avi").succeeds();
+    let findings = studio.compare("game plain a.avi --report a.html", "differs");
+    let unknown = json!([{"after": "plain:0:0", "start": 30, "retraces": 40, "frame": 50}]);
+    assert_eq!(findings["unknown_scenes"], unknown);
+    let report = fs::read_to_string(studio.0.path().join("a.html")).unwrap();
+    assert_eq!(report.matches("data:image/png").count(), 1);
+}
+
+#[test]
+fn part_of_a_scene_or_masked_text_is_no_evidence() {
+    let studio = Studio::new();
+    studio.run("export game plain -o a.avi --max-retraces 20").succeeds();
+    assert!(
+        studio.compare("game plain a.avi", "inconclusive")["reason"]
+            .to_string()
+            .contains("no whole scene")
+    );
+
+    fs::create_dir(studio.0.path().join("bare")).unwrap();
+    fs::copy(studio.0.path().join("game/DID.DAT"), studio.0.path().join("bare/DID.DAT")).unwrap();
+    studio.run("export bare lose -o b.avi").succeeds();
+    assert_eq!(studio.compare("bare win b.avi", "inconclusive")["scenes"][0]["compared"], false);
+}
+
+#[test]
+fn key_presses_are_told_apart_and_their_script_reproduces_the_run() {
+    let studio = Studio::new();
+    let keys = "10 key space\n60 key escape\n";
+    fs::write(studio.0.path().join("keys.txt"), keys).unwrap();
+    studio.run("export game plain -o a.avi --input keys.txt").succeeds();
+    let findings = studio.compare("game plain a.avi --save-input found.txt", "inconclusive");
+    assert_eq!([0, 1].map(|at| &findings["scenes"][at]["keys"][0]["key"]), ["space", "escape"]);
+    assert_eq!(fs::read_to_string(studio.0.path().join("found.txt")).unwrap(), keys);
+    studio.compare("game plain a.avi --input found.txt", "agrees");
+}
+
+#[test]
+fn programs_are_found_in_order_and_a_wrong_name_is_put_right() {
+    let studio = Studio::new();
+    studio.run("export game other -o a.avi").succeeds();
+    studio.run("export game plain -o b.avi").succeeds();
+    let findings = studio.compare("game a.avi b.avi", "agrees");
+    let names = findings["programs"].as_array().unwrap().iter().map(|it| &it["program"]);
+    assert_eq!(names.collect::<Vec<_>>(), ["other", "plain"]);
+    assert_eq!(
+        studio.compare("game plain a.avi", "inconclusive")["other_programs"],
+        json!(["other"])
+    );
+    let late = studio.compare("game plain a.avi b.avi --start 1.9", "agrees");
+    assert_eq!(late["scenes"][0]["offset"], 140);
+}
+
+#[test]
+fn each_tick_is_recognised_in_what_dosbox_recorded() {
+    for tick in ["launcher", "nominal"] {
+        for played in ["launcher", "nominal"] {
+            let (game, capture) = (data("captures/game"), data(&format!("captures/{tick}.avi")));
+            let run =
+                retrace(&[&"compare", &game, &"fadetest", &capture, &"--tick", &played, &"--json"]);
+            let findings: Value = serde_json::from_str(&run.stdout).expect(&run.stderr);
+            assert_eq!(findings["tick"], tick);
+            assert_eq!(findings["verdict"], if tick == played { "agrees" } else { "differs" });
+            assert_eq!(run.stdout.contains(&format!("Add --tick {tick}")), tick != played);
+        }
+    }
+}
+
+#[test]
+fn a_tune_that_repeats_is_found_where_it_is_due() {
+    let folder = tempfile::tempdir().unwrap();
+    let (game, capture) = (data("game"), folder.path().join("a.avi"));
+    retrace(&[&"export", &game, &"cdsomint", &"-o", &capture]).succeeds();
+    let text = retrace(&[&"compare", &game, &"cdsomint", &capture, &"--json"]).succeeds();
+    let findings: Value = serde_json::from_str(&text).unwrap();
+    assert!(
+        findings["scenes"].as_array().unwrap().iter().all(|it| it["music_offset"] == 0),
+        "{text}"
+    );
+}
