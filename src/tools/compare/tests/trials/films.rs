@@ -15,13 +15,14 @@ pub enum Fault {
     OtherTick,
 }
 
+const VIEWS: [u8; 13] = [1, 2, 3, 4, 5, 6, 7, 14, 9, 10, 11, 12, 13];
 const ANIMATIONS: [&str; 5] = ["delta", "fly2", "scope", "cross", "night"];
 const WORDS: [&str; 8] = ["NORTH", "SOUTH", "RADAR", "CONVOY", "TARGET", "ESCORT", "WING", "FUEL"];
 
 /// The script of five scenes over the synthetic game's pictures. All but the fault depends on the seed alone.
 pub fn script(seed: u64, fault: Fault) -> String {
     let mut random = Rng::with_seed(seed);
-    let (mut views, mut words) = ((1..=13).collect::<Vec<_>>(), WORDS);
+    let (mut views, mut words) = (VIEWS, WORDS);
     random.shuffle(&mut views);
     random.shuffle(&mut words);
     let (animation, style) = (ANIMATIONS[random.usize(..ANIMATIONS.len())], random.u8(1..=6));

@@ -63,7 +63,9 @@ fn compare(game: &Game, seed: u64) -> Findings {
     let mut settings = Settings::new("theirs");
     settings.timing = Timing::new((1..6).map(|at| (format!("theirs:0:{at}"), random.u32(..12))));
     settings.tick = if fault == Fault::OtherTick { Tick::Nominal } else { Tick::Launcher };
-    let shots = [vec![Shot::black(); random.usize(4..20)], shots_of(game, &settings)].concat();
+    // FFmpeg ends a film at its last change of picture.
+    let (before, after) = (vec![Shot::black(); random.usize(4..20)], vec![Shot::black()]);
+    let shots = [before, shots_of(game, &settings), after].concat();
 
     let ours = Playback::new(game, &Settings::new("ours"), InputScript::default()).unwrap();
     let (options, progress) = (CompareOptions::default(), Default::default());
