@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::align::{LONGEST_SLIP, align};
+use super::align::{LONGEST_SLIP, UNLIKE, align};
 use super::expected::{Expected, Showing};
 use super::image::Fidelity;
 use super::observed::Observed;
@@ -55,6 +55,9 @@ impl CaptureAlignment {
     /// The first column that shows a moment or a later one, and that moment. A torn frame does not count as showing it.
     pub(super) fn arrival(&self, span: &Range<usize>, moment: usize) -> Option<(usize, usize)> {
         let (column, reached) = self.pairs(span).find(|&(_, reached)| reached >= moment)?;
+        if self.fidelity == Fidelity::Lossy {
+            return Some((self.first_alike(span, column), reached));
+        }
         let is_equal = |column| {
             let theirs = self.observed.signature(column).filter(|_| span.contains(&column));
             theirs.is_some_and(|theirs| {
@@ -66,6 +69,17 @@ impl CaptureAlignment {
             && column + 1 < span.end
             && is_equal(column + 1);
         Some((column + usize::from(is_torn), reached))
+    }
+
+    /// Where a scene follows a wrong picture, its start may have been laid on the last frames of that.
+    fn first_alike(&self, span: &Range<usize>, column: usize) -> usize {
+        let cost = |(column, moment): (usize, usize)| {
+            let theirs = self.observed.signature(column)?;
+            Some(self.expected.signature(moment).cost(theirs, self.fidelity))
+        };
+        let near = column..span.end.min(column + LONGEST_SLIP);
+        let alike = self.pairs(&near).find(|&pair| cost(pair).is_none_or(|it| it < 3 * UNLIKE / 4));
+        alike.map_or(column, |(column, _)| column)
     }
 
     /// The capture's frame for each of our retraces. One that the capture slipped over gets the frame after it.
