@@ -222,7 +222,12 @@ impl<'a> SceneMeasurer<'a> {
         let has_only_slipped = (earliest..=due + LONGEST_SLIP).contains(&span.end)
             && held.is_some_and(|held| held.iter().all(Option::is_none))
             && expected.moments[showing.moments.end - 1].phase == Phase::Content;
-        last_change.max(if has_only_slipped { due } else { span.end })
+        // Lossy video never holds a picture exactly, so the alignment may give a pause to the animation before it.
+        let has_stopped = self.alignment.fidelity == Fidelity::Lossy
+            && showing.beat.is_some()
+            && (last_change..span.end).contains(&due)
+            && expected.moments[showing.moments.end - 1].phase == Phase::Content;
+        last_change.max(if has_only_slipped || has_stopped { due } else { span.end })
     }
 
     fn offset(&self, showing: &Showing, span: &Range<usize>) -> Option<i64> {
