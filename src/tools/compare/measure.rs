@@ -225,7 +225,8 @@ impl<'a> SceneMeasurer<'a> {
         // Lossy video never holds a picture exactly, so the alignment may give a pause to the animation before it.
         let has_stopped = self.alignment.fidelity == Fidelity::Lossy
             && showing.beat.is_some()
-            && (last_change..span.end).contains(&due)
+            && last_change <= due + LONGEST_SLIP
+            && due < span.end
             && expected.moments[showing.moments.end - 1].phase == Phase::Content;
         last_change.max(if has_only_slipped || has_stopped { due } else { span.end })
     }
