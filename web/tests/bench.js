@@ -3,14 +3,13 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { brotliCompressSync, gzipSync } from "node:zlib";
+import { gzipSync } from "node:zlib";
 import { SITE, launch, makeDisc } from "./support.js";
 
-const RETRACES_A_SECOND = 25_175_000 / 359_200;
 const megabytes = (bytes) => `${(bytes / 1e6).toFixed(2)} MB`;
 const { visit, browser, close } = await launch();
 
-const film = await visit("#program=film&at=0", {}, () => {
+const film = await visit("#program=demo&at=0", {}, () => {
   const draw = WebGL2RenderingContext.prototype.drawArrays;
   WebGL2RenderingContext.prototype.drawArrays = function (...args) {
     window.firstPicture ??= performance.now();
@@ -19,9 +18,9 @@ const film = await visit("#program=film&at=0", {}, () => {
 });
 console.log("first picture:", Math.round(await film.eventually(() => film.page.evaluate(() => window.firstPicture))), "ms");
 await film.press("▶ Play with sound");
-await sleep(58_000);
+await sleep(60_000);
 const { stats } = await film.pause();
-console.log("drift:", (stats.seconds * RETRACES_A_SECOND - (stats.retraces - 1)).toFixed(2), "retraces", stats);
+console.log("a minute of the demo:", stats);
 await film.leave();
 
 const [disc, paths] = [await visit(), makeDisc()];
@@ -45,6 +44,6 @@ if (process.platform === "linux") {
 await close();
 
 const files = readdirSync(SITE).filter((name) => !name.endsWith(".txt")).map((name) => readFileSync(join(SITE, name)));
-for (const [name, pack] of Object.entries({ plain: (bytes) => bytes, gzip: gzipSync, brotli: brotliCompressSync })) {
+for (const [name, pack] of Object.entries({ plain: (bytes) => bytes, gzip: gzipSync })) {
   console.log(`${name}:`, megabytes(files.reduce((sum, bytes) => sum + pack(bytes).length, 0)));
 }
