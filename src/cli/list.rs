@@ -18,6 +18,9 @@ pub(super) struct ListArgs {
     /// Also list each visual group: a run of scenes between control-flow or game statements
     #[arg(long)]
     groups: bool,
+    /// List the stories and fates that --story plays, in place of the presentations
+    #[arg(long, conflicts_with_all = ["groups", "resources"])]
+    stories: bool,
     /// The briefings' language, on which lengths and captions depend
     #[arg(long, value_name = "NAME", default_value_t)]
     language: Locale,
@@ -30,6 +33,8 @@ pub(super) fn run(args: ListArgs) -> Result<Exit> {
     let game = args.game.open()?;
     let listing = if args.resources {
         GameListing::of_resources(&game)
+    } else if args.stories {
+        GameListing::of_stories(&game, args.language.require_in(&game)?)
     } else {
         GameListing::of_presentations(&game, args.language.require_in(&game)?, args.groups)
     };

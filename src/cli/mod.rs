@@ -14,6 +14,8 @@ mod list;
 mod options;
 #[cfg(feature = "player")]
 mod play;
+#[cfg(feature = "player")]
+mod playlist;
 mod route;
 mod shell;
 mod trace;

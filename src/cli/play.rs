@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::Exit;
-use super::options::{GameArgs, RunArgs, open_game, require_program};
+use super::options::{GameArgs, RunArgs, open_game};
 use super::tune::SoundArgs;
 use crate::engine::machine::{Settings, TimePoint};
 use crate::engine::session::Outset;
@@ -26,6 +26,12 @@ pub(super) struct PlayArgs {
     /// The graph to play, and perhaps the function to start in; or a saved finding [default: the intro]
     #[arg(value_name = "PROGRAM[:FUNCTION]")]
     program: Option<String>,
+    /// More graphs, to play in turn
+    #[arg(value_name = "MORE")]
+    more: Vec<String>,
+    /// Play a story or a fate with no input, or "all" of them (see list --stories)
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["program", "outcome"])]
+    story: Option<String>,
     #[command(flatten)]
     window: WindowArgs,
     /// Open the debugger
@@ -123,10 +129,19 @@ pub(super) fn run(mut args: PlayArgs) -> Result<Exit> {
         .files(crate::tools::compare::capture_files(&args.compare))
         .files(preferences.path())
         .check(args.record.iter().chain(&args.stats))?;
-    let mut settings = Settings::new(&args.program.map_or_else(|| game.intro(), Ok)?);
-    require_program(&game, &settings.program)?;
-    preferences.get().apply(&game, &mut settings);
-    let script = args.run.configure(&game, &mut settings)?;
+    let programs = args.program.into_iter().chain(args.more).collect();
+    let (playlist, script) = super::playlist::choose(
+        &game,
+        programs,
+        args.story.as_deref(),
+        &args.run,
+        preferences.get(),
+    )?;
+    let is_for_one = args.run.input.is_some() || args.record.is_some() || !args.compare.is_empty();
+    if is_for_one && playlist.items().len() > 1 {
+        return Err(Error::refused("--input, --record and --compare take one program or story"));
+    }
+    let settings = playlist.current().settings.clone();
     // Every mistake that can be found now is better told before a window opens, or an hour is recorded.
     let playback =
         Playback::new(&game, &settings, script.clone())?.with_limit(args.run.max_retraces);
@@ -147,7 +162,7 @@ pub(super) fn run(mut args: PlayArgs) -> Result<Exit> {
 
     let (tune, max_retraces) = (args.sound.tune, args.run.max_retraces);
     let request = PlayRequest { game, settings, script, tune, max_retraces, outset };
-    let opening = Opening::Play { request, debug, captures };
+    let opening = Opening::Play { request, playlist, debug, captures };
     let audio = args.sound.audio_options(args.midi_port);
     let launch = Launch { audio, ..args.window.launch(opening, preferences) };
     args.window.show(Display::connect()?, launch, journal, start).map(|()| Exit::Success)

@@ -107,6 +107,8 @@ fn pad_button(button: Button) -> Option<PadButton> {
         Button::Select => PadButton::Select,
         Button::LeftTrigger => PadButton::LeftShoulder,
         Button::RightTrigger => PadButton::RightShoulder,
+        Button::LeftTrigger2 => PadButton::LeftTrigger,
+        Button::RightTrigger2 => PadButton::RightTrigger,
         Button::DPadLeft => PadButton::DPad(Heading::Left),
         Button::DPadRight => PadButton::DPad(Heading::Right),
         Button::DPadUp => PadButton::DPad(Heading::Up),

@@ -2,6 +2,7 @@
 
 use crate::engine::machine::Retrace;
 use crate::engine::session::Order;
+use crate::engine::timeline::Direction;
 use crate::tools::export::ShotSize;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +15,8 @@ pub(crate) enum Action {
     Menu,
     /// Closes that menu, and goes to the chapter that starts here.
     Chapter(Retrace),
+    /// Goes to the previous or the next item of the playlist.
+    Item(Direction),
     VolumeUp,
     VolumeDown,
     Mute,

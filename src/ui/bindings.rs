@@ -8,7 +8,8 @@ use egui::Key;
 use super::action::Action;
 use super::browser_keys::on_this_host;
 use super::trigger::PadButton::{
-    DPad, East, LeftShoulder, North, RightShoulder, Select, South, Start, Stick,
+    DPad, East, LeftShoulder, LeftTrigger, North, RightShoulder, RightTrigger, Select, South,
+    Start, Stick, West,
 };
 use super::trigger::Trigger::{self, Alt, Command, MediaPlay, Pad, Plain, Shift};
 use crate::engine::machine::{Key as GameKey, Retrace};
@@ -124,6 +125,7 @@ fn with_buttons(key: Key) -> Vec<Trigger> {
         (_, Some(&(way, _))) => vec![DPad(way), Stick(way)],
         (Key::Enter, _) => vec![South, Start],
         (Key::Escape, _) => vec![East],
+        (Key::Slash, _) => vec![West],
         (Key::PageUp, _) => vec![LeftShoulder],
         (Key::PageDown, _) => vec![RightShoulder],
         _ => Vec::new(),
@@ -159,6 +161,9 @@ static BINDINGS: LazyLock<Vec<Binding>> = LazyLock::new(|| {
         line("Previous and next scene", VIEWER)
             .on(&[Plain(Key::PageUp), Pad(LeftShoulder)], Order::SeekScene(Back))
             .on(&[Plain(Key::PageDown), Pad(RightShoulder)], Order::SeekScene(Forward)),
+        line("Previous and next story or program", VIEWER)
+            .on(&[Shift(Key::PageUp), Pad(LeftTrigger)], Action::Item(Back))
+            .on(&[Shift(Key::PageDown), Pad(RightTrigger)], Action::Item(Forward)),
         line("To the start", VIEWER).on(&[Plain(Key::Home)], Order::SeekTo(Retrace(0))),
         line("One retrace back and forward", VIEWER)
             .on(&[Plain(Key::Comma)], Order::Step(Goal::Retrace, Back))
@@ -210,6 +215,7 @@ static BINDINGS: LazyLock<Vec<Binding>> = LazyLock::new(|| {
         line("To the first, last", LISTS).passing(&[Key::Home, Key::End]),
         hint("Another program", &[Groups]).passing(&ACROSS),
         hint("Play", &[Presentations, Groups]).passing(&[Key::Enter]),
+        hint("Search", &[Presentations, Groups, Tabs]).passing(&[Key::Slash]),
         hint("Open", &[Games]).passing(&[Key::Enter]),
         hint("Change", &[Settings, ItemSettings]).passing(&ACROSS).passing(&[Key::Enter]),
         hint("To the tabs", PAGES).passing(&[Key::Escape]),
@@ -276,6 +282,7 @@ mod tests {
 
     fn place(focuses: &[Focus]) -> String {
         let name = |focus: &Focus| match focus {
+            Presentations => "Watch".into(),
             Groups => "Scenes".into(),
             Options => "Chapters and settings".into(),
             Spelling => "Typing".into(),

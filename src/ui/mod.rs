@@ -15,8 +15,10 @@ mod library;
 mod overlay;
 pub(crate) mod picture;
 pub(crate) mod platform;
+pub(crate) mod playlist;
 pub(crate) mod preferences;
 mod reload;
+mod resume;
 mod setting_list;
 pub(crate) mod task;
 #[cfg(test)]

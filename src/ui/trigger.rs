@@ -27,6 +27,8 @@ pub(crate) enum PadButton {
     Select,
     LeftShoulder,
     RightShoulder,
+    LeftTrigger,
+    RightTrigger,
     DPad(Heading),
     /// A push of the left stick.
     Stick(Heading),
@@ -67,6 +69,8 @@ impl Display for Trigger {
             Self::Pad(PadButton::Select) => f.write_str("Select"),
             Self::Pad(PadButton::LeftShoulder) => f.write_str("Left shoulder"),
             Self::Pad(PadButton::RightShoulder) => f.write_str("Right shoulder"),
+            Self::Pad(PadButton::LeftTrigger) => f.write_str("Left trigger"),
+            Self::Pad(PadButton::RightTrigger) => f.write_str("Right trigger"),
             Self::Pad(PadButton::DPad(heading)) => write!(f, "D-pad {}", way(heading)),
             Self::Pad(PadButton::Stick(heading)) => write!(f, "Stick {}", way(heading)),
         }

@@ -16,12 +16,11 @@ use super::overlay::seek_bar::{SeekBar, time_of_total};
 use super::overlay::{pause_sign, subtitles};
 use super::picture::{Motion, SubtitleMode};
 use super::platform::{Platform, Player, Purpose};
-use crate::engine::machine::Settings;
+use super::playlist::Playlist;
 use crate::engine::session::{Activity, Arrival, Notice, Order, TimedFrame, View};
 use crate::engine::timeline::{Goal, InputScript};
 use crate::error::printable;
 use crate::formats::HEIGHT;
-use crate::game::{program_name, programs};
 use crate::tools::export::{self, ShotSize};
 use crate::tools::guard::Guard;
 use crate::{Game, Result};
@@ -41,13 +40,6 @@ pub(crate) struct Layer<'a> {
 pub(super) enum AtEnd {
     Close,
     Library,
-}
-
-/// What to call a presentation.
-pub(super) fn title_of(settings: &Settings) -> String {
-    let program = program_name(&settings.program);
-    let title = programs::subject(&program).unwrap_or(&program);
-    printable(&settings.function.as_ref().map_or(title.into(), |it| format!("{title}: {it}")))
 }
 
 pub(super) struct Viewer {
@@ -71,18 +63,23 @@ pub(super) struct Viewer {
 }
 
 impl Viewer {
-    pub(super) fn new(player: Box<dyn Player>, game: Game, title: String, at_end: AtEnd) -> Self {
+    pub(super) fn new(
+        player: Box<dyn Player>,
+        game: Game,
+        playlist: &Playlist,
+        at_end: AtEnd,
+    ) -> Self {
         Self {
             player,
             game,
-            title,
+            title: printable(&playlist.current().title),
             at_end,
             comparison: None,
             latest: Ok(None),
             rgba: Vec::new(),
             area: Rect::NOTHING,
             space: Rect::NOTHING,
-            seek_bar: SeekBar::default(),
+            seek_bar: SeekBar::new(playlist.items().len() > 1),
             card: None,
             debugger: Debugger::default(),
             is_debugging: false,

@@ -111,3 +111,27 @@ fn the_check_finds_nothing_to_say_about_a_missing_executable_or_launcher() {
     assert_eq!(run.stderr, "");
     assert!(!run.succeeds().contains("substitute"));
 }
+
+#[test]
+fn its_campaign_is_a_story_and_two_fates_that_play_alone_in_every_language() {
+    let listed = retrace(&[&"list", &"demo", &"--stories", &"--json"]).succeeds().to_owned();
+    let listed: serde_json::Value = serde_json::from_str(&listed).unwrap();
+    let rows = listed["stories"].as_array().unwrap();
+    let outline = rows.iter().map(|it| format!("{} {} {}", it["name"], it["kind"], it["missions"]));
+    assert_eq!(
+        outline.collect::<Vec<_>>(),
+        [r#""the_jammer" "story" [101,102]"#, r#""mia" "fate" []"#, r#""death1" "fate" []"#]
+    );
+    for (story, row) in retrace::stories::stories(&Game::demo().unwrap()).into_iter().zip(rows) {
+        for language in Language::ALL {
+            let mut settings = story.settings.clone();
+            settings.language = language;
+            let (mut playback, _) = play(&settings, "");
+            assert!(playback.machine().has_ended());
+            assert_eq!(playback.take_warnings(), [""; 0]);
+            if language == Language::English {
+                assert_eq!(row["retraces"], playback.machine().position().retrace.0);
+            }
+        }
+    }
+}

@@ -37,10 +37,9 @@ pub(crate) use loop_detection::LoopDetector;
 pub use outcome::Outcome;
 pub(crate) use program::{Activation, with_those_it_runs};
 pub(crate) use scene::RunningScene;
-pub use settings::{Pilot, Settings};
+pub use settings::{Pilot, Settings, Unattended};
 pub(crate) use snapshot::Snapshot;
 pub use timing::Timing;
-pub use unattended::Unattended;
 pub use variables::Value;
 pub(crate) use variables::Variables;
 
@@ -388,6 +387,11 @@ impl Machine {
     /// Whether the viewer has skipped, so that scenes are passed over.
     pub(crate) fn is_skipping(&self) -> bool {
         self.world.skipped
+    }
+
+    /// Whether the viewer has left with a fade.
+    pub(crate) fn was_left(&self) -> bool {
+        self.world.quit
     }
 
     fn back_to_statements(&mut self) {

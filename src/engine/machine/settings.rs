@@ -1,8 +1,12 @@
 //! All that decides a run, apart from the game and the input.
 
-use super::{Language, Locale, Outcome, Refresh, Tick, Timing, Unattended};
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+use super::{Language, Locale, Outcome, Refresh, Tick, Timing, one_of};
 use crate::formats::graph::Place;
 use crate::formats::pilot::SavedPilot;
+use crate::{Error, Result};
 
 /// What to play, and how.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -87,4 +91,30 @@ pub enum Pilot {
     None,
     /// One whom the game saved. Its main graph resumes there, unless a start is named.
     Saved(SavedPilot),
+}
+
+/// How far to play with nobody at the controls. A caption that would wait for a key stays for
+/// the time that it takes to read, and playback ends where the viewer would have to choose: at a
+/// menu or the roster, on going back to the program's start, or at a return with no caller.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unattended {
+    /// Flights take their outcome without a question.
+    ThroughFlights,
+    /// A flight ends playback too.
+    UntilFlight,
+}
+
+/// As an input script spells it.
+impl Display for Unattended {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["through-flights", "until-flight"][*self as usize])
+    }
+}
+
+impl FromStr for Unattended {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        one_of(text, &[Self::ThroughFlights, Self::UntilFlight])
+    }
 }

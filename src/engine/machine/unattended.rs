@@ -1,43 +1,13 @@
 //! Playing with nobody at the controls, as a story does.
 
-use std::fmt::{self, Display};
-use std::str::FromStr;
-
-use super::{Event, Machine, is_mission, one_of};
+use super::{Event, Machine, Unattended, is_mission};
 use crate::formats::graph::{Op, Place, Scene};
-use crate::{Error, Result};
 
 /// A caption that stays for longer than this minute is there until the viewer presses a key.
 const LONGEST_WAIT: i16 = 4200;
 /// In retraces: three seconds, and then 17 characters a second, which is slower than any reveal.
 const TIME_TO_LOOK: usize = 210;
 const TIME_FOR_A_CHARACTER: usize = 4;
-
-/// How far to play with nobody at the controls. A caption that would wait for a key stays for
-/// the time that it takes to read, and playback ends where the viewer would have to choose: at a
-/// menu or the roster, on going back to the program's start, or at a return with no caller.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unattended {
-    /// Flights take their outcome without a question.
-    ThroughFlights,
-    /// A flight ends playback too.
-    UntilFlight,
-}
-
-/// As an input script spells it.
-impl Display for Unattended {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["through-flights", "until-flight"][*self as usize])
-    }
-}
-
-impl FromStr for Unattended {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        one_of(text, &[Self::ThroughFlights, Self::UntilFlight])
-    }
-}
 
 /// The wait that lets `characters` be read, if the scene would otherwise wait for a key.
 pub(super) fn reading_time(scene: &Scene, characters: usize) -> Option<i32> {

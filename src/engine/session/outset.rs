@@ -1,6 +1,6 @@
 //! Where and how a session begins.
 
-use super::{Afterwards, Notice, Session};
+use super::{Afterwards, Notice, Session, Speed};
 use crate::Result;
 use crate::engine::machine::{Machine, Position};
 use crate::engine::session::question::Question;
@@ -15,6 +15,8 @@ pub struct Outset {
     pub is_paused: bool,
     /// These hold from there on, while a debugger is open.
     pub breakpoints: Vec<Breakpoint>,
+    /// About how many times the game's own speed it plays at.
+    pub speed: Option<f64>,
 }
 
 impl Outset {
@@ -22,7 +24,7 @@ impl Outset {
     pub(crate) fn of_finding(script: &InputScript, machine: &Machine) -> Option<Self> {
         let forms = script.header.breakpoints.iter();
         let breakpoints = forms.filter_map(|form| Breakpoint::parse(form, machine).ok()).collect();
-        Some(Self { from: script.header.position?, is_paused: true, breakpoints })
+        Some(Self { from: script.header.position?, is_paused: true, breakpoints, speed: None })
     }
 }
 
@@ -39,12 +41,20 @@ impl Session {
         self.timeline = self.timeline.replaced_by(script)?;
         (self.input, self.language) = Default::default();
         self.follow_jump();
-        self.begin(Outset { from, is_paused: true, breakpoints: self.breakpoints.to_vec() });
+        self.begin(Outset {
+            from,
+            is_paused: true,
+            breakpoints: self.breakpoints.to_vec(),
+            speed: None,
+        });
         Ok(())
     }
 
     fn begin(&mut self, outset: Outset) {
-        let Outset { from, mut is_paused, breakpoints } = outset;
+        let Outset { from, mut is_paused, breakpoints, speed } = outset;
+        self.speed = speed.map_or(self.speed, Speed::at_least);
+        // The clock is made anew, at that speed.
+        self.settle(Afterwards::Pause);
         let is_elsewhere = from != self.machine().position();
         // No move leads to the first statement, so play alone would never stop before it.
         if let Some(hit) = breakpoints.iter().find(|it| !is_elsewhere && it.is_at(self.machine())) {

@@ -15,6 +15,11 @@ pub(super) struct Speed(usize);
 impl Speed {
     pub(super) const NORMAL: Self = Self(3);
 
+    /// The slowest that is as fast as `factor`, or else the fastest.
+    pub(super) fn at_least(factor: f64) -> Self {
+        Self(SPEEDS.partition_point(|&speed| speed < factor).min(SPEEDS.len() - 1))
+    }
+
     pub(super) fn factor(self) -> f64 {
         SPEEDS[self.0]
     }

@@ -10,7 +10,7 @@ use std::collections::HashSet;
 
 pub(crate) use search::OPENING_VALUES;
 use search::StorySearch;
-pub(crate) use titles::fate_in_words;
+pub(crate) use titles::{fate_in_words, in_ranges};
 
 use crate::engine::machine::{Outcome, Settings, Unattended};
 use crate::game::programs::subject;
@@ -68,9 +68,12 @@ impl Story {
 
 /// The stories in order, and then the fates. No picture is read to find them.
 pub fn stories(game: &Game) -> Vec<Story> {
-    let programs = game.programs_with(&[]);
-    let searches = programs.iter().filter_map(|program| StorySearch::new(game, program));
-    let mut stories: Vec<_> = searches.flat_map(|search| search.stories()).collect();
+    let stories_of = |program: String| StorySearch::new(game, &program).map(|it| it.stories());
+    let mut stories = game.main_program().and_then(stories_of).unwrap_or_default();
+    // Where the main program has the campaigns, any other that flies is a part of one.
+    if stories.is_empty() {
+        stories.extend(game.programs_with(&[]).into_iter().filter_map(stories_of).flatten());
+    }
     stories.sort_by_key(|story| (story.kind, titles::order(&story.name)));
     let mut names = HashSet::from([ALL.to_owned()]);
     for story in &mut stories {

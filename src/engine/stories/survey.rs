@@ -22,8 +22,8 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    /// Skims an unattended machine to its end, to an error, or to the last of `most_flights`.
-    /// Gives none if it goes on for ever.
+    /// Skims an unattended machine to its end, or to the last of `most_flights`.
+    /// Gives none if it fails, or goes on for ever.
     pub(super) fn of(mut machine: Machine, most_flights: usize) -> Option<Self> {
         let mut survey = Self::default();
         while !machine.has_ended() && survey.flights.len() < most_flights {
@@ -32,10 +32,7 @@ impl Survey {
                 return None;
             }
             survey.note_statement(&machine);
-            // Playback reports it, when it has shown all that comes before.
-            if machine.skim().is_err() {
-                break;
-            }
+            machine.skim().ok()?;
             match machine.request() {
                 Some(Request::Mission(number)) => {
                     survey.flights.push((number.parse().unwrap_or_default(), machine.clone()));

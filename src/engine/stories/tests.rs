@@ -130,6 +130,13 @@ fn a_function_that_flies_for_ever_is_no_story() {
 }
 
 #[test]
+fn what_fails_or_lies_outside_the_main_program_is_no_story() {
+    let stories = stories(&Game::open(&data("game"), None).unwrap());
+    let names = Vec::from_iter(stories.iter().map(|story| story.name.as_str()));
+    assert_eq!(names, ["school", "jungle", "desert", "winter"]);
+}
+
+#[test]
 fn an_unknown_name_is_answered_with_those_there_are() {
     let error = select(&campaign(), "libya").unwrap_err().to_string();
     assert!(error.contains("no story \"libya\"") && error.contains("fws, soapcol"), "{error}");

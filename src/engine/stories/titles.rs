@@ -43,3 +43,17 @@ pub(super) fn title(name: &str) -> String {
 pub(super) fn order(name: &str) -> usize {
     CAMPAIGNS.iter().chain(&FATES).take_while(|(known, _)| *known != name).count()
 }
+
+/// Missions in words, such as `501-503, 505`.
+pub(crate) fn in_ranges(missions: &[u32]) -> String {
+    let ranges = missions.chunk_by(|a, b| a.checked_add(1) == Some(*b)).map(|range| match range {
+        [first, .., last] => format!("{first}-{last}"),
+        alone => alone[0].to_string(),
+    });
+    let ranges: Vec<_> = ranges.collect();
+    match ranges.len() {
+        0 => "no flight".into(),
+        1..=8 => ranges.join(", "),
+        _ => format!("{} and on, {} flights in all", ranges[..8].join(", "), missions.len()),
+    }
+}

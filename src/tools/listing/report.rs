@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::{Length, Presentation, Viewing, VisualGroup, presentations};
 use crate::engine::flow::Soundtrack;
 use crate::engine::machine::{Language, Locale, Settings};
+use crate::engine::stories::{Story, StoryKind, in_ranges, stories};
 use crate::formats::kind::Kind;
 use crate::tools::catalogue::{self, Catalogue, Resource};
 use crate::tools::parallel;
@@ -16,7 +17,7 @@ use crate::{Game, Result};
 /// The characters of music or captions that a table shows. JSON has them whole.
 const WIDEST_CELL: usize = 48;
 
-/// A game's presentations or resources. It prints as tables.
+/// A game's presentations, stories or resources. It prints as tables.
 #[derive(Serialize)]
 pub(crate) struct GameListing {
     edition: Option<&'static str>,
@@ -25,6 +26,18 @@ pub(crate) struct GameListing {
     presentations: Option<Vec<PresentationRow>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     resources: Option<Vec<ResourceRow>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stories: Option<Vec<StoryRow>>,
+}
+
+#[derive(Serialize)]
+struct StoryRow {
+    name: String,
+    title: String,
+    kind: StoryKind,
+    #[serde(flatten)]
+    timing: LengthCells,
+    missions: Vec<u32>,
 }
 
 #[derive(Serialize)]
@@ -91,6 +104,17 @@ impl GameListing {
         Self { presentations: Some(rows), ..Self::empty(game) }
     }
 
+    /// Plays each story to time it.
+    pub(crate) fn of_stories(game: &Game, language: Locale) -> Self {
+        let rows = parallel::map(&stories(game), |story| {
+            let Story { name, title, kind, missions, mut settings } = story.clone();
+            settings.set_locale(language);
+            let timing = LengthCells::new(&Viewing::of(game, &settings, |_| ()));
+            StoryRow { name, title, kind, timing, missions }
+        });
+        Self { stories: Some(rows), ..Self::empty(game) }
+    }
+
     pub(crate) fn of_resources(game: &Game) -> Self {
         let rows = Catalogue::of(game).resources.into_iter().map(ResourceRow::new);
         Self { resources: Some(rows.collect()), ..Self::empty(game) }
@@ -99,13 +123,17 @@ impl GameListing {
     fn empty(game: &Game) -> Self {
         let edition = game.edition().map(|edition| edition.name);
         let languages = Locale::all_of(game).iter().map(Locale::to_string).collect();
-        Self { edition, languages, presentations: None, resources: None }
+        Self { edition, languages, presentations: None, resources: None, stories: None }
     }
 
     /// Why some rows say `error` or `damaged`.
     pub(crate) fn errors(&self) -> impl Iterator<Item = &String> {
         let presentations = self.presentations.iter().flatten().map(|row| &row.timing.error);
-        presentations.chain(self.resources.iter().flatten().map(|row| &row.error)).flatten()
+        let stories = self.stories.iter().flatten().map(|row| &row.timing.error);
+        presentations
+            .chain(stories)
+            .chain(self.resources.iter().flatten().map(|row| &row.error))
+            .flatten()
     }
 }
 
@@ -147,6 +175,14 @@ impl PresentationRow {
             &shortened(music.to_string()),
             &subject.unwrap_or_default(),
         ])
+    }
+}
+
+impl StoryRow {
+    fn cells(&self) -> Vec<String> {
+        let Self { name, title, timing, missions, .. } = self;
+        let missions = if missions.is_empty() { "a fate".into() } else { in_ranges(missions) };
+        cells([name, &timing.length, &missions, title])
     }
 }
 
@@ -193,6 +229,14 @@ impl Display for GameListing {
                     ["GROUP", "FUNCTION", ">OFFSET", ">SCENES", ">LENGTH", "MUSIC", "CAPTIONS"];
                 table(f, &heads, rows.iter().flat_map(|row| &row.groups).map(GroupRow::cells))?;
             }
+        }
+        match self.stories.as_deref() {
+            Some([]) => writeln!(f, "There are no stories: no function flies a campaign.")?,
+            Some(rows) => {
+                let heads = ["STORY", ">LENGTH", "MISSIONS", "TITLE"];
+                table(f, &heads, rows.iter().map(StoryRow::cells))?;
+            }
+            None => {}
         }
         if let Some(rows) = &self.resources {
             table(

@@ -71,6 +71,7 @@ impl App {
                 }
             }
             Action::SaveFinding => self.save_finding(),
+            Action::Item(direction) => self.skip_item(direction),
             Action::Library => self.show(AppScreen::Library),
             Action::Debugger => self.toggle_debugger(),
             Action::Statistics => self.shows_statistics ^= true,

@@ -6,6 +6,7 @@ mod input;
 mod menu;
 #[cfg(target_family = "wasm")]
 mod remote;
+mod watching;
 
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -24,14 +25,16 @@ use super::overlay::toasts::Toasts;
 use super::overlay::{help, statistics};
 use super::picture::PictureOptions;
 use super::platform::{AudioOptions, Platform, PlayRequest, Purpose};
+use super::playlist::Playlist;
 use super::preferences::{GameLocation, PreferencesFile};
 use super::reload::Reloader;
-use super::viewer::{AtEnd, Layer, Viewer, title_of};
+use super::viewer::{AtEnd, Layer, Viewer};
 use crate::engine::session::Notice;
 use crate::engine::timeline::Playback;
 use crate::{Game, Result};
 use input::Devices;
 use menu::MenuState;
+use watching::{Remembered, Watching};
 
 const WINDOW_SIZE: Vec2 = vec2(960.0, 720.0);
 const DEBUGGER_SIZE: Vec2 = vec2(1280.0, 800.0);
@@ -42,9 +45,11 @@ const SCREEN_FURNITURE: Vec2 = vec2(20.0, 90.0);
 
 /// What the window opens on.
 pub(crate) enum Opening {
-    /// A presentation, at whose end the window closes.
+    /// A playlist, at whose end the window closes.
     Play {
+        /// For its first item.
         request: PlayRequest,
+        playlist: Playlist,
         debug: bool,
         /// The same playback at its start, and the files of a capture to show beside it.
         captures: Option<(Box<Playback>, Vec<PathBuf>)>,
@@ -79,6 +84,8 @@ pub(crate) struct App {
     screen: AppScreen,
     /// It keeps its place while another screen shows.
     library: LibraryScreen,
+    watching: Option<Watching>,
+    remembered: Remembered,
     choices: Choices,
     devices: Devices,
     toasts: Toasts,
@@ -102,6 +109,8 @@ impl App {
             platform,
             screen: AppScreen::Library,
             library: LibraryScreen::default(),
+            watching: None,
+            remembered: Remembered::default(),
             choices: Choices { preferences, picture, given_audio: audio, is_muted: false },
             devices: Devices::default(),
             toasts: Toasts::default(),
@@ -113,15 +122,15 @@ impl App {
             outcome: Ok(()),
         };
         match opening {
-            Opening::Play { request, debug, captures } => {
+            Opening::Play { request, playlist, debug, captures } => {
                 app.warn_of_another_game(&request);
-                let mut viewer = app.viewer_of(request, AtEnd::Close);
+                app.watch(request, playlist, AtEnd::Close);
+                let viewer = app.viewer_mut().expect("it has just been shown");
                 viewer.comparison =
                     captures.map(|(playback, files)| Comparison::start(*playback, files, ctx));
                 if debug {
                     viewer.toggle_debugger();
                 }
-                app.show(AppScreen::Viewer(viewer));
             }
             Opening::Welcome(request) => app.play(request),
             Opening::Library(game) => app.library.offer(game),
@@ -208,6 +217,8 @@ impl App {
     fn ui(&mut self, ctx: &Context, now: Duration) {
         kit::scale_to_window(ctx);
         self.take_dropped_finding(ctx);
+        self.follow_game();
+        self.keep_place_if_due(now);
         self.menu_ui(ctx, now);
         let (mut actions, mut space) = (Vec::new(), ctx.content_rect());
         let dropped = ctx.input(|input| input.raw.dropped_files.first()?.path.clone());
@@ -261,8 +272,8 @@ impl App {
         let request = self.library.ui(ctx, &*self.platform, &mut self.choices.preferences);
         self.choices.follow(&before, &self.choices.preferences.get().clone());
         match request {
-            Some(LibraryRequest::Play(game, settings)) => {
-                self.play(PlayRequest::new(game, *settings))
+            Some(LibraryRequest::Play(game, playlist, place)) => {
+                self.watch_from(game, playlist, place)
             }
             Some(LibraryRequest::Browse(game)) => self.browse(Browser::of_game(game)),
             Some(LibraryRequest::BrowsePath(path)) => self.browse(Browser::open(path)),
@@ -282,13 +293,16 @@ impl App {
         for notice in self.viewer_mut().map(|viewer| viewer.poll(purpose)).unwrap_or_default() {
             match notice {
                 Notice::Warning(warning) => self.warn(warning.to_string()),
+                notice if self.heed(&notice) => {}
                 notice => {
                     let text = self.viewer().and_then(|viewer| viewer.wording(&notice));
                     text.into_iter().for_each(|text| self.tell(text));
                 }
             }
         }
+        self.announce_flight();
         match self.viewer().filter(|viewer| viewer.is_over()).map(|viewer| viewer.at_end) {
+            Some(_) if self.play_on() => {}
             Some(AtEnd::Close) => self.show(AppScreen::Closed),
             Some(AtEnd::Library) => self.show(AppScreen::Library),
             None => {}
@@ -314,17 +328,6 @@ impl App {
         self.ctx.request_repaint();
     }
 
-    fn viewer_of(&self, request: PlayRequest, at_end: AtEnd) -> Box<Viewer> {
-        let (game, title) = (request.game.clone(), title_of(&request.settings));
-        let mut player = self.platform.play(request, self.choices.audio());
-        self.choices.send_to(&mut *player);
-        Viewer::new(player, game, title, at_end).into()
-    }
-
-    fn play(&mut self, request: PlayRequest) {
-        self.show(AppScreen::Viewer(self.viewer_of(request, AtEnd::Library)));
-    }
-
     /// Goes on from the same scene with the audio options as they now are, and in a rebuilt game if given.
     pub(super) fn restart(&mut self, rebuilt: Option<Game>) {
         if let AppScreen::Viewer(viewer) = &mut self.screen {
@@ -338,6 +341,7 @@ impl App {
     }
 
     fn show(&mut self, screen: AppScreen) {
+        self.stop_watching();
         self.reloader = match &screen {
             AppScreen::Viewer(viewer) => Some(Reloader::new(&*self.platform, &viewer.game)),
             _ => None,
@@ -354,7 +358,7 @@ impl App {
                 self.complain(error.to_string());
             }
         }
-        if at_end == AtEnd::Close {
+        if at_end == AtEnd::Close && self.outcome.is_ok() {
             self.outcome = outcome;
         }
     }

@@ -18,7 +18,7 @@ pub(super) enum Tab {
 
 /// With each one's share of the row.
 const TABS: &[(Tab, &str, f32)] = &[
-    (Tab::Presentations, "Presentations", 124.0),
+    (Tab::Presentations, "Watch", 76.0),
     (Tab::Groups, "Scenes", 80.0),
     (Tab::Media, "Media", 74.0),
     (Tab::Games, "Games", 78.0),

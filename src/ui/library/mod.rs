@@ -1,14 +1,18 @@
-//! The window's home screen: a game's presentations and visual groups, other games, and settings.
+//! The window's home screen: a game's stories, programs and visual groups, other games, and settings.
 
+mod contents;
 mod games;
 mod header;
 mod previews;
+mod search;
 mod settings;
 mod shelf;
 #[cfg(test)]
 mod tests;
+mod tiles;
 
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use egui::{CentralPanel, Context, Frame, Margin, TopBottomPanel, Ui};
 
@@ -16,9 +20,10 @@ use super::action::Action;
 use super::bindings::{Focus, hints, key_for};
 use super::kit::{self, Moves};
 use super::platform::Platform;
+use super::playlist::Playlist;
 use super::preferences::PreferencesFile;
+use super::resume::{Bookmark, WatchState};
 use crate::Game;
-use crate::engine::machine::Settings;
 use games::{Games, OpenedPath};
 use header::{Tab, TabBar};
 use settings::SettingsPage;
@@ -26,8 +31,8 @@ use shelf::GameShelf;
 
 /// What the library asks of the window.
 pub(crate) enum LibraryRequest {
-    /// Play this, and come back. The settings hold the chosen language and pilot.
-    Play(Game, Box<Settings>),
+    /// Play these, perhaps from a kept place, and come back. They hold the chosen language and pilot.
+    Play(Game, Playlist, Option<Bookmark>),
     /// Open the media browser on a game.
     Browse(Game),
     /// Open the media browser on something that is not a game.
@@ -61,6 +66,13 @@ impl LibraryScreen {
         self.shelf.as_ref().map(GameShelf::game)
     }
 
+    /// Takes what has been watched of its game.
+    pub(crate) fn show_state(&mut self, state: Rc<WatchState>) {
+        if let Some(shelf) = &mut self.shelf {
+            shelf.show_state(state);
+        }
+    }
+
     /// Opens a game in the background, and remembers it if that works.
     pub(crate) fn open(&mut self, path: PathBuf, disc: Option<PathBuf>) {
         self.games.open(path, disc);
@@ -70,6 +82,7 @@ impl LibraryScreen {
     pub(crate) fn focus(&self) -> Focus {
         match self.header.page() {
             _ if self.games.is_typing() || self.settings.is_typing() => Focus::Spelling,
+            _ if self.shelf.as_ref().is_some_and(|it| it.search.is_typing()) => Focus::Spelling,
             _ if self.header.has_focus() => Focus::Tabs,
             Tab::Settings => Focus::Settings,
             Tab::Games => Focus::Games,
@@ -93,10 +106,12 @@ impl LibraryScreen {
             Some(OpenedPath::Media(path)) => return Some(LibraryRequest::BrowsePath(path)),
             None => {}
         }
+        self.search(ctx);
         let moves = self.take_keys(ctx);
         let chosen =
             kit::bar(ctx, TopBottomPanel::top("library header"), |ui| self.header.ui(ui, moves));
         if chosen.is_some() {
+            self.shelf.iter_mut().for_each(|shelf| shelf.search.stop_typing());
             self.games.stop_typing();
             self.settings.stop_typing(preferences);
         }
@@ -115,6 +130,18 @@ impl LibraryScreen {
             (Some(Tab::Quit), _) => Some(LibraryRequest::Quit),
             (Some(Tab::Media), Some(shelf)) => Some(LibraryRequest::Browse(shelf.game().clone())),
             _ => request.inner,
+        }
+    }
+
+    /// Starts a search at its key, and gives it what is typed.
+    fn search(&mut self, ctx: &Context) {
+        let (page, focus) = (self.header.page(), self.focus());
+        let Some(shelf) = &mut self.shelf else { return };
+        if focus != Focus::Spelling && shelf.search.take_start(ctx) {
+            self.header.show(if page == Tab::Groups { page } else { Tab::Presentations });
+        }
+        if matches!(self.header.page(), Tab::Presentations | Tab::Groups) {
+            shelf.take_search_input(ctx);
         }
     }
 

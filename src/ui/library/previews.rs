@@ -11,13 +11,13 @@ use crate::tools::listing::Viewing;
 use crate::ui::task::Task;
 use crate::{Game, Result};
 
-/// A texture takes 256 kB. The real game has 125 things to show.
+/// A texture takes 256 kB. The real game has 140 things to show.
 const MOST_KEPT: usize = 256;
 /// So that one long film does not hold up all the others.
 const WORKERS: usize = 3;
 
-/// A program, and where in it playback starts.
-type Subject = (String, Option<Place>);
+/// A program, where in it playback starts, and whether it is a story.
+type Subject = (String, Option<Place>, bool);
 
 pub(super) struct Preview {
     pub(super) viewing: Result<Viewing>,
@@ -78,7 +78,7 @@ impl Previews {
 }
 
 fn subject(settings: &Settings) -> Subject {
-    (settings.program.clone(), settings.start)
+    (settings.program.clone(), settings.start, settings.unattended.is_some())
 }
 
 fn preview(ctx: &Context, game: &Game, settings: &Settings) -> Preview {
@@ -87,7 +87,7 @@ fn preview(ctx: &Context, game: &Game, settings: &Settings) -> Preview {
     let thumbnail = picker.best.map(|(_, frame)| {
         let image = ColorImage::from_rgb([WIDTH, HEIGHT], &frame.to_rgb8());
         // A group's is shown at a third of its size, where the texture's filter would drop pixels.
-        let image = if settings.start.is_some() { halved(&image) } else { image };
+        let image = if settings.last.is_some() { halved(&image) } else { image };
         ctx.load_texture("thumbnail", image, TextureOptions::LINEAR)
     });
     Preview { viewing, thumbnail }

@@ -1,76 +1,80 @@
-//! The two pages of an open game: its presentations as cards, and its visual groups as a list.
+//! The two pages of an open game: what there is to watch as cards, and its visual groups as a list.
 
 use std::path::Path;
+use std::rc::Rc;
 
-use egui::epaint::RectShape;
-use egui::{Align2, Color32, CornerRadius, Rect, Response, Ui, pos2, vec2};
+use egui::{Context, Ui};
 
 use super::LibraryRequest;
+use super::contents::Contents;
 use super::games::short_name;
 use super::header::Tab;
 use super::previews::{Preview, Previews};
-use crate::engine::machine::Settings;
+use super::search::SearchField;
+use super::tiles::{ROW_HEIGHT, ShelfTile, card_grid};
+use crate::engine::machine::Refresh;
 use crate::tools::counted;
-use crate::tools::listing::{Presentation, VisualGroup, presentations};
-use crate::ui::kit::{self, CellGrid, DETAIL, GridCell, Moves, RowFocus, TITLE, Type, dotted};
+use crate::tools::listing::Length;
+use crate::ui::kit::{self, CellGrid, Moves, RowFocus, dotted};
+use crate::ui::overlay::clock_time;
+use crate::ui::playlist::{Playlist, PlaylistItem};
 use crate::ui::preferences::Preferences;
+use crate::ui::resume::{Bookmark, WatchState};
 use crate::ui::task::Task;
 use crate::{Game, Result};
-
-const NARROWEST_CARD: f32 = 200.0;
-const CARD_TEXT_HEIGHT: f32 = 70.0;
-const ROW_HEIGHT: f32 = 78.0;
 
 pub(super) struct GameShelf {
     game: Game,
     reading: Task<Contents>,
     contents: Option<Result<Contents>>,
+    state: Rc<WatchState>,
+    pub(super) search: SearchField,
     previews: Previews,
     cards: RowFocus,
     rows: RowFocus,
 }
 
-struct Contents {
-    edition: Option<&'static str>,
-    presentations: Vec<Presentation>,
-    groups: Vec<VisualGroup>,
+/// What a card or a row stands for.
+enum ShelfOffer {
+    Continue(Playlist, Bookmark),
+    PlayAll,
+    /// By its place in the contents.
+    Item(usize),
 }
 
-impl Contents {
-    fn of(game: &Game) -> Self {
-        let presentations = presentations(game, &game.programs());
-        let groups = presentations.iter().flat_map(|it| it.groups.clone()).collect();
-        Self { edition: game.edition().map(|edition| edition.name), presentations, groups }
-    }
-
-    fn summary(&self) -> String {
-        let counts = [
-            counted(self.presentations.len(), "presentation"),
-            counted(self.groups.len(), "group"),
-        ];
-        dotted(self.edition.map(String::from).into_iter().chain(counts)) + " of scenes"
-    }
-
-    /// The first group of the next or the previous program.
-    fn program_start(&self, from: usize, direction: isize) -> usize {
-        let program = |index: usize| &self.groups[index].start.program;
-        let mut starts =
-            (0..self.groups.len()).filter(|&at| at == 0 || program(at - 1) != program(at));
-        if direction > 0 { starts.find(|&at| at > from) } else { starts.rfind(|&at| at < from) }
-            .unwrap_or(from)
-    }
+/// All that a page is drawn from.
+struct ShelfPage<'a> {
+    game: &'a Game,
+    contents: &'a Contents,
+    state: &'a WatchState,
+    preferences: &'a Preferences,
+    previews: &'a mut Previews,
 }
 
 impl GameShelf {
     pub(super) fn new(game: Game) -> Self {
         let reader = game.clone();
         let reading = Task::start(move || Ok(Contents::of(&reader)));
-        let (previews, cards, rows) = Default::default();
-        Self { game, reading, contents: None, previews, cards, rows }
+        let (state, search, previews, cards, rows) = Default::default();
+        Self { game, reading, contents: None, state, search, previews, cards, rows }
     }
 
     pub(super) fn game(&self) -> &Game {
         &self.game
+    }
+
+    /// A new place puts the keys on Continue.
+    pub(super) fn show_state(&mut self, state: Rc<WatchState>) {
+        if state.places.first() != self.state.places.first() && self.search.query().is_empty() {
+            self.cards = RowFocus::default();
+        }
+        self.state = state;
+    }
+
+    pub(super) fn take_search_input(&mut self, ctx: &Context) {
+        if self.search.take_input(ctx) {
+            (self.cards, self.rows) = Default::default();
+        }
     }
 
     pub(super) fn is_at_top(&self, page: Tab) -> bool {
@@ -80,12 +84,12 @@ impl GameShelf {
     pub(super) fn ui(
         &mut self,
         ui: &mut Ui,
-        page: Tab,
+        tab: Tab,
         moves: Moves,
         preferences: &Preferences,
     ) -> Option<LibraryRequest> {
         self.contents = self.reading.poll(ui.ctx()).or(self.contents.take());
-        let Self { game, contents, previews, cards, rows, .. } = self;
+        let Self { game, contents, state, search, previews, cards, rows, .. } = self;
         let name = if game.is_demo() {
             "The built-in demo".into()
         } else {
@@ -101,112 +105,135 @@ impl GameShelf {
                 return None;
             }
         };
-        kit::heading(ui, &name, &contents.summary());
+        let mut page = ShelfPage { game, contents, state, preferences, previews };
+        let offers = page.offers(tab, search.query());
+        match search.shown() {
+            Some(query) => {
+                let found = format!("{} found by title, resource or caption", offers.len());
+                kit::heading(ui, &format!("Search: {query}"), &dotted([name, found]));
+            }
+            None => kit::heading(ui, &name, &contents.summary),
+        }
         if let Some(warning) = game.warnings().first() {
             kit::trouble(ui, warning);
         }
-        let personal = |mut settings| {
-            preferences.apply(game, &mut settings);
-            settings
-        };
-        let chosen = if page == Tab::Groups {
-            let groups = &contents.groups;
+        let chosen = if tab == Tab::Groups {
             if moves.right != 0 {
-                rows.index = contents.program_start(rows.index, moves.right);
+                rows.index = page.program_start(&offers, rows.index, moves.right);
             }
-            let grid = CellGrid::list(ui, groups.len(), ROW_HEIGHT, f32::INFINITY);
-            let chosen = grid.show(ui, "groups", rows, moves, |ui, cell| {
-                let group = &groups[cell.index];
-                row(ui, cell, group, previews.get(personal(group.settings())))
-            });
-            chosen.map(|index| groups[index].settings())
+            let grid = CellGrid::list(ui, offers.len(), ROW_HEIGHT, f32::INFINITY);
+            grid.show(ui, "groups", rows, moves, |ui, it| page.tile(&offers[it.index]).row(ui, it))
         } else {
-            let all = &contents.presentations;
-            let settings = |index: usize| Settings::new(&all[index].program);
-            let chosen = card_grid(ui, all.len()).show(ui, "cards", cards, moves, |ui, cell| {
-                card(ui, cell, &all[cell.index], previews.get(personal(settings(cell.index))))
-            });
-            chosen.map(settings)
+            let grid = card_grid(ui, offers.len());
+            grid.show(ui, "cards", cards, moves, |ui, it| page.tile(&offers[it.index]).card(ui, it))
         };
+        let request = chosen.and_then(|index| page.request(&offers[index]));
         previews.work(ui.ctx(), game);
-        chosen.map(|settings| LibraryRequest::Play(game.clone(), Box::new(personal(settings))))
+        request
     }
 }
 
-fn card_grid(ui: &Ui, count: usize) -> CellGrid {
-    let (room, gap) = (CellGrid::width(ui) + kit::GAP, kit::GAP);
-    // A wide window shows larger pictures rather than a single long row.
-    let columns = ((room / (NARROWEST_CARD + gap)) as usize).clamp(1, count.clamp(3, 5));
-    let width = room / columns as f32 - gap;
-    CellGrid { count, columns, cell: vec2(width, width * 0.75 + CARD_TEXT_HEIGHT), gap }
-}
-
-fn card(
-    ui: &Ui,
-    cell: &GridCell,
-    presentation: &Presentation,
-    preview: Option<&Preview>,
-) -> Response {
-    let Presentation { program, subject, scenes, music, .. } = presentation;
-    let title = subject.unwrap_or(program);
-    let facts =
-        dotted(subject.map(|_| program.clone()).into_iter().chain([counted(*scenes, "scene")]));
-    let music = format!("♫ {music}");
-    let label = dotted([title.into(), facts.clone(), length(preview), music.clone()]);
-    let response = cell.button(ui, &label);
-    let (picture, text) = cell.rect.split_top_bottom_at_y(cell.rect.bottom() - CARD_TEXT_HEIGHT);
-    thumbnail(ui, picture, CornerRadius { sw: 0, se: 0, ..kit::RADIUS.into() }, preview);
-    let last =
-        error(preview).map_or((&*music, DETAIL), |error| (error, Type(DETAIL.0, kit::TROUBLE)));
-    kit::lines(ui, text.shrink2(vec2(10.0, 0.0)), &[(title, TITLE), (&facts, DETAIL), last]);
-    response.on_hover_text(last.0)
-}
-
-fn row(ui: &Ui, cell: &GridCell, group: &VisualGroup, preview: Option<&Preview>) -> Response {
-    let VisualGroup { start, function, offset, scenes, music, .. } = group;
-    let title = format!("{}: {function}", start.program);
-    let facts =
-        dotted([format!("offset {offset:#x}"), counted(*scenes, "scene"), format!("♫ {music}")]);
-    let viewing = preview.and_then(|preview| preview.viewing.as_ref().ok());
-    let captions = viewing.map(|viewing| viewing.captions.join("  /  ")).unwrap_or_default();
-    let response =
-        cell.button(ui, &dotted([title.clone(), facts.clone(), length(preview), captions.clone()]));
-    let (picture, text) = cell.rect.split_left_right_at_x(cell.rect.left() + ROW_HEIGHT / 0.75);
-    thumbnail(ui, picture, CornerRadius { ne: 0, se: 0, ..kit::RADIUS.into() }, preview);
-    let (last, colour) =
-        error(preview).map_or((&*captions, kit::TEXT), |error| (error, kit::TROUBLE));
-    kit::lines(
-        ui,
-        text.shrink2(vec2(14.0, 0.0)),
-        &[(&title, TITLE), (&facts, DETAIL), (last, Type(DETAIL.0, colour))],
-    );
-    response
-}
-
-/// The picture at 4:3, with the length in its corner.
-fn thumbnail(ui: &Ui, rect: Rect, corners: CornerRadius, preview: Option<&Preview>) {
-    let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-    ui.painter().add(match preview.and_then(|preview| preview.thumbnail.as_ref()) {
-        Some(texture) => {
-            RectShape::filled(rect, corners, Color32::WHITE).with_texture(texture.id(), whole)
+impl ShelfPage<'_> {
+    /// A search of the cards finds groups too.
+    fn offers(&self, tab: Tab, query: &str) -> Vec<ShelfOffer> {
+        let Contents { items, stories, programs, groups, .. } = self.contents;
+        let (mut offers, mut range) = (Vec::new(), 0..items.len());
+        if tab == Tab::Groups {
+            range = groups.clone();
+        } else if query.is_empty() {
+            offers.extend(self.state.places.iter().find_map(|place| {
+                Some(ShelfOffer::Continue(place.playlist(self.game, items)?, place.clone()))
+            }));
+            offers.extend((!stories.is_empty()).then_some(ShelfOffer::PlayAll));
+            range = 0..programs.end;
         }
-        None => RectShape::filled(rect, corners, kit::BAR),
-    });
-    let badge = ui.painter().add(egui::Shape::Noop);
-    let corner = rect.right_bottom() - vec2(9.0, 6.0);
-    let (length, small) = (length(preview), Type(12.0, kit::TEXT));
-    let text = kit::line(ui, corner, Align2::RIGHT_BOTTOM, rect.width(), &length, small);
-    ui.painter().set(badge, RectShape::filled(text.expand2(vec2(5.0, 2.0)), 4, kit::BAR));
-}
-
-fn length(preview: Option<&Preview>) -> String {
-    match preview.map(|preview| &preview.viewing) {
-        Some(Ok(viewing)) => viewing.length.to_string(),
-        Some(Err(_)) => "error".into(),
-        None => "…".into(),
+        offers.extend(self.contents.matching(range, query).into_iter().map(ShelfOffer::Item));
+        offers
     }
-}
 
-fn error(preview: Option<&Preview>) -> Option<&str> {
-    Some(preview?.viewing.as_ref().err()?.message())
+    /// The first group of the next or the previous program.
+    fn program_start(&self, offers: &[ShelfOffer], from: usize, direction: isize) -> usize {
+        let program = |at: usize| match offers[at] {
+            ShelfOffer::Item(index) => Some(&self.contents.items[index].settings.program),
+            _ => None,
+        };
+        let mut starts = (0..offers.len()).filter(|&at| at == 0 || program(at - 1) != program(at));
+        if direction > 0 { starts.find(|&at| at > from) } else { starts.rfind(|&at| at < from) }
+            .unwrap_or(from)
+    }
+
+    /// With the chosen language and pilot.
+    fn personal(&self, item: &PlaylistItem) -> PlaylistItem {
+        let mut item = item.clone();
+        self.preferences.apply(self.game, &mut item.settings);
+        item
+    }
+
+    fn preview(&mut self, item: &PlaylistItem) -> Option<&Preview> {
+        self.previews.get(self.personal(item).settings)
+    }
+
+    fn retraces(&mut self, item: &PlaylistItem) -> Option<u64> {
+        self.preview(item)?.viewing.as_ref().ok()?.length.retraces()
+    }
+
+    fn progress(&mut self, item: &PlaylistItem) -> Option<f32> {
+        let seen = self.state.place_in(&item.key)?.position().retrace.0;
+        Some(seen as f32 / self.retraces(item)?.max(1) as f32)
+    }
+
+    fn tile(&mut self, offer: &ShelfOffer) -> ShelfTile {
+        let Contents { items, blurbs, stories, .. } = self.contents;
+        match offer {
+            ShelfOffer::Continue(playlist, place) => {
+                let (item, time) =
+                    (playlist.current(), clock_time(Refresh::VGA, place.position().shown()));
+                let mut tile = ShelfTile::new(
+                    "Continue",
+                    &item.title,
+                    &format!("From {time}"),
+                    self.preview(item),
+                );
+                tile.progress = self.progress(item);
+                tile
+            }
+            ShelfOffer::PlayAll => {
+                let (all, count) = (&items[stories.clone()], counted(stories.len(), "part"));
+                let mut tile = ShelfTile::new(
+                    "Play all",
+                    "The intro, stories and fates",
+                    &count,
+                    self.preview(&all[0]),
+                );
+                let lengths: Vec<_> = all.iter().map(|item| self.retraces(item)).collect();
+                let total = lengths.into_iter().sum::<Option<u64>>();
+                tile.length = total.map_or("…".into(), |it| Length::Retraces(it).to_string());
+                tile.is_watched = all.iter().all(|item| self.state.watched.contains(&item.key));
+                tile
+            }
+            &ShelfOffer::Item(index) => {
+                let (item, blurb) = (&items[index], &blurbs[index]);
+                let mut tile =
+                    ShelfTile::new(&item.title, &blurb.facts, &blurb.detail, self.preview(item));
+                tile.is_watched = self.state.watched.contains(&item.key);
+                tile.progress = self.progress(item);
+                tile
+            }
+        }
+    }
+
+    fn request(&self, offer: &ShelfOffer) -> Option<LibraryRequest> {
+        let (playlist, place) = match offer {
+            ShelfOffer::Continue(playlist, place) => (playlist.clone(), Some(place)),
+            ShelfOffer::PlayAll => (self.contents.playlist(0)?, None),
+            // A group is a few scenes, which one who chooses it wants to see whole.
+            &ShelfOffer::Item(index) => {
+                let place = self.state.place_in(&self.contents.items[index].key);
+                let place = place.filter(|_| !self.contents.groups.contains(&index));
+                (self.contents.playlist(index)?, place)
+            }
+        };
+        let playlist = playlist.map(|item| self.personal(item));
+        Some(LibraryRequest::Play(self.game.clone(), playlist, place.cloned()))
+    }
 }

@@ -9,7 +9,7 @@ use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 
 use super::*;
-use crate::engine::machine::Language;
+use crate::engine::machine::{Language, Settings};
 use crate::ui::tests::Workbench;
 
 use Key::{
@@ -33,7 +33,7 @@ impl LibraryRig {
         let folder = tempfile::tempdir().unwrap();
         fs::create_dir(folder.path().join("TFX")).unwrap();
         let scene = |text| format!("text wait 60\ncaption\n\"{text}\"\n");
-        let main = format!("music 2\nrun cdintro\n{}launch 901\n", scene("HELLO %CALLSIGN"));
+        let main = format!("music 2\nrun cdintro\n{}launch 0\n", scene("HELLO %CALLSIGN"));
         for (name, body) in [("TFX.PAR", main), ("CDINTRO.PAR", scene("DAWN"))] {
             let script = format!("variable callsign text\nfunction main\n{body}");
             let graph = crate::formats::script::parse(&script).unwrap().to_bytes().unwrap();
@@ -105,10 +105,10 @@ impl LibraryRig {
     }
 
     fn played(&mut self) -> Settings {
-        let Some(LibraryRequest::Play(_, settings)) = self.request() else {
+        let Some(LibraryRequest::Play(_, playlist, _)) = self.request() else {
             panic!("nothing plays")
         };
-        *settings
+        playlist.current().settings.clone()
     }
 
     fn saved(&self) -> crate::ui::preferences::Preferences {

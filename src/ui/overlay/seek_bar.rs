@@ -30,9 +30,15 @@ pub(crate) struct SeekBar {
     /// The last retrace asked for in a drag that is going on.
     dragged_to: Option<Retrace>,
     thumbnail: SeekThumbnail,
+    /// Whether there are other items to go to.
+    has_playlist: bool,
 }
 
 impl SeekBar {
+    pub(crate) fn new(has_playlist: bool) -> Self {
+        Self { has_playlist, ..Self::default() }
+    }
+
     /// Shows the bar for a moment, without the pointer.
     pub(crate) fn show_seek(&mut self) {
         self.sought = Some(None);
@@ -78,7 +84,7 @@ impl SeekBar {
                 ui.set_width((ctx.content_rect().width() - 44.0).clamp(0.0, WIDEST));
                 ui.spacing_mut().item_spacing.y = 0.0;
                 self.track(ui, view, is_awake, actions);
-                ui.horizontal(|ui| buttons(ui, view, actions));
+                ui.horizontal(|ui| buttons(ui, view, self.has_playlist, actions));
             });
         });
         if is_awake && bar.response.contains_pointer() {
@@ -130,15 +136,21 @@ fn corner_button(ctx: &Context) -> bool {
     shown.inner
 }
 
-fn buttons(ui: &mut Ui, view: &View, actions: &mut Vec<Action>) {
+fn buttons(ui: &mut Ui, view: &View, has_playlist: bool, actions: &mut Vec<Action>) {
     let mut button = |ui: &mut Ui, sign: &str, name: &str, action: Action| {
         actions.extend(icon(ui, sign, name).then_some(action));
     };
-    button(ui, "⏮", "Previous scene", Order::SeekScene(Direction::Back).into());
+    if has_playlist {
+        button(ui, "⏮", "Previous item", Action::Item(Direction::Back));
+    }
+    button(ui, "⏪", "Previous scene", Order::SeekScene(Direction::Back).into());
     let (sign, name) =
         if view.activity == Activity::Paused { ("▶", "Play") } else { ("⏸", "Pause") };
     button(ui, sign, name, Order::TogglePause.into());
-    button(ui, "⏭", "Next scene", Order::SeekScene(Direction::Forward).into());
+    button(ui, "⏩", "Next scene", Order::SeekScene(Direction::Forward).into());
+    if has_playlist {
+        button(ui, "⏭", "Next item", Action::Item(Direction::Forward));
+    }
     let now = view.machine.position().shown();
     ui.label(RichText::new(time_of_total(view, now)).size(16.0).color(TEXT));
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

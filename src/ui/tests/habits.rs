@@ -58,7 +58,7 @@ fn home_goes_from_a_card_to_the_start() {
 #[test]
 fn screenshots_go_to_the_pictures_folder_at_4_to_3_or_with_shift_as_they_are() {
     let request = PlayRequest::new(Game::demo().unwrap(), Settings::new("film"));
-    let mut desk = Desk::open(Opening::Play { request, debug: false, captures: None });
+    let mut desk = Desk::open(alone(request));
     let home = tempfile::tempdir().unwrap();
     desk.bench.2.set(home.path().join("Pictures")).unwrap();
     desk.bench.handle(Order::PauseAt(Retrace(400)));

@@ -10,7 +10,7 @@ const BRIEFING: &str = "function main\nstill plain wait 7000\ncaption\n\"^orders
 
 fn briefing(preferences: PreferencesFile, audio: AudioOptions) -> Desk {
     let request = PlayRequest::new(game_with(BRIEFING), Settings::new("campaign"));
-    let opening = Opening::Play { request, debug: false, captures: None };
+    let opening = alone(request);
     Desk::launch(Launch { opening, preferences, picture: Default::default(), audio })
 }
 

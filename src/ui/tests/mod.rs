@@ -3,6 +3,7 @@
 mod habits;
 mod menu;
 mod playback;
+mod watching;
 
 use std::cell::{OnceCell, RefCell};
 use std::path::{Path, PathBuf};
@@ -17,6 +18,8 @@ use egui::{
 use super::platform::{
     AudioOptions, PathKind, Platform, PlayRequest, Player, PlayingTune, Purpose, Stats,
 };
+use super::playlist::{Playlist, PlaylistItem};
+use super::preferences::KeptText;
 use super::task::Task;
 use super::trigger::{PadButton, Trigger};
 use super::{App, Launch, Opening};
@@ -29,7 +32,7 @@ use crate::{Game, Result, Session};
 const ON_THE_BAR: Pos2 = pos2(480.0, 660.0);
 
 /// A platform whose one session the test ticks itself. Its tunes never end, and its user picks the test game.
-/// It notes the audio options of each restart, and has the pictures folder that a test gives it.
+/// It notes the audio options of each restart, and keeps pictures and texts in the folder that a test gives it.
 #[derive(Clone, Default)]
 pub(super) struct Workbench(
     Rc<RefCell<Option<Session>>>,
@@ -69,6 +72,10 @@ impl Platform for Workbench {
         Some(vec!["Munt".into()])
     }
 
+    fn kept(&self, name: &str) -> Option<Box<dyn KeptText>> {
+        Some(Box::new(self.2.get()?.join(name)))
+    }
+
     fn warn(&self, _: &str) {}
 }
 
@@ -105,6 +112,12 @@ impl Player for Workbench {
     }
 }
 
+/// What `retrace play` opens on.
+fn alone(request: PlayRequest) -> Opening {
+    let playlist = Playlist::of_one(PlaylistItem::of_program(request.settings.clone()));
+    Opening::Play { request, playlist, debug: false, captures: None }
+}
+
 /// A window of 960 × 720 on a display of 20 Hz.
 struct Desk {
     app: App,
@@ -124,7 +137,11 @@ impl Desk {
     }
 
     fn launch(launch: Launch) -> Self {
-        let (bench, (now, text, places, title)) = (Workbench::default(), Default::default());
+        Self::launch_on(Workbench::default(), launch)
+    }
+
+    fn launch_on(bench: Workbench, launch: Launch) -> Self {
+        let (now, text, places, title) = Default::default();
         let app = App::new(&Context::default(), Rc::new(bench.clone()), launch);
         let mut desk = Self { app, bench, now, text, places, title };
         desk.wait(100);
@@ -133,7 +150,7 @@ impl Desk {
 
     fn playing(program: &str) -> Self {
         let request = PlayRequest::new(game(), Settings::new(program));
-        Self::open(Opening::Play { request, debug: false, captures: None })
+        Self::open(alone(request))
     }
 
     fn wait(&mut self, milliseconds: u32) {

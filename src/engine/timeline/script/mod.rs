@@ -1,6 +1,7 @@
 //! The input log, and its stored form, the input script.
 
 mod finding;
+mod resuming;
 mod text;
 
 pub(crate) use text::name_and_value;

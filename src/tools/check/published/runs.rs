@@ -3,7 +3,7 @@
 use super::Figure;
 use super::facts::{MissionRun, Step};
 use crate::engine::machine::{Machine, Request, Settings, Unattended, Value};
-use crate::engine::stories::OPENING_VALUES;
+use crate::engine::stories::{OPENING_VALUES, in_ranges};
 use crate::formats::Menu;
 use crate::formats::graph::{Op, Place};
 use crate::{ErrorKind, Game, Result};
@@ -62,20 +62,6 @@ fn succeed(machine: &mut Machine) -> Result<()> {
         set(machine, name, number(machine, name)?.wrapping_add(gain))?;
     }
     Ok(())
-}
-
-/// Such as `501-503, 505`.
-fn in_ranges(missions: &[u32]) -> String {
-    let ranges = missions.chunk_by(|a, b| a.checked_add(1) == Some(*b)).map(|range| match range {
-        [first, .., last] => format!("{first}-{last}"),
-        alone => alone[0].to_string(),
-    });
-    let ranges: Vec<_> = ranges.collect();
-    match ranges.len() {
-        0 => "no flight".into(),
-        1..=8 => ranges.join(", "),
-        _ => format!("{} and on, {} flights in all", ranges[..8].join(", "), missions.len()),
-    }
 }
 
 pub(super) fn clicks(game: &Game, main: &str, start: Place, steps: &[Step]) -> Figure {
