@@ -9,12 +9,12 @@ use crate::ui::kit::{self, Editor};
 const LONGEST: usize = 60;
 
 #[derive(Default)]
-pub(super) struct SearchField {
+pub(super) struct ShelfQuery {
     editor: Option<Editor>,
     query: String,
 }
 
-impl SearchField {
+impl ShelfQuery {
     pub(super) fn is_typing(&self) -> bool {
         self.editor.is_some()
     }

@@ -10,7 +10,7 @@ use super::contents::Contents;
 use super::games::short_name;
 use super::header::Tab;
 use super::previews::{Preview, Previews};
-use super::search::SearchField;
+use super::search::ShelfQuery;
 use super::tiles::{ROW_HEIGHT, ShelfTile, card_grid};
 use crate::engine::machine::Refresh;
 use crate::tools::counted;
@@ -28,7 +28,7 @@ pub(super) struct GameShelf {
     reading: Task<Contents>,
     contents: Option<Result<Contents>>,
     state: Rc<WatchState>,
-    pub(super) search: SearchField,
+    pub(super) search: ShelfQuery,
     previews: Previews,
     cards: RowFocus,
     rows: RowFocus,
