@@ -101,6 +101,7 @@ fn the_map_has_outcomes_on_its_edges_and_leaves_helpers_out() {
         ("501", "502", "success"),
         ("501", "501", "failure, rescued"),
         ("501", "A court martial", "busted"),
+        ("942", "A promotion", "success"),
         ("A rescue", "Dismissal", ""),
         ("A court martial", "main", ""),
     ] {

@@ -10,7 +10,7 @@ use std::collections::HashSet;
 
 pub(crate) use search::OPENING_VALUES;
 use search::StorySearch;
-pub(crate) use titles::{fate_in_words, in_ranges};
+pub(crate) use titles::{fate_in_words, in_ranges, title};
 
 use crate::engine::machine::{Outcome, Settings, Unattended};
 use crate::game::programs::subject;

@@ -30,7 +30,7 @@ pub(crate) fn fate_in_words(function: &str) -> Option<&'static str> {
 }
 
 /// A function that the real game lacks goes by its own name.
-pub(super) fn title(name: &str) -> String {
+pub(crate) fn title(name: &str) -> String {
     let known = CAMPAIGNS.iter().chain(&FATES).nth(order(name));
     let mut words = known.map_or_else(|| name.replace('_', " "), |&(_, words)| words.into());
     if let Some(initial) = words.get_mut(..1) {

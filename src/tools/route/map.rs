@@ -8,7 +8,7 @@ use super::fork::{Decision, Fork};
 use super::relevance::Relevance;
 use super::walk::{Onlooker, Thoroughness, WalkEnd, walk};
 use crate::engine::machine::{Machine, Node, Outcome, Settings, is_mission};
-use crate::engine::stories::{Story, StoryKind, stories};
+use crate::engine::stories::{Story, StoryKind, fate_in_words, stories, title};
 use crate::engine::timeline::Onset;
 use crate::formats::graph::{Graph, Op, Place};
 use crate::formats::script::dot_text;
@@ -165,8 +165,12 @@ impl Mapper {
         *self.functions.entry(function).or_insert_with(|| {
             let story = story_of(&self.stories, function);
             let name = self.graph.functions.get(function).map_or("", |it| &it.name);
-            let title = story.map_or_else(|| plain_text(name), |story| story.title.clone());
-            let is_fate = function > 0 && story.is_some_and(|it| it.kind == StoryKind::Fate);
+            let is_fate = function > 0 && is_fate(&self.graph, &self.stories, function);
+            let title = match story {
+                Some(story) => story.title.clone(),
+                None if is_fate => title(&name.to_ascii_lowercase()),
+                None => plain_text(name),
+            };
             let parent = (function > 0 && !is_fate).then_some(self.from.0);
             let site = if is_fate { MapSite::Fate(node) } else { MapSite::Function(node) };
             self.map.landmarks.push(MapLandmark { site, title, parent, row: 0 });
@@ -245,6 +249,12 @@ fn story_of(stories: &[Story], function: usize) -> Option<&Story> {
     )
 }
 
+/// A promotion is one too, though it is no film of its own where a story shows it.
+fn is_fate(graph: &Graph, stories: &[Story], function: usize) -> bool {
+    story_of(stories, function).is_some_and(|story| story.kind == StoryKind::Fate)
+        || graph.functions.get(function).is_some_and(|it| fate_in_words(&it.name).is_some())
+}
+
 /// The functions that are called from all over, such as the one that launches each mission, and
 /// those that only they lead to. On a map they would tie everything to everything.
 fn helpers(graph: &Graph, stories: &[Story]) -> BTreeSet<usize> {
@@ -256,7 +266,9 @@ fn helpers(graph: &Graph, stories: &[Story]) -> BTreeSet<usize> {
             entries.entry(branch.target.function).or_default().push((place.function, branch.call));
         }
     }
-    entries.retain(|&function, _| function > 0 && story_of(stories, function).is_none());
+    entries.retain(|&function, _| {
+        function > 0 && story_of(stories, function).is_none() && !is_fate(graph, stories, function)
+    });
     let mut helpers = BTreeSet::new();
     while let Some((&function, _)) = entries.iter().find(|(function, entries)| {
         let is_shared = entries.iter().filter(|(_, is_call)| *is_call).count() > 1;

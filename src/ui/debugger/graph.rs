@@ -184,7 +184,7 @@ impl GraphPanel {
         if is_statement && scope.machine().node().as_ref() == Some(node) {
             painter.rect_filled(rect, 0, ACCENT.gamma_multiply(0.25));
         } else if is_statement && self.selected == Some(row.place) {
-            painter.rect_filled(rect, 0, ui.visuals().selection.bg_fill.gamma_multiply(0.6));
+            painter.rect_filled(rect, 0, kit::LIT_TILE);
         }
         let write = |x: f32, text: &str, colour| {
             painter.text(rect.left_center() + vec2(x, 0.0), Align2::LEFT_CENTER, text, FONT, colour)

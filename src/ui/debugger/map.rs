@@ -80,7 +80,12 @@ fn draw(ui: &mut Ui, map: &CampaignMap, scope: &DebugScope) -> Option<String> {
     let boxes: Vec<_> = boxes.into_iter().map(|it| it.translate(origin)).collect();
     let (played, current) = progress(map, scope);
     let hovered = boxes.iter().position(|&it| ui.rect_contains_pointer(it));
-    let focus = hovered.or(current);
+    // At a fate, the edges of interest are those of the flight that led there.
+    let is_fate = |number: usize| matches!(map.landmarks[number].site, MapSite::Fate(_));
+    let last_flown = scope.view.lanes.flights.at(scope.machine().retrace());
+    let last_flown = last_flown.map(|(_, number)| MapSite::Mission(number.to_string()));
+    let last_flown = map.landmarks.iter().position(|it| Some(&it.site) == last_flown.as_ref());
+    let focus = hovered.or(current.filter(|&it| !is_fate(it))).or(last_flown).or(current);
 
     let mut labels = Vec::new();
     for (from, &start) in boxes.iter().enumerate() {
@@ -108,7 +113,8 @@ fn draw(ui: &mut Ui, map: &CampaignMap, scope: &DebugScope) -> Option<String> {
                     ACCENT,
                 ));
             } else if focus == Some(from) {
-                let tip = curve(ui, start, end, if is_played { HAS_RUN } else { ACCENT });
+                let tip =
+                    curve(ui, start, end, if is_played && is_fate(to) { HAS_RUN } else { ACCENT });
                 labels.push((
                     tip + vec2(0.0, 3.0),
                     Align2::CENTER_TOP,
@@ -168,8 +174,10 @@ fn draw(ui: &mut Ui, map: &CampaignMap, scope: &DebugScope) -> Option<String> {
 /// Gives the point where it ends, which is below the box.
 fn curve(ui: &Ui, start: Rect, end: Rect, colour: Color32) -> Pos2 {
     let (from, to, bend) = (start.center_top(), end.center_bottom(), vec2(0.0, ROW));
+    let (from, away) =
+        if start.top() < end.top() { (start.center_bottom(), bend) } else { (from, -bend) };
     let (points, stroke) =
-        ([from, from - bend, to + bend, to], Stroke::new(1.0, colour.gamma_multiply(0.7)));
+        ([from, from + away, to + bend, to], Stroke::new(1.0, colour.gamma_multiply(0.7)));
     ui.painter().add(CubicBezierShape::from_points_stroke(
         points,
         false,
