@@ -30,13 +30,18 @@ use crate::tools::compare;
 pub type Target = (&'static str, fn(&[u8]));
 
 /// Each has a file of its name in `fuzz/fuzz_targets/`.
-pub const TARGETS: [Target; 25] = [
+pub const TARGETS: [Target; 30] = [
     ("animation", animation),
     ("archive", archive),
+    ("audio", audio),
     ("avi", avi),
     ("battle_isle", battle_isle),
+    ("ccd", |bytes| drop(formats::ccd::parse(bytes, "a.img").map(|sheet| sheet.spans()))),
+    ("chd", |bytes| drop(formats::chd::tracks(&Vec::from_iter(bytes.split(|&it| it == 0))))),
     ("config", config),
+    ("container", source),
     ("cue", cue),
+    ("ecm", ecm),
     ("executable", executable),
     ("graph", graph),
     ("ilbm", |bytes| drop(Ilbm::parse(bytes))),
@@ -82,6 +87,20 @@ fn archive(bytes: &[u8]) {
     let Ok(archive) = Archive::parse(bytes) else { return };
     archive.find("anim\\a_1.256");
     assert!(archive.entries().iter().all(|entry| bytes.get(entry.range()).is_some()));
+}
+
+fn audio(bytes: &[u8]) {
+    formats::audio::signature(bytes);
+    formats::audio::SampleOrder::of(bytes);
+}
+
+fn ecm(bytes: &[u8]) {
+    for run in formats::ecm::runs(Cursor::new(bytes)).unwrap_or_default() {
+        let ((stored_size, size), mut image) = (run.kind.sizes(), Vec::new());
+        let stored = (run.end - run.start) / size * stored_size;
+        run.kind.restore(&bytes[run.stored_at as usize..][..stored as usize], &mut image);
+        assert_eq!(image.len() as u64, run.end - run.start);
+    }
 }
 
 fn avi(bytes: &[u8]) {
@@ -213,7 +232,7 @@ fn picture(bytes: &[u8]) {
     drop((formats::sprites::parse(bytes), Kind::of(bytes)));
 }
 
-/// One file of any kind that may hold a game: an archive, a disc image, a cue sheet or a zip.
+/// One file of any kind that may hold a game: an archive, a disc image, a cue sheet, a zip or a 7z.
 fn source(bytes: &[u8]) {
     let folder = tempfile::tempdir().expect("a temporary folder");
     let path = folder.path().join("game");
@@ -221,6 +240,11 @@ fn source(bytes: &[u8]) {
     let Ok(game) = Game::open(&path, None) else { return };
     for name in game.source().file_names().iter().take(16) {
         drop(game.read_loose(name));
+    }
+    for track in
+        game.source().cd_track_numbers().flat_map(|it| game.source().cd_track(it)).flatten()
+    {
+        drop((track.format(), track.blob.read_at(0, track.blob.len().min(4096) as usize)));
     }
 }
 

@@ -26,11 +26,15 @@ pub struct Size {
     pub frames: usize,
     /// In a long run: ten minutes at the real size.
     pub retraces: u64,
+    /// Of a disc image.
+    pub megabytes: usize,
 }
 
 impl Size {
-    pub const REAL: Self = Self { entries: 3500, statements: 1173, frames: 200, retraces: 42_052 };
-    pub const SMALL: Self = Self { entries: 30, statements: 12, frames: 5, retraces: 300 };
+    pub const REAL: Self =
+        Self { entries: 3500, statements: 1173, frames: 200, retraces: 42_052, megabytes: 600 };
+    pub const SMALL: Self =
+        Self { entries: 30, statements: 12, frames: 5, retraces: 300, megabytes: 2 };
 }
 
 /// A file or folder under `tests/data`.

@@ -9,6 +9,7 @@ mod beside;
 mod career;
 mod commands;
 mod decoders;
+mod discs;
 mod games;
 mod once;
 mod playback;

@@ -17,6 +17,7 @@ pub fn report(size: Size) {
     history(&film.open(), size);
     seek_far(&film, size);
     export_and_compare(&film, size);
+    chd(size);
     line("list, counting to 1,000 between stills", &measure(&[&"list", &Folder::counter().path()]));
     for factor in [1, 10] {
         scaling(size, factor);
@@ -71,6 +72,26 @@ fn seek_far(film: &Folder, size: Size) {
     let cost =
         measure(&[&"trace", &film.path(), &"long", &"--from", &from, &"--max-retraces", &limit]);
     line(&format!("trace --from {from}"), &cost);
+}
+
+/// Opens it, and plays its last track as the disc of a source folder.
+fn chd(size: Size) {
+    let name = format!("CHD of {} MB", size.megabytes);
+    let Some((folder, chd)) = crate::discs::chd(size.megabytes) else {
+        return line(&name, "not measured: chdman is not installed");
+    };
+    let start = Instant::now();
+    Game::open(&chd, None).unwrap();
+    line(&format!("{name}: open"), &format!("{:.1?}", start.elapsed()));
+    let (sources, sound) = (folder.path().join("sources"), folder.path().join("sound.wav"));
+    std::fs::create_dir(&sources).unwrap();
+    let script = "function main\ncd 15\nstill none wait 30000\n";
+    std::fs::write(sources.join("main.script"), script).unwrap();
+    std::fs::write(sources.join("none.lbm"), [&b"war "[..], &[1; 768 + 64_000]].concat()).unwrap();
+    let (limit, retraces) = ("--max-retraces", (size.retraces / 3).to_string());
+    let cost =
+        measure(&[&"export", &sources, &"main", &"--disc", &chd, &limit, &retraces, &"-o", &sound]);
+    line(&format!("{name}: play {retraces} retraces of track 15"), &cost);
 }
 
 fn export_and_compare(film: &Folder, size: Size) {

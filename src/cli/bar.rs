@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::game::source::unpacking_progress;
 use crate::tools::parallel;
 use crate::tools::progress::ProgressMeter;
 
@@ -18,7 +19,8 @@ pub(super) fn with_bar<T>(work: impl FnOnce(&ProgressMeter) -> T) -> T {
         let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left");
         let bar = ProgressBar::new(STEPS).with_style(style.expect("the template is valid"));
         while end.recv_timeout(REDRAW) == Err(RecvTimeoutError::Timeout) {
-            let (activity, share) = meter.read();
+            let (activity, share) =
+                unpacking_progress().map_or(meter.read(), |it| ("Unpacking", it));
             if activity != bar.message() {
                 bar.set_message(activity);
                 bar.reset();

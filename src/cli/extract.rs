@@ -55,7 +55,7 @@ pub(super) fn run(args: ExtractArgs) -> Result<Exit> {
     if args.project || args.po {
         return write_sources(&args);
     }
-    let collection = Collection::open(&args.input, args.disc.as_deref())?;
+    let collection = super::bar::with_bar(|_| Collection::open(&args.input, args.disc.as_deref()))?;
     collection.warnings().iter().for_each(warn);
     let items =
         collection.select(args.kind.as_deref(), args.name.as_deref().unwrap_or_default())?;

@@ -28,7 +28,7 @@ impl GameArgs {
 
 /// Opens a game, and reports what is amiss with it.
 pub(super) fn open_game(path: &Path, disc: Option<&Path>) -> Result<Game> {
-    let game = Game::open(path, disc)?;
+    let game = super::bar::with_bar(|_| Game::open(path, disc))?;
     game.warnings().iter().for_each(super::warn);
     Ok(game)
 }

@@ -6,6 +6,9 @@ use super::{FormatError, text};
 
 /// Sectors in a second of a CD.
 const SECTORS_PER_SECOND: u32 = 75;
+const MAX_FILES: usize = 200;
+const FILE_TYPES: [&str; 10] =
+    ["BINARY", "MOTOROLA", "WAVE", "WAV", "AIFF", "MP3", "OGG", "FLAC", "OPUS", "AUDIO"];
 
 /// A parsed cue sheet.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -34,8 +37,7 @@ pub struct Track {
     pub mode: Mode,
     /// The position in [`CueSheet::files`] of the file that holds index 1.
     pub file: usize,
-    /// Each index's time from the start of that file. Index 1, the start of the content, is always
-    /// there.
+    /// Each index's time from the start of that file. There is at least one.
     pub indexes: BTreeMap<u8, u32>,
     /// Where the gap before the track starts, if that is at the end of the previous file.
     pub gap_in_previous_file: Option<u32>,
@@ -58,7 +60,7 @@ const MODES: [Mode; 10] = [
     Mode::AUDIO,
     Mode { name: "CDG", sector_size: 2448 },
     Mode { name: "MODE1/2048", sector_size: 2048 },
-    Mode { name: "MODE1/2352", sector_size: 2352 },
+    Mode::RAW_DATA,
     Mode { name: "MODE2/2048", sector_size: 2048 },
     Mode { name: "MODE2/2324", sector_size: 2324 },
     Mode { name: "MODE2/2336", sector_size: 2336 },
@@ -70,13 +72,15 @@ const MODES: [Mode; 10] = [
 impl Mode {
     /// 588 stereo frames of 16 bits a sector.
     pub const AUDIO: Self = Self { name: "AUDIO", sector_size: 2352 };
+    /// Data with its error codes, as on the game's disc.
+    pub const RAW_DATA: Self = Self { name: "MODE1/2352", sector_size: 2352 };
 }
 
 /// The content of a track within its file, in bytes. A compressed audio file counts as the CD audio
 /// it decodes to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Span {
-    /// The offset of index 1.
+    /// The offset of its start.
     pub start: u64,
     /// The offset of the next track's first index, unless the track runs to the end of the file.
     pub end: Option<u64>,
@@ -91,11 +95,12 @@ impl CueSheet {
             .all(|wanted| commands(&text).any(|(_, keyword, _)| keyword == *wanted))
     }
 
-    /// Parses a sheet. Keywords that do not affect the layout are ignored.
+    /// Parses a sheet. Keywords that do not affect the layout are ignored. So are bytes that are no
+    /// text, as the accents of another system are: in a name, each stands as U+FFFD.
     pub fn parse(bytes: &[u8]) -> Result<Self, FormatError> {
         let mut sheet = Self::default();
         let mut line = 1;
-        for (number, keyword, rest) in commands(&text::decode(bytes)?) {
+        for (number, keyword, rest) in commands(&text::skim(bytes)) {
             line = number;
             sheet.apply(&keyword, rest).map_err(|cause| FormatError::on_line(line, cause))?;
         }
@@ -121,10 +126,7 @@ impl CueSheet {
             let in_same_file =
                 next.filter(|next| next.file == track.file).and_then(Track::first_time);
             let end = in_same_file.or(next.and_then(|next| next.gap_in_previous_file));
-            spans.push(Span {
-                start: at(track.indexes.get(&1).copied().unwrap_or(0)),
-                end: end.map(at),
-            });
+            spans.push(Span { start: at(track.start()), end: end.map(at) });
             (sector, offset) = in_same_file.map_or((0, 0), |time| (time, at(time)));
         }
         spans
@@ -132,6 +134,9 @@ impl CueSheet {
 
     fn apply(&mut self, keyword: &str, rest: &str) -> Result<(), String> {
         match keyword {
+            "FILE" if self.files.len() == MAX_FILES => {
+                return Err(format!("the sheet is past the limit of {MAX_FILES} files"));
+            }
             "FILE" => self.files.push(parse_file(rest)?),
             "TRACK" => self.start_track(rest)?,
             "INDEX" => self.add_index(rest)?,
@@ -157,22 +162,13 @@ impl CueSheet {
             .into_iter()
             .find(|known| known.name.eq_ignore_ascii_case(first_word(mode).0)))
         .ok_or_else(|| format!("`{mode}` is not a track mode, such as MODE1/2352 or AUDIO"))?;
-        let indexes = BTreeMap::new();
-        self.tracks.push(Track {
-            number,
-            mode,
-            file,
-            indexes,
-            gap_in_previous_file: None,
-            pregap: 0,
-            postgap: 0,
-        });
+        self.tracks.push(Track::new(number, mode, file));
         Ok(())
     }
 
     fn end_track(&self) -> Result<(), String> {
         match self.tracks.last() {
-            Some(track) if !track.indexes.contains_key(&1) => {
+            Some(track) if track.indexes.is_empty() => {
                 Err(format!("track {} has no INDEX 01", track.number))
             }
             _ => Ok(()),
@@ -196,7 +192,7 @@ impl CueSheet {
         let track = self.current("INDEX")?;
         // Some rippers append each gap to the file before, so that a FILE line parts indexes 0 and
         // 1.
-        if track.file != file && number <= 1 {
+        if track.file != file && (number <= 1 || track.indexes.is_empty()) {
             track.gap_in_previous_file = track.indexes.remove(&0);
             track.file = file;
         }
@@ -208,6 +204,17 @@ impl CueSheet {
 }
 
 impl Track {
+    /// One that has no index yet.
+    pub fn new(number: u8, mode: Mode, file: usize) -> Self {
+        let indexes = BTreeMap::new();
+        Self { number, mode, file, indexes, gap_in_previous_file: None, pregap: 0, postgap: 0 }
+    }
+
+    /// Where its content starts: at index 1, or without one at its first index.
+    pub fn start(&self) -> u32 {
+        self.indexes.get(&1).copied().or(self.first_time()).unwrap_or(0)
+    }
+
     fn first_time(&self) -> Option<u32> {
         self.indexes.values().next().copied()
     }
@@ -230,7 +237,16 @@ fn first_word(text: &str) -> (&str, &str) {
 fn parse_file(rest: &str) -> Result<CueFile, String> {
     let parts = match rest.strip_prefix('"') {
         Some(quoted) => quoted.rsplit_once('"'),
-        None => rest.rsplit_once(char::is_whitespace).map(|(name, kind)| (name.trim_end(), kind)),
+        None => {
+            // Without quotes, a last word is part of the name unless it follows an extension.
+            let is_type = |(name, kind): &(&str, &str)| {
+                FILE_TYPES.iter().any(|it| it.eq_ignore_ascii_case(kind))
+                    || name.contains('.') && !kind.contains('.')
+            };
+            let (name, kind) =
+                rest.rsplit_once(char::is_whitespace).filter(is_type).unwrap_or((rest, ""));
+            Some((name.trim_end(), kind)).filter(|_| !rest.is_empty())
+        }
     };
     let (name, kind) = parts.ok_or("expected FILE \"name\" BINARY")?;
     Ok(CueFile { name: name.into(), kind: kind.trim().to_ascii_uppercase() })
@@ -278,6 +294,15 @@ mod tests {
                      TRACK 03 AUDIO\nINDEX 00 00:01:00\n\
                      FILE \"3.wav\" WAVE\nINDEX 01 00:00:00";
         assert_eq!(spans(sheet), [(0, Some(75 * 2352)), (0, None)]);
+    }
+
+    #[test]
+    fn a_file_needs_no_type_and_a_track_no_index_1() {
+        for (line, kind) in [("a 1.bin", ""), ("\"a 1.bin\"", ""), ("a 1.bin Wave", "WAVE")] {
+            assert_eq!(parse_file(line), Ok(CueFile { name: "a 1.bin".into(), kind: kind.into() }));
+        }
+        let sheet = "FILE a\nTRACK 02 AUDIO\nINDEX 02 00:00:01\nTRACK 03 AUDIO\nINDEX 00 00:00:05";
+        assert_eq!(spans(sheet), [(2352, Some(5 * 2352)), (5 * 2352, None)]);
     }
 
     #[test]

@@ -6,12 +6,16 @@
 pub mod animation;
 pub mod archive;
 mod attribution;
+pub(crate) mod audio;
 pub(crate) mod avi;
 pub(crate) mod battle_isle;
 mod bits;
+pub(crate) mod ccd;
+pub(crate) mod chd;
 pub(crate) mod config;
 pub(crate) mod cp437;
 pub(crate) mod cue;
+pub(crate) mod ecm;
 mod error;
 pub mod executable;
 pub mod font;

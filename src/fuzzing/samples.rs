@@ -11,10 +11,17 @@ pub fn of(target: &str) -> Vec<Vec<u8>> {
     let mut samples = match target {
         "animation" => files("formats", &[".256"]),
         "archive" => files("formats", &[".dat"]),
+        "audio" => vec![[&[0xff, 0xfb, 0x10, 0][..], &[7; 100]].concat().repeat(4)],
         "avi" => files("captures", &[".avi"]).iter().map(|file| file[..20_000].to_vec()).collect(),
         "battle_isle" => files("battle-isle", &[".LIB", ".DAT", ".PAL", ".A00"]),
+        "ccd" => text("[CloneCD]\n[Entry 0]\nPoint=0x02\nControl=0\nPLBA=9\n[TRACK 2]\nINDEX 0=4"),
+        "chd" => {
+            text("TRACK:1 TYPE:MODE1 FRAMES:9\0TRACK:2 TYPE:AUDIO FRAMES:7 PREGAP:2 PGTYPE:VAUDIO")
+        }
+        "container" => return files("as-found/containers", &[".chd", ".7z", ".zip"]),
         "config" => text("LANG=3\r\nMUSIC=1\r\n@start DID=D: tfx\r\n"),
         "cue" => files("formats", &[".cue"]),
+        "ecm" => vec![[b"ECM\0\x04ab\x01", &[7; 2051][..], b"\xfc\xff\xff\xff\x3f"].concat()],
         "executable" => vec![files("game", &["TFX.DAT"])[0][super::FONT_TABLES..].to_vec()],
         "graph" => resources(Kind::Graph),
         "ilbm" => files("formats", &[".iff"]),

@@ -24,7 +24,7 @@ fn assert_survives(name: &str) {
 
 cases! {
     mod survives_its_samples_and_their_mutants: assert_survives for TARGETS.map(|(name, _)| (name, name));
-    animation archive avi battle_isle config cue executable graph ilbm input iso launcher lz menu
+    animation archive audio avi battle_isle ccd chd config container cue ecm executable graph ilbm input iso launcher lz menu
     picture pilot png ra script source timing tpwm trace tune zmbv
 }
 

@@ -4,6 +4,7 @@ mod cache;
 pub(crate) mod demo;
 pub(crate) mod edition;
 mod installation;
+pub(crate) mod makeup;
 mod names;
 mod pilots;
 pub(crate) mod programs;

@@ -204,14 +204,13 @@ fn is_installation(folder: &Path, one_file_will_do: bool) -> bool {
 }
 
 fn holds_disc(folder: &Path) -> bool {
-    with_extension(folder, &["cue", "iso"]).iter().any(|image| Game::open(image, None).is_ok())
+    with_extension(folder, &["cue", "iso", "chd", "ccd", "ecm"])
+        .iter()
+        .any(|image| Game::open(image, None).is_ok())
 }
 
 /// Whether a file is a game's archive, zip, image, cue sheet or track.
 fn is_part_of_a_game(file: &Path) -> bool {
-    // A cue sheet may keep its tracks in a folder of their own.
-    let sheets = file.ancestors().nth(2).map(|it| with_extension(it, &["cue"])).unwrap_or_default();
-    let mut games =
-        sheets.iter().map(PathBuf::as_path).chain([file]).flat_map(|it| Game::open(it, None));
-    games.any(|game| game.source().footprint().files.iter().any(|part| is_same(part, file)))
+    let game = Game::open(file, None);
+    game.is_ok_and(|game| game.source().footprint().files.iter().any(|part| is_same(part, file)))
 }

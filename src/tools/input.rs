@@ -5,9 +5,8 @@ pub(crate) use this_host::*;
 #[cfg(not(target_family = "wasm"))]
 mod this_host {
     use std::fs::File as InputFile;
-    pub(crate) use std::fs::read;
     use std::io;
-    use std::path::{Path, PathBuf};
+    use std::path::Path;
 
     pub(crate) fn open(path: &Path) -> io::Result<InputFile> {
         InputFile::open(path)
@@ -24,20 +23,15 @@ mod this_host {
     pub(crate) fn is_folder(path: &Path) -> bool {
         path.is_dir()
     }
-
-    /// The paths of a folder's files and folders, in any order.
-    pub(crate) fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
-        Ok(folder.read_dir()?.flatten().map(|entry| entry.path()).collect())
-    }
 }
 
 #[cfg(target_family = "wasm")]
 mod this_host {
     use std::io;
-    use std::path::{Path, PathBuf};
+    use std::path::Path;
 
     pub(crate) use crate::game::source::is_folder;
-    use crate::game::source::{Blob, BlobReader as InputFile, list};
+    use crate::game::source::{Blob, BlobReader as InputFile};
 
     fn blob(path: &Path) -> io::Result<Blob> {
         Blob::open(path).map_err(|_| io::ErrorKind::NotFound.into())
@@ -47,20 +41,11 @@ mod this_host {
         Ok(blob(path)?.reader())
     }
 
-    pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
-        blob(path)?.read_all().map_err(io::Error::other)
-    }
-
     pub(crate) fn size(path: &Path) -> io::Result<u64> {
         Ok(blob(path)?.len())
     }
 
     pub(crate) fn is_file(path: &Path) -> bool {
         blob(path).is_ok()
-    }
-
-    pub(crate) fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
-        let names = list(folder).map_err(|_| io::ErrorKind::NotFound)?;
-        Ok(names.iter().flatten().map(|name| folder.join(name)).collect())
     }
 }

@@ -1,6 +1,7 @@
 //! Tests of the library and the program from outside, as one binary so that it links once.
 
 mod architecture;
+mod as_found;
 mod battle_isle;
 mod campaign;
 mod check;

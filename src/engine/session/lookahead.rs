@@ -27,15 +27,28 @@ pub struct Lookahead {
     horizon: Retrace,
     /// Whether it has come to an end, a choice or an error.
     has_stopped: bool,
+    /// Whether the run is to be played further, and not only the disc made ready.
+    is_exploring: bool,
 }
 
 impl Lookahead {
     pub(super) fn of(timeline: &Timeline) -> Self {
-        Self { timeline: timeline.clone(), horizon: Retrace(0), has_stopped: false }
+        Self {
+            timeline: timeline.clone(),
+            horizon: Retrace(0),
+            has_stopped: false,
+            is_exploring: true,
+        }
     }
 
-    /// Follows the run that the viewer is in, and tells whether there is more to find along it.
+    /// Tells whether there is more to do for the run that the viewer is in.
     pub(super) fn prepare(&mut self, run: &Timeline) -> bool {
+        self.is_exploring = self.follow(run);
+        self.is_exploring || !self.timeline.machine().game().source().is_prepared()
+    }
+
+    /// Follows that run, and tells whether there is more to find along it.
+    fn follow(&mut self, run: &Timeline) -> bool {
         if run.is_at_rest() {
             return false;
         }
@@ -50,8 +63,12 @@ impl Lookahead {
         !self.has_stopped && self.timeline.frontier() < Position::start_of(self.horizon)
     }
 
-    /// Plays a slice further.
+    /// Plays a slice further, and brings the CD tracks a slice nearer to starting at once.
     pub fn work(&mut self, Budget(moves): Budget) {
+        self.timeline.machine().game().source().prepare_tracks();
+        if !self.is_exploring {
+            return;
+        }
         // An error ahead is for playback to report, when it gets there.
         self.has_stopped = self.timeline.explore(moves).is_err() || self.timeline.is_at_rest();
     }

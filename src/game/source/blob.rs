@@ -4,17 +4,29 @@ use std::fmt;
 
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use crate::error::may_pass;
 
 use crate::{Error, Result};
 
 /// The most that one read may return, so that no file's own claim of size can exhaust memory.
-pub(super) const MAX_READ: u64 = 256 << 20;
+const MAX_READ: u64 = 256 << 20;
 
 /// Bytes that any thread can read at any offset.
 pub(crate) trait Store: Send + Sync {
     /// Fills `buffer`. The range lies within the length that the blob was given.
     fn fill(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()>;
+
+    /// Does a slice of whatever work makes a later read at `offset` quick. Tells whether there is more.
+    fn prepare(&self, _offset: u64) -> bool {
+        false
+    }
+}
+
+/// A store's state is whole between any two reads, so a panic elsewhere does not spoil it.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Store for Vec<u8> {
@@ -33,6 +45,10 @@ struct Window {
 impl Store for Window {
     fn fill(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
         self.whole.fill(self.start.saturating_add(offset), buffer)
+    }
+
+    fn prepare(&self, offset: u64) -> bool {
+        self.whole.prepare(self.start.saturating_add(offset))
     }
 }
 
@@ -69,6 +85,11 @@ impl Blob {
         &self.name
     }
 
+    /// The last part of its name.
+    pub(crate) fn file_name(&self) -> &str {
+        self.name.rsplit(['/', '\\']).next().unwrap_or(&self.name)
+    }
+
     pub(crate) fn len(&self) -> u64 {
         self.len
     }
@@ -94,13 +115,23 @@ impl Blob {
         Ok(bytes)
     }
 
+    /// Its first bytes, up to `len`.
+    pub(super) fn head(&self, len: usize) -> Result<Vec<u8>> {
+        self.read_at(0, self.len.min(len as u64) as usize)
+    }
+
+    /// See [`Store::prepare`].
+    pub(super) fn prepare(&self, offset: u64) -> bool {
+        offset < self.len && self.store.prepare(offset)
+    }
+
     pub(crate) fn read_all(&self) -> Result<Vec<u8>> {
         self.read_at(0, usize::try_from(self.len).unwrap_or(usize::MAX))
     }
 
     /// An unbuffered stream over the bytes.
     pub(crate) fn reader(&self) -> BlobReader {
-        BlobReader { blob: self.clone(), position: 0 }
+        BlobReader { blob: self.clone(), position: 0, failure: None }
     }
 
     pub(super) fn fill(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
@@ -129,13 +160,24 @@ impl fmt::Debug for Blob {
 pub(crate) struct BlobReader {
     blob: Blob,
     position: u64,
+    /// The system's code for the last failure that may pass.
+    failure: Option<i32>,
+}
+
+impl BlobReader {
+    /// For after a library that keeps no cause: the failure of the system that it met, if any.
+    pub(super) fn take_failure(&mut self) -> Option<io::Error> {
+        self.failure.take().map(io::Error::from_raw_os_error)
+    }
 }
 
 impl Read for BlobReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.blob.len.saturating_sub(self.position).min(buffer.len() as u64) as usize;
         if count > 0 {
-            self.blob.fill(self.position, &mut buffer[..count])?;
+            self.blob.fill(self.position, &mut buffer[..count]).inspect_err(|cause| {
+                self.failure = cause.raw_os_error().filter(|_| may_pass(cause));
+            })?;
             self.position += count as u64;
         }
         Ok(count)

@@ -1,215 +1,162 @@
 //! Disc images: the data track as a folder, and the audio tracks.
 
 use std::collections::BTreeMap;
-use std::io;
-use std::path::PathBuf;
 
-use super::blob::{Blob, Store};
-use super::folder::Folder;
-use crate::formats::cue::{CueFile, CueSheet, Mode, Span, Track};
-use crate::formats::iso::{BLOCK_SIZE, SectorLayout, Volume};
+use super::blob::Blob;
+use super::folder::{Folder, Visit, is_same_file};
+use super::sectors::{self, COPY_AGAIN};
+use super::spelling::{extension, track_number};
+use super::track::{AUDIO_EXTENSIONS, CdTrack, RAW_EXTENSIONS, TrackHint};
+use super::{chd, ecm, sheet, sheet_files};
+use crate::formats::audio::SampleOrder;
+use crate::formats::cue::{CueFile, CueSheet, Mode};
 use crate::{Error, Result};
 
-pub(super) const MAX_SHEET_SIZE: u64 = 64 << 10;
-const BYTES_PER_FRAME: u64 = 4;
-const COPY_AGAIN: &str =
-    "the copy is incomplete or damaged; copy the image again, or make a new one from the disc";
-
-/// An audio track of the game's disc.
-#[derive(Clone, Debug)]
-pub(crate) struct CdTrack {
-    pub(crate) blob: Blob,
-    /// Whether the blob is bare CD audio. Otherwise it is WAV, FLAC, Ogg or MP3.
-    pub(crate) raw: bool,
-    /// Where the track starts, in 44.1 kHz sample frames from the start of the blob.
-    pub(crate) first_frame: u64,
-    /// Where it ends, unless it runs to the end of the blob.
-    pub(crate) end_frame: Option<u64>,
-}
+/// The last track of the game's disc.
+const LAST_TRACK: u8 = 15;
 
 /// What an image holds. A missing or cut audio track spoils only itself.
+#[derive(Default)]
 pub(super) struct Disc {
+    /// That of its sheet, its image or its folder.
+    pub(super) name: String,
     pub(super) files: Option<Folder>,
     pub(super) tracks: BTreeMap<u8, Result<CdTrack>>,
-    /// The files on disk that it is made of.
-    pub(super) parts: Vec<PathBuf>,
+    /// The files that it is made of.
+    pub(super) parts: Vec<Blob>,
+    /// What was assumed in putting it together.
+    pub(super) notes: Vec<String>,
 }
 
 impl Disc {
-    /// An image without a cue sheet, where nothing tells the audio tracks apart.
+    fn of(file: &Blob) -> Self {
+        Self { name: file.name().into(), parts: vec![file.clone()], ..Self::default() }
+    }
+
+    /// An image without a sheet. Only in a CHD does anything tell the audio tracks apart.
     pub(super) fn from_image(image: &Blob) -> Result<Self> {
-        Ok(Self {
-            files: Some(mount(image)?),
-            tracks: BTreeMap::new(),
-            parts: Vec::from_iter(image.path()),
-        })
-    }
-
-    /// The disc of a cue sheet in `folder`, if `file` is one of its tracks. A sheet that is the
-    /// file's namesake was meant for it, so its faults count even if it names another.
-    pub(super) fn with_track(
-        sheet: &Blob,
-        folder: &Folder,
-        file: &Blob,
-        is_namesake: bool,
-    ) -> Result<Option<Self>> {
-        let is_file = |entry| matches!(find_track_file(folder, entry), Ok(Some(it)) if it.name() == file.name());
-        let has_track = read_sheet(sheet)?.files.iter().take(99).any(is_file);
-        let disc =
-            (has_track || is_namesake).then(|| Self::from_sheet(sheet, folder)).transpose()?;
-        Ok(disc.filter(|_| has_track))
-    }
-
-    /// The disc that a cue sheet in `folder` describes.
-    pub(super) fn from_sheet(blob: &Blob, folder: &Folder) -> Result<Self> {
-        let sheet = read_sheet(blob)?;
-        let mut disc =
-            Self { files: None, tracks: BTreeMap::new(), parts: Vec::from_iter(blob.path()) };
-        for (track, span) in sheet.tracks.iter().zip(sheet.spans()) {
-            let entry = &sheet.files[track.file];
-            let file = find_track_file(folder, entry)
-                .and_then(|file| file.ok_or_else(|| missing_file(blob, track, entry, folder)));
-            disc.parts.extend(file.iter().filter_map(Blob::path));
-            if track.mode == Mode::AUDIO {
-                match file.and_then(|file| audio_track(file, track, entry, span)) {
-                    Err(error) if error.may_pass() => return Err(error),
-                    audio => disc.tracks.insert(track.number, audio),
-                };
+        let mut disc = Self::of(image);
+        if image.head(chd::SIGNATURE.len())? != chd::SIGNATURE {
+            disc.files = Some(sectors::mount(&ecm::restored(image.clone())?)?);
+            return Ok(disc);
+        }
+        let (whole, tracks) = chd::open(image)?;
+        if tracks.is_empty() {
+            disc.files = Some(sectors::mount(&whole)?);
+        }
+        for (track, sectors) in tracks {
+            if track.is_audio {
+                let audio = CdTrack::whole(sectors, TrackHint::InImage(SampleOrder::Big));
+                disc.tracks.insert(track.number, uncut(audio, track.number));
             } else if disc.files.is_none() {
-                let file = file?;
-                let end = span.end.unwrap_or(u64::MAX).min(file.len());
-                disc.files = Some(mount(&file.slice(
-                    file.name(),
-                    span.start,
-                    end.saturating_sub(span.start),
-                ))?);
+                disc.files = Some(sectors::mount(&sectors)?);
             }
         }
         Ok(disc)
     }
-}
 
-fn read_sheet(blob: &Blob) -> Result<CueSheet> {
-    if blob.len() > MAX_SHEET_SIZE {
-        return Err(Error::limit(blob.name(), "it is past the limit of 64 KiB for a cue sheet"));
+    /// The disc of a sheet in `folder`, if `file` is one of its tracks. A sheet that is the
+    /// file's namesake was meant for it, so its faults count even if it names another.
+    pub(super) fn with_track(
+        blob: &Blob,
+        folder: &Folder,
+        file: &Blob,
+        is_namesake: bool,
+    ) -> Result<Option<Self>> {
+        let files = sheet_files::find(blob, &sheet::read(blob)?, folder, &mut Vec::new());
+        let has_track = files.iter().flatten().any(|it| is_same_file(it, file));
+        let disc =
+            (has_track || is_namesake).then(|| Self::from_sheet(blob, folder)).transpose()?;
+        Ok(disc.filter(|_| has_track))
     }
-    CueSheet::parse(&blob.read_all()?).map_err(|cause| {
-        Error::damaged(blob.name(), cause)
-            .with_hint("correct the cue sheet, or open its .bin file, which plays without CD audio")
-    })
-}
 
-/// Sheets keep the path of the machine that made them, and the names that tracks had before they
-/// were compressed.
-fn find_track_file(folder: &Folder, entry: &CueFile) -> Result<Option<Blob>> {
-    let bare = entry.name.rsplit(['/', '\\']).next().unwrap_or_default();
-    let mut names = vec![entry.name.clone(), bare.into()];
-    if let Some((stem, _)) = bare.rsplit_once('.').filter(|_| !is_raw(entry)) {
-        names.extend(["flac", "wav", "ogg", "mp3"].map(|extension| format!("{stem}.{extension}")));
+    /// The disc that a sheet in `folder` describes.
+    pub(super) fn from_sheet(blob: &Blob, folder: &Folder) -> Result<Self> {
+        let (mut sheet, mut disc) = (sheet::read(blob)?, Self::of(blob));
+        let mut files = sheet_files::find(blob, &sheet, folder, &mut disc.notes);
+        disc.parts.extend(files.iter().flatten().cloned());
+        let data = sheet.tracks.iter().position(|track| track.mode != Mode::AUDIO);
+        let image = data.map(|at| sheet.tracks[at].file);
+        for (line, file) in files.iter_mut().enumerate() {
+            if image == Some(line) || file.as_ref().is_ok_and(|it| extension(it.name()) == "ecm") {
+                *file = file.clone().and_then(ecm::restored);
+            }
+        }
+        if let Some(at) = data {
+            let file = files[sheet.tracks[at].file].clone()?;
+            disc.files = Some(mount_track(&file, &mut sheet, at)?);
+        }
+        let tracks = sheet.tracks.iter().zip(sheet.spans());
+        for (track, span) in tracks.filter(|(track, _)| track.mode == Mode::AUDIO) {
+            let hint = hint(&sheet.files[track.file], image == Some(track.file));
+            let audio = files[track.file].clone().map(|file| CdTrack::new(file, span, hint));
+            match audio.and_then(|audio| uncut(audio, track.number)) {
+                Err(error) if error.may_pass() => return Err(error),
+                audio => disc.tracks.insert(track.number, audio),
+            };
+        }
+        Ok(disc)
     }
-    names.iter().find_map(|name| folder.find(name).transpose()).transpose()
-}
 
-fn is_raw(entry: &CueFile) -> bool {
-    matches!(entry.kind.as_str(), "BINARY" | "MOTOROLA" | "")
-}
-
-fn missing_file(sheet: &Blob, track: &Track, entry: &CueFile, folder: &Folder) -> Error {
-    let cause = format!(
-        "the file of track {}, \"{}\", is missing from {}",
-        track.number,
-        entry.name,
-        folder.label()
-    );
-    Error::missing(sheet.name(), cause)
-        .with_hint("put that file beside the cue sheet, or correct its FILE line")
-}
-
-fn audio_track(blob: Blob, track: &Track, entry: &CueFile, span: Span) -> Result<CdTrack> {
-    let (raw, number) = (is_raw(entry), track.number);
-    if entry.kind == "MOTOROLA" {
-        return Err(Error::damaged(
-            blob.name(),
-            format_args!("track {number} is big-endian, which is not supported"),
-        )
-        .with_hint("convert the track to WAV or FLAC"));
+    /// The audio files of a folder by the numbers in their names, if it has any.
+    pub(super) fn from_numbered(Visit { folder, listing, .. }: &Visit) -> Option<Self> {
+        let rank = |name: &str| {
+            let kind = extension(name);
+            // Other `.bin` files are common.
+            let raw = RAW_EXTENSIONS.iter().filter(|_| name.to_lowercase().contains("track"));
+            AUDIO_EXTENSIONS.iter().chain(raw).position(|it| *it == kind)
+        };
+        let names = listing.files.iter().filter(|name| !name.starts_with('.'));
+        let mut numbered: Vec<_> =
+            names.filter_map(|name| Some((track_number(name)?, rank(name)?, name))).collect();
+        numbered.retain(|&(number, rank, _)| number > 1 || rank < AUDIO_EXTENSIONS.len());
+        numbered.sort();
+        // Track 1 is data. Sound of that number is a rip of the data, or a count of the music alone.
+        let shift = u8::from(numbered.first()?.0 == 1 && numbered.last()?.0 < LAST_TRACK);
+        let mut disc = Self { name: folder.label(), ..Self::default() };
+        if shift > 0 {
+            disc.notes.push(format!("{}: {} is taken for track 2", disc.name, numbered[0].2));
+        }
+        for rivals in numbered.chunk_by(|a, b| a.0 == b.0).filter(|it| it[0].0 + shift > 1) {
+            let (number, name) = (rivals[0].0 + shift, rivals[0].2);
+            if let Some((.., other)) = rivals.get(1) {
+                let note = format!("{name} is taken for track {number}, though {other} fits too");
+                disc.notes.push(format!("{}: {note}", disc.name));
+            }
+            let file = folder.open(name);
+            disc.parts.extend(file.clone());
+            let hint = TrackHint::Unlisted { gap: if number == 2 { 225 } else { 150 } };
+            let file = if extension(name) == "ecm" { file.and_then(ecm::restored) } else { file };
+            disc.tracks.insert(number, file.map(|file| CdTrack::whole(file, hint)));
+        }
+        Some(disc)
     }
-    if raw && span.end.unwrap_or(span.start + 1) > blob.len() {
+}
+
+/// The size of the track's sectors is that which its bytes show, whatever the sheet says.
+fn mount_track(file: &Blob, sheet: &mut CueSheet, at: usize) -> Result<Folder> {
+    let start = sheet.spans()[at].start;
+    let until =
+        |end: u64| file.slice(file.name(), start, end.min(file.len()).saturating_sub(start));
+    if let Some(layout) = sectors::layout_of(&until(u64::MAX)) {
+        sheet.tracks[at].mode.sector_size = layout.size as u16;
+    }
+    sectors::mount(&until(sheet.spans()[at].end.unwrap_or(u64::MAX)))
+}
+
+fn hint(line: &CueFile, is_image: bool) -> TrackHint {
+    let order = if line.kind == "MOTOROLA" { SampleOrder::Big } else { SampleOrder::Little };
+    match line.kind.as_str() {
+        _ if is_image => TrackHint::InImage(order),
+        "BINARY" | "MOTOROLA" | "" => TrackHint::Bare(order),
+        _ => TrackHint::Packed,
+    }
+}
+
+fn uncut(track: CdTrack, number: u8) -> Result<CdTrack> {
+    if track.is_cut_short()? {
         let cause = format!("the image is cut short: it ends before track {number} does");
-        return Err(Error::damaged(blob.name(), cause).with_hint(COPY_AGAIN));
+        return Err(Error::damaged(track.blob.name(), cause).with_hint(COPY_AGAIN));
     }
-    let end_frame = span.end.map(|end| end / BYTES_PER_FRAME);
-    Ok(CdTrack { blob, raw, first_frame: span.start / BYTES_PER_FRAME, end_frame })
-}
-
-/// The files of a data track. Only its directories are read.
-fn mount(track: &Blob) -> Result<Folder> {
-    let failed = |cause| Error::damaged(track.name(), cause).with_hint(COPY_AGAIN);
-    let layout = SectorLayout::detect(track.reader()).map_err(failed)?.ok_or_else(|| {
-        Error::damaged(
-            track.name(),
-            "not a CD image, or one that is cut short: it has no ISO 9660 volume",
-        )
-        .with_hint(COPY_AGAIN)
-    })?;
-    let last_block = (track.len() % layout.size).saturating_sub(layout.header).min(BLOCK_SIZE);
-    let len = track.len() / layout.size * BLOCK_SIZE + last_block;
-    let blocks = Blob::new(track.name(), len, Sectors { track: track.clone(), layout });
-    let files = Volume::read(blocks.reader()).map_err(failed)?.files.into_iter().map(|file| {
-        let name = format!("{}/{}", track.name(), file.name());
-        let parts: Vec<_> = file
-            .extents
-            .iter()
-            .map(|at| blocks.slice(&name, at.start, at.end - at.start))
-            .collect();
-        (file.name().into(), Blob::new(&name, parts.iter().map(Blob::len).sum(), Joined(parts)))
-    });
-    Ok(Folder::packed(track.name(), files))
-}
-
-/// The user data of a track's sectors, end to end.
-struct Sectors {
-    track: Blob,
-    layout: SectorLayout,
-}
-
-impl Store for Sectors {
-    fn fill(&self, mut offset: u64, buffer: &mut [u8]) -> io::Result<()> {
-        /// The blocks to fetch with one read.
-        const BATCH: usize = 32;
-        let SectorLayout { size, header } = self.layout;
-        let in_track = |offset: u64| offset / BLOCK_SIZE * size + header + offset % BLOCK_SIZE;
-        let mut raw = Vec::new();
-        for mut batch in buffer.chunks_mut(BATCH * BLOCK_SIZE as usize) {
-            let start = in_track(offset);
-            raw.resize((in_track(offset + batch.len() as u64 - 1) + 1 - start) as usize, 0);
-            self.track.fill(start, &mut raw)?;
-            while !batch.is_empty() {
-                let (piece, rest) = batch
-                    .split_at_mut(batch.len().min((BLOCK_SIZE - offset % BLOCK_SIZE) as usize));
-                piece.copy_from_slice(&raw[(in_track(offset) - start) as usize..][..piece.len()]);
-                offset += piece.len() as u64;
-                batch = rest;
-            }
-        }
-        Ok(())
-    }
-}
-
-/// The extents of a file, end to end.
-struct Joined(Vec<Blob>);
-
-impl Store for Joined {
-    fn fill(&self, mut offset: u64, mut buffer: &mut [u8]) -> io::Result<()> {
-        for part in &self.0 {
-            let count = part.len().saturating_sub(offset).min(buffer.len() as u64) as usize;
-            let (piece, rest) = buffer.split_at_mut(count);
-            if count > 0 {
-                part.fill(offset, piece)?;
-            }
-            offset = offset.saturating_sub(part.len());
-            buffer = rest;
-        }
-        Ok(())
-    }
+    Ok(track)
 }

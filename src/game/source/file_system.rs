@@ -3,17 +3,17 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::thread;
 use std::time::Duration;
 
-use super::blob::{Blob, Store};
+use super::blob::{Blob, Store, lock};
 use crate::error::may_pass;
 use crate::{Error, Result};
 
 impl Blob {
     pub(crate) fn open(path: &Path) -> Result<Self> {
-        let name = path.display().to_string();
+        let (name, path) = (path.display().to_string(), &as_stored(path));
         let failed = |cause| Error::io(&name, cause);
         let metadata = patiently(|| path.metadata()).map_err(failed)?;
         // Opening a pipe would wait for its other end.
@@ -27,7 +27,7 @@ impl Blob {
 
 impl Store for Mutex<File> {
     fn fill(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
-        let mut file = self.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut file = lock(self);
         patiently(|| {
             file.seek(SeekFrom::Start(offset))?;
             file.read_exact(buffer)
@@ -50,9 +50,9 @@ pub(super) fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Re
 pub(super) fn list(folder: &Path) -> Result<[Vec<String>; 2]> {
     let read = || {
         let mut names = [Vec::new(), Vec::new()];
-        for entry in fs::read_dir(folder)? {
+        for entry in fs::read_dir(as_stored(folder))? {
             let entry = entry?;
-            let Ok(name) = entry.file_name().into_string() else { continue };
+            let name = entry.file_name().to_string_lossy().into_owned();
             let kind = entry.file_type()?;
             let is_folder = if kind.is_symlink() { entry.path().is_dir() } else { kind.is_dir() };
             names[usize::from(is_folder)].push(name);
@@ -61,6 +61,18 @@ pub(super) fn list(folder: &Path) -> Result<[Vec<String>; 2]> {
         Ok(names)
     };
     patiently(read).map_err(|cause| Error::io(folder.display(), cause))
+}
+
+/// The path that a listed one stands for. A name in another system's code page is listed with U+FFFD.
+fn as_stored(path: &Path) -> PathBuf {
+    let is_lossy = path.to_str().is_some_and(|it| it.contains(char::REPLACEMENT_CHARACTER));
+    let (true, Some(folder), Some(name)) = (is_lossy, path.parent(), path.file_name()) else {
+        return path.into();
+    };
+    let mut entries =
+        fs::read_dir(as_stored(&Path::new(".").join(folder))).into_iter().flatten().flatten();
+    let entry = entries.find(|entry| *entry.file_name().to_string_lossy() == *name);
+    entry.map_or_else(|| path.into(), |entry| entry.path())
 }
 
 pub(super) fn is_folder(path: &Path) -> bool {

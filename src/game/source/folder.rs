@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::spelling::{dos_name, is_likely};
 use super::{Blob, file_system};
 use crate::{Error, Result};
 
@@ -13,16 +14,21 @@ pub(super) const MAX_DEPTH: usize = 64;
 const MAX_FOLDERS: usize = 2_000;
 /// The most folders that one path stands for, by their letter case. Links could double them at each level.
 const MAX_SPELLINGS: usize = 64;
+/// The most folders beside one that are looked into.
+const MAX_SIBLINGS: usize = 100;
+/// Some systems ask the user's leave before these are read, so none is entered on the off chance.
+const PRIVATE: [&str; 6] = ["desktop", "documents", "downloads", "library", "movies", "pictures"];
 
 #[derive(Clone, Debug)]
-pub(super) enum Folder {
+pub(crate) enum Folder {
     Host(PathBuf),
-    Packed(Arc<PackedFolder>),
+    /// With the folder around it, unless it is the top of its container.
+    Packed(Arc<PackedFolder>, Option<Arc<Folder>>),
 }
 
 /// A folder of a container whose whole listing is known.
 #[derive(Debug, Default)]
-pub(super) struct PackedFolder {
+pub(crate) struct PackedFolder {
     label: String,
     files: BTreeMap<String, Blob>,
     folders: BTreeMap<String, Arc<PackedFolder>>,
@@ -30,9 +36,9 @@ pub(super) struct PackedFolder {
 
 /// The names in a folder, sorted.
 #[derive(Default)]
-pub(super) struct FolderListing {
-    pub(super) files: Vec<String>,
-    pub(super) folders: Vec<String>,
+pub(crate) struct FolderListing {
+    pub(crate) files: Vec<String>,
+    pub(crate) folders: Vec<String>,
 }
 
 /// A folder that a walk came to.
@@ -41,6 +47,18 @@ pub(super) struct Visit {
     path: Vec<String>,
     pub(super) folder: Folder,
     pub(super) listing: FolderListing,
+}
+
+impl Visit {
+    /// How many folders below the start of the walk it is.
+    pub(super) fn depth(&self) -> usize {
+        self.path.len()
+    }
+
+    /// Whether a name on the way to it suggests the game or its disc.
+    pub(super) fn is_likely(&self) -> bool {
+        self.path.iter().any(|name| is_likely(name))
+    }
 }
 
 impl FolderListing {
@@ -58,11 +76,11 @@ impl Folder {
                 root.insert(&parts, blob);
             }
         }
-        Self::Packed(Arc::new(root))
+        Self::Packed(Arc::new(root), None)
     }
 
     /// The folder that holds `file`.
-    pub(super) fn around(file: &Path) -> Self {
+    pub(crate) fn around(file: &Path) -> Self {
         Self::Host(
             file.parent()
                 .filter(|parent| !parent.as_os_str().is_empty())
@@ -71,19 +89,49 @@ impl Folder {
         )
     }
 
-    pub(super) fn label(&self) -> String {
+    /// The folder around this one, and the name of this one there.
+    pub(crate) fn parent(&self) -> Option<(Self, String)> {
         match self {
-            Self::Host(path) => path.display().to_string(),
-            Self::Packed(tree) => tree.label.clone(),
+            Self::Host(path) => {
+                let has_own_name = path.file_name().is_some() && !path.is_symlink();
+                let path = if has_own_name { path.clone() } else { file_system::resolve(path)? };
+                Some((Self::around(&path), path.file_name()?.to_string_lossy().into_owned()))
+            }
+            Self::Packed(tree, above) => {
+                Some((above.as_deref()?.clone(), tree.label.rsplit('/').next()?.into()))
+            }
         }
     }
 
-    pub(super) fn list(&self) -> Result<FolderListing> {
+    /// The folder around this one and the others in that, the likely ones first.
+    pub(super) fn surroundings(&self) -> Vec<Visit> {
+        let Some((parent, own)) = self.parent() else { return Vec::new() };
+        let mut visits = parent.walk(0);
+        let mut names = visits.first().map_or(Vec::new(), |it| it.listing.folders.clone());
+        names.retain(|name| {
+            *name != own && !is_foreign(name) && !PRIVATE.contains(&&*dos_name(name))
+        });
+        names.sort_by_cached_key(|name| !is_likely(name));
+        visits.extend(names.into_iter().take(MAX_SIBLINGS).filter_map(|name| {
+            let folder = parent.enter(&name);
+            Some(Visit { listing: folder.list().ok()?, path: vec![name], folder })
+        }));
+        visits
+    }
+
+    pub(crate) fn label(&self) -> String {
+        match self {
+            Self::Host(path) => path.display().to_string(),
+            Self::Packed(tree, _) => tree.label.clone(),
+        }
+    }
+
+    pub(crate) fn list(&self) -> Result<FolderListing> {
         match self {
             Self::Host(path) => {
                 file_system::list(path).map(|[files, folders]| FolderListing { files, folders })
             }
-            Self::Packed(tree) => Ok(FolderListing {
+            Self::Packed(tree, _) => Ok(FolderListing {
                 files: tree.files.keys().cloned().collect(),
                 folders: tree.folders.keys().cloned().collect(),
             }),
@@ -91,20 +139,23 @@ impl Folder {
     }
 
     /// Opens a file by the very name that the listing gives.
-    pub(super) fn open(&self, name: &str) -> Result<Blob> {
+    pub(crate) fn open(&self, name: &str) -> Result<Blob> {
         match self {
             Self::Host(path) => Blob::open(&path.join(name)),
-            Self::Packed(tree) => {
+            Self::Packed(tree, _) => {
                 tree.files.get(name).cloned().ok_or_else(|| Error::missing(name, "no such file"))
             }
         }
     }
 
     /// Enters a folder by the very name that the listing gives.
-    pub(super) fn enter(&self, name: &str) -> Self {
+    pub(crate) fn enter(&self, name: &str) -> Self {
         match self {
             Self::Host(path) => Self::Host(path.join(name)),
-            Self::Packed(tree) => Self::Packed(tree.folders.get(name).cloned().unwrap_or_default()),
+            Self::Packed(tree, _) => {
+                let inner = tree.folders.get(name).cloned().unwrap_or_default();
+                Self::Packed(inner, Some(Arc::new(self.clone())))
+            }
         }
     }
 
@@ -128,7 +179,7 @@ impl Folder {
     }
 
     /// The folders of a name in any case. Unpacking one copy over another can leave `tunes` beside `TUNES`.
-    pub(super) fn subfolders(&self, wanted: &str) -> Result<Vec<Self>> {
+    fn subfolders(&self, wanted: &str) -> Result<Vec<Self>> {
         Ok(matching(&self.list()?.folders, wanted).map(|name| self.enter(name)).collect())
     }
 
@@ -190,6 +241,13 @@ impl PackedFolder {
     }
 }
 
+/// Whether two blobs are one file, by whatever paths they were reached.
+pub(super) fn is_same_file(first: &Blob, second: &Blob) -> bool {
+    let place = |blob: &Blob| file_system::resolve(&blob.path()?);
+    first.name() == second.name()
+        || first.len() == second.len() && place(first).is_some_and(|it| Some(it) == place(second))
+}
+
 /// The Inferno preview on the discs has a `DID.DAT` of its own; the others are a file manager's
 /// leftovers.
 fn is_foreign(folder: &str) -> bool {
@@ -202,21 +260,6 @@ fn components(path: &str) -> Option<Vec<&str>> {
     let parts: Vec<_> = path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
     let escapes = path.starts_with(['/', '\\']) || parts.iter().any(|part| part.trim_end() == "..");
     (!escapes).then_some(parts)
-}
-
-/// A name as DOS compares it. Some tools that copy a disc leave its `;1` on every name.
-pub(super) fn dos_name(name: &str) -> String {
-    name.strip_suffix(";1").unwrap_or(name).trim_end_matches([' ', '.']).to_lowercase()
-}
-
-/// The lower-case extension without its dot, or nothing.
-pub(super) fn extension(name: &str) -> String {
-    dos_name(name).rsplit_once('.').map_or_else(String::new, |(_, extension)| extension.into())
-}
-
-/// The lower-case name without its extension.
-pub(super) fn stem(name: &str) -> String {
-    dos_name(name.rsplit_once('.').map_or(name, |(stem, _)| stem))
 }
 
 /// The names that DOS takes for `wanted`, its very spelling first.

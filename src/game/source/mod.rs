@@ -1,7 +1,11 @@
 //! Finds a game's files in whatever form the user has them.
 
 mod blob;
+mod chd;
+mod contents;
+mod deferred;
 mod disc;
+mod ecm;
 #[cfg_attr(target_family = "wasm", path = "mounted.rs")]
 mod file_system;
 mod folder;
@@ -9,36 +13,47 @@ mod inflate;
 #[cfg(test)]
 mod read_errors;
 mod search;
+mod sectors;
+mod seven_zip;
+mod sheet;
+mod sheet_files;
 mod sniff;
+mod solid;
+mod spelling;
 #[cfg(test)]
 mod tests;
+mod track;
 mod unsupported;
 mod zipped;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub(crate) use blob::{Blob, BlobReader};
-pub(crate) use disc::CdTrack;
-use folder::Folder;
+pub(crate) use contents::ContainerContents;
+pub(crate) use folder::Folder;
 use search::{GameSearch, HOST_DEPTH};
+pub(crate) use solid::unpacking_progress;
+use spelling::dos_name;
+pub(crate) use track::{CdTrack, TrackFormat};
 #[cfg(target_family = "wasm")]
-pub(crate) use {
-    blob::Store,
-    file_system::{is_folder, list},
-};
+pub(crate) use {blob::Store, file_system::is_folder};
 
 use crate::{Error, Result};
 
 const ARCHIVE: &str = "did.dat";
 const WHAT_TO_OPEN: &str = "name an installed TFX folder, its DID.DAT, a disc image (.cue, .bin, \
-                            .iso) or a zip of one; without the game, try `retrace play demo`";
+                            .iso, .chd) or a zip or 7z of one; without the game, try `retrace play demo`";
 
 /// The size of the 2.05 disc's `DISK1.DAT`, the only one whose layout is known.
 const INSTALLER_DATA_SIZE: u64 = 1_422_373;
 /// The name, offset and size of the files that playback needs from it.
 const INSTALLED_FILES: [(&str, u64, u64); 2] =
     [("tfx.dat", 31_610, 1_032_503), ("start.exe", 1_102_239, 36_288)];
+
+/// What an installation or a disc that was not named may give, where the named one lacks it.
+const LENT_FILES: [&str; 3] = ["tfx.dat", "start.exe", "tfx.cfg"];
 
 /// Where a game lies on disk, for those who must not write there.
 #[derive(Clone, Debug, Default)]
@@ -62,6 +77,10 @@ pub(crate) struct Source {
     /// Files that take the place of any in the folders, by lower-case name.
     chosen: BTreeMap<&'static str, Blob>,
     tracks: BTreeMap<u8, Result<CdTrack>>,
+    /// The sheet, image or folder that gave the tracks.
+    tracks_from: String,
+    /// How many of the tracks are ready to start at once.
+    prepared: AtomicUsize,
     warnings: Vec<String>,
     footprint: Footprint,
 }
@@ -69,7 +88,6 @@ pub(crate) struct Source {
 impl Source {
     /// Opens the game at `path`, with `disc` as a second place for files and CD audio.
     pub(crate) fn open(path: &Path, disc: Option<&Path>) -> Result<Self> {
-        let label = path.display().to_string();
         let mut search = GameSearch::of(path)?;
         if let Some(disc) = disc {
             let second = GameSearch::of(disc)?;
@@ -81,7 +99,15 @@ impl Source {
                 search.places.push(Folder::Host(path.into()));
             }
             search.merge(second);
+        } else {
+            search.look_around();
         }
+        let mut source = Self::found(path.display().to_string(), search)?;
+        source.footprint.named.extend([path].into_iter().chain(disc).map(Path::to_owned));
+        Ok(source)
+    }
+
+    fn found(label: String, search: GameSearch) -> Result<Self> {
         let usable = match &search.archive {
             // Whoever reads the archive says best what is wrong with it, unless it is another
             // port's.
@@ -91,25 +117,36 @@ impl Source {
         if !usable {
             return Err(no_game(&label, search));
         }
-        let GameSearch { places, archive, tracks, failures, mut parts, .. } = search;
-        parts.extend(archive.iter().filter_map(Blob::path));
+        let GameSearch { places, lender, archive, tracks, tracks_from, mut parts, .. } = search;
+        let mut chosen = BTreeMap::from_iter(archive.map(|archive| (ARCHIVE, archive)));
+        let with_lender = Vec::from_iter(places.iter().chain(&lender).cloned());
+        for (name, offset, size) in INSTALLED_FILES {
+            chosen
+                .extend(installed_file(&with_lender, name, offset, size).map(|blob| (name, blob)));
+        }
+        for name in LENT_FILES {
+            let find = |place: &Folder| place.find(name).ok().flatten();
+            if let Some(lent) =
+                lender.as_ref().and_then(find).filter(|_| places.iter().find_map(find).is_none())
+            {
+                chosen.entry(name).or_insert(lent);
+            }
+        }
+        parts.extend(chosen.values().filter_map(Blob::path));
         let on_disk = |place: &Folder| match place {
             Folder::Host(path) => Some(path.clone()),
-            Folder::Packed(_) => None,
+            Folder::Packed(..) => None,
         };
-        let footprint = Footprint {
-            folders: places.iter().filter_map(on_disk).collect(),
-            files: parts,
-            named: [path].into_iter().chain(disc).map(Path::to_owned).collect(),
-            sources: Vec::new(),
-        };
-        let mut chosen = BTreeMap::from_iter(archive.map(|archive| (ARCHIVE, archive)));
-        for (name, offset, size) in INSTALLED_FILES {
-            chosen.extend(installed_file(&places, name, offset, size).map(|blob| (name, blob)));
-        }
+        let folders = with_lender.iter().filter_map(on_disk).collect();
+        let footprint = Footprint { folders, files: parts, ..Footprint::default() };
+        // A file that was come across twice is reported once.
+        let mut reported = BTreeSet::new();
+        let failures = search.failures.iter().filter(|it| reported.insert(it.subject()));
         let bad_tracks = tracks.values().filter_map(|track| track.as_ref().err());
-        let warnings = failures.iter().chain(bad_tracks).map(Error::to_string).collect();
-        Ok(Self { label, places, chosen, tracks, warnings, footprint })
+        let warnings =
+            failures.chain(bad_tracks).map(Error::to_string).chain(search.notes).collect();
+        let prepared = AtomicUsize::new(0);
+        Ok(Self { label, places, chosen, tracks, tracks_from, prepared, warnings, footprint })
     }
 
     /// A game folder held in memory.
@@ -131,6 +168,13 @@ impl Source {
         &self.label
     }
 
+    /// The name of one of its files, without the folders that lead to the game.
+    pub(crate) fn short_name(&self, name: &str) -> String {
+        let mut above = Path::new(&self.label).ancestors().skip(1);
+        let short = above.find_map(|folder| Path::new(name).strip_prefix(folder).ok());
+        short.unwrap_or(Path::new(name)).display().to_string()
+    }
+
     /// Notes that the files were compiled from `sources`. A `base` lends its CD audio.
     pub(crate) fn compiled_from(
         self,
@@ -142,7 +186,8 @@ impl Source {
         footprint.sources.push(sources.into());
         let tracks = base.map(|base| base.tracks.clone()).unwrap_or_default();
         let warnings = base.iter().flat_map(|base| base.warnings.clone()).chain(built).collect();
-        Self { footprint, tracks, warnings, ..self }
+        let tracks_from = base.map(|base| base.tracks_from.clone()).unwrap_or_default();
+        Self { footprint, tracks, tracks_from, warnings, ..self }
     }
 
     pub(crate) fn footprint(&self) -> &Footprint {
@@ -156,7 +201,7 @@ impl Source {
 
     /// A file by its path from the game's root, in any case and with either separator.
     pub(crate) fn file(&self, name: &str) -> Result<Option<Blob>> {
-        if let Some(blob) = self.chosen.get(folder::dos_name(name).as_str()) {
+        if let Some(blob) = self.chosen.get(dos_name(name).as_str()) {
             return Ok(Some(blob.clone()));
         }
         self.places.iter().find_map(|place| place.find(name).transpose()).transpose()
@@ -164,8 +209,7 @@ impl Source {
 
     /// The path of every file, in lower case with backslashes, sorted.
     pub(crate) fn file_names(&self) -> Vec<String> {
-        let in_places =
-            self.places.iter().flat_map(Folder::file_names).map(|name| folder::dos_name(&name));
+        let in_places = self.places.iter().flat_map(Folder::file_names).map(|name| dos_name(&name));
         let mut names: Vec<_> =
             in_places.chain(self.chosen.keys().map(|&name| name.into())).collect();
         names.sort();
@@ -181,6 +225,24 @@ impl Source {
     /// The numbers of the audio tracks, readable or not.
     pub(crate) fn cd_track_numbers(&self) -> impl Iterator<Item = u8> {
         self.tracks.keys().copied()
+    }
+
+    /// The name of the sheet, image or folder that gives the audio tracks.
+    pub(crate) fn tracks_from(&self) -> &str {
+        &self.tracks_from
+    }
+
+    /// Whether every track is known to be ready to start at once.
+    pub(crate) fn is_prepared(&self) -> bool {
+        self.prepared.load(Ordering::Relaxed) >= self.tracks.len()
+    }
+
+    /// Does a slice of that work. A track late in a zipped image lies seconds of inflating away.
+    pub(crate) fn prepare_tracks(&self) {
+        let ready = self.prepared.load(Ordering::Relaxed);
+        let is_ready = |track: &&Result<CdTrack>| !track.as_ref().is_ok_and(CdTrack::prepare);
+        let more = self.tracks.values().skip(ready).take_while(is_ready).count();
+        self.prepared.fetch_max(ready + more, Ordering::Relaxed);
     }
 }
 
@@ -204,7 +266,7 @@ fn no_game(label: &str, search: GameSearch) -> Error {
     if let Some(place) = search.places.iter().find(|it| matches!(it.find("tfx.dat"), Ok(Some(_)))) {
         let cause = "this installation has no DID.DAT: it reads that from the CD";
         return Error::missing(place.label(), cause)
-            .with_hint("add the disc or its image with `--disc PATH`");
+            .with_hint("put its image beside the installation, or add it with `--disc PATH`");
     }
     let folders = format!("this folder and {HOST_DEPTH} levels of folders below it");
     let folders = file_system::is_folder(Path::new(label)).then_some(folders);

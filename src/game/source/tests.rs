@@ -114,9 +114,10 @@ fn a_track_file_leads_to_its_cue_sheet_and_opens_without_one() {
 
 #[test]
 fn an_image_whose_cue_sheet_is_of_no_use_says_that_it_has_no_audio() {
-    let renamed = "FILE \"old.bin\" BINARY\nTRACK 01 MODE1/2352\nINDEX 01 00:00:00\n";
+    let too_long =
+        "FILE old.bin\nTRACK 01 MODE1/2352\nINDEX 01 0:0:0\nTRACK 02 AUDIO\nINDEX 01 9:0:0";
     for (name, sheet, warnings) in
-        [("disc.cue", "TRACK ?", 1), ("SINGLE.CUE", renamed, 1), ("other.cue", renamed, 0)]
+        [("disc.cue", "TRACK ?", 1), ("SINGLE.CUE", too_long, 1), ("other.cue", too_long, 0)]
     {
         let folder = folder_of(&[file(name, sheet), disc_files("", &["single.bin"])]);
         let source = open(&folder, "single.bin").unwrap();
@@ -164,9 +165,9 @@ fn an_emulator_package_is_found_from_its_top_and_from_its_installation() {
 
 #[test]
 fn an_installation_without_the_archive_asks_for_the_disc_and_takes_it() {
-    let folder = folder_of(&[file("tfx.dat", "installed"), file("tfx.bat", "mine")]);
-    assert_refused(open(&folder, ""), &["no DID.DAT", "--disc"]);
-    let source = Source::open(folder.path(), Some(&data("disc/split.cue"))).unwrap();
+    let folder = folder_of(&[file("a/tfx.dat", "installed"), file("a/tfx.bat", "mine")]);
+    assert_refused(open(&folder, "a"), &["no DID.DAT", "--disc"]);
+    let source = Source::open(&folder.path().join("a"), Some(&data("disc/split.cue"))).unwrap();
     assert_is_the_whole_disc(&source);
     assert_eq!(read(&source, "TFX.BAT"), b"mine");
 }
@@ -221,8 +222,9 @@ fn damaged_and_unsupported_input_is_explained() {
             vec![("DID.DAT".into(), vec![0xff; 20]), ("TFX.info".into(), vec![])],
             ["Amiga", "DOS editions"],
         ),
-        (file("TFX.7z", b"7z\xbc\xaf\x27\x1c"), ["7z", "unpack it"]),
-        (file("TFX.chd", "MComprHD"), ["CHD", "chdman"]),
+        (file("TFX.7z", b"7z\xbc\xaf\x27\x1c"), ["7z", "cut short"]),
+        (file("TFX.chd", "MComprHD"), ["CHD", "cut short"]),
+        (file("TFX.nrg", "image"), ["Nero", "convert it"]),
     ] {
         let name = files[files.len() - 1].0.clone();
         let folder = folder_of(&[files]);
@@ -233,16 +235,17 @@ fn damaged_and_unsupported_input_is_explained() {
 
 #[test]
 fn no_path_leads_outside_its_place() {
-    let sheet =
-        fs::read_to_string(data("disc/single.cue")).unwrap().replace("single.bin", "../single.bin");
+    let sheet = fs::read_to_string(data("disc/single.cue"))
+        .unwrap()
+        .replace("single.bin", "../../single.bin");
     let zip = zip_of(&[file("../DID.DAT", "x"), file("/DID.DAT", "x")], Stored);
     let folder = folder_of(&[
         disc_files("", &["single.bin"]),
-        file("cue/disc.cue", sheet),
+        file("a/cue/disc.cue", sheet),
         file("climbs.zip", zip),
         file("game/DID.DAT", "x"),
     ]);
-    assert_refused(open(&folder, "cue/disc.cue"), &["is missing"]);
+    assert_refused(open(&folder, "a/cue/disc.cue"), &["is missing"]);
     assert_refused(open(&folder, "climbs.zip"), &["no game here"]);
     let game = open(&folder, "game").unwrap();
     for name in

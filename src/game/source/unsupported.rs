@@ -1,7 +1,9 @@
 //! Forms of the game that cannot be played, and the way out of each.
 
 use super::ARCHIVE;
-use super::folder::{FolderListing, dos_name, extension};
+use super::folder::FolderListing;
+use super::solid::UNPACK;
+use super::spelling::{dos_name, extension};
 use crate::Error;
 
 struct UnplayableForm {
@@ -12,8 +14,6 @@ struct UnplayableForm {
     names: &'static [&'static str],
 }
 
-const UNPACK: &str =
-    "unpack it, for example with 7-Zip, and open the folder or the disc image inside";
 const INSTALL: &str =
     "run INSTALL.EXE in DOSBox, then open the installed folder, which holds DID.DAT";
 const NEEDS_DOS: &str =
@@ -28,7 +28,7 @@ const fn file(
     UnplayableForm { cause, way_out, signatures, extensions, names: &[] }
 }
 
-const FORMS: [UnplayableForm; 10] = [
+const FORMS: [UnplayableForm; 8] = [
     UnplayableForm {
         names: &[
             "diska.dat",
@@ -68,32 +68,25 @@ const FORMS: [UnplayableForm; 10] = [
         names: &["system.cnf", "psx.exe"],
         ..file("this is a PlayStation disc, a separate port with other files", NEEDS_DOS, &[], &[])
     },
-    file("a 7z archive cannot be read in place", UNPACK, &[b"7z\xbc\xaf\x27\x1c"], &["7z"]),
-    file("a RAR archive cannot be read in place", UNPACK, &[b"Rar!\x1a\x07"], &["rar"]),
+    file("a RAR archive cannot be read", UNPACK, &[b"Rar!\x1a\x07"], &["rar"]),
     file(
-        "a CHD image cannot be read in place",
-        "convert it with `chdman extractcd -i TFX.chd -o TFX.cue`, and open the cue sheet",
-        &[b"MComprHD"],
-        &["chd"],
-    ),
-    file(
-        "an ECM image cannot be read in place",
-        "restore the .bin with `unecm`, and open that",
-        &[b"ECM\0"],
-        &["ecm"],
-    ),
-    file(
-        "only zip archives can be read in place",
+        "only zip and 7z archives can be read",
         UNPACK,
         &[b"\x1f\x8b\x08", b"\xfd7zXZ\0", b"\x28\xb5\x2f\xfd"],
         &["tar", "tgz", "xz", "bz2", "zst", "arj"],
     ),
     file("this is an image of a floppy disk", INSTALL, &[], &["ima", "vfd", "imd", "td0"]),
     file(
-        "this kind of disc image cannot be read",
-        "open the .img or .mdf file beside it, or convert the image to .cue and .bin",
+        "Alcohol's track lists cannot be read",
+        "open the .mdf file beside it, which plays without CD audio",
+        &[b"MEDIA DESCRIPTOR"],
+        &["mds"],
+    ),
+    file(
+        "Nero's and DiscJuggler's images cannot be read",
+        "convert it to .cue and .bin, for example with PowerISO or UltraISO, and open the .cue",
         &[],
-        &["ccd", "mds", "nrg", "cdi"],
+        &["nrg", "cdi"],
     ),
 ];
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::{CheckFindings, Severity};
 use crate::engine::sound::{Command, Mixer, PIT_RATE, Setup, Signal};
 use crate::game::edition::{Edition, sha256};
+use crate::game::makeup::Ingredient;
 use crate::{Game, Result};
 
 pub(super) struct Identity {
@@ -15,7 +16,7 @@ pub(super) struct Identity {
     pub(super) archive: Option<Fingerprint>,
     pub(super) executable: Option<Fingerprint>,
     pub(super) launcher: Option<Fingerprint>,
-    pub(super) cd_tracks: usize,
+    pub(super) makeup: [Ingredient; 3],
 }
 
 pub(super) struct Fingerprint {
@@ -33,7 +34,7 @@ impl Identity {
             });
             hashed.inspect_err(|error| findings.add(Severity::Fault, error)).ok().flatten()
         });
-        let cd_tracks = check_tracks(game, findings);
+        check_tracks(game, findings);
         for remark in game
             .warnings()
             .iter()
@@ -45,27 +46,21 @@ impl Identity {
         let label = source.label();
         let name = Path::new(label).file_name().map_or(label.into(), |it| it.display().to_string());
         let edition = archive.as_ref().and_then(|archive| Edition::with_hash(&archive.sha256));
-        Self { name, edition, archive, executable, launcher, cd_tracks }
+        Self { name, edition, archive, executable, launcher, makeup: game.makeup() }
     }
 }
 
-/// Gives the number of audio tracks that are there. Raw ones are whole if their files are.
-fn check_tracks(game: &Game, findings: &mut CheckFindings) -> usize {
-    let mut present = 0;
+/// Raw tracks are whole if their files are.
+fn check_tracks(game: &Game, findings: &mut CheckFindings) {
     for number in game.source().cd_track_numbers() {
-        let faults = game.source().cd_track(number).and_then(|track| {
-            present += 1;
-            if track.is_some_and(|track| track.raw) {
-                Ok(Vec::new())
-            } else {
-                audition(game, number)
-            }
+        let faults = game.source().cd_track(number).and_then(|track| match track {
+            Some(track) if !track.is_packed()? => Ok(Vec::new()),
+            _ => audition(game, number),
         });
         for fault in faults.unwrap_or_else(|error| vec![error.to_string()]) {
             findings.add(Severity::Fault, fault);
         }
     }
-    present
 }
 
 /// Plays the first moment of a track, and gives what went wrong.

@@ -40,7 +40,7 @@ impl CheckReport {
     }
 
     fn write_files(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Identity { name, archive, executable, launcher, cd_tracks, .. } = &self.identity;
+        let Identity { name, archive, executable, launcher, makeup, .. } = &self.identity;
         row(f, "Game", name)?;
         row(f, "Edition", self.edition())?;
         for (name, file) in [("DID.DAT", archive), ("TFX.DAT", executable), ("START.EXE", launcher)]
@@ -56,7 +56,13 @@ impl CheckReport {
                 format_args!("{size} bytes, SHA-256 {sha256}{}", build.unwrap_or_default()),
             )?;
         }
-        row(f, "CD audio", counted(*cd_tracks, "track"))
+        for part in makeup {
+            row(f, part.role, &part.text)?;
+            part.remedy
+                .iter()
+                .try_for_each(|remedy| row(f, "", format_args!("to add: {remedy}")))?;
+        }
+        Ok(())
     }
 
     fn write_work(&self, f: &mut Formatter<'_>) -> fmt::Result {

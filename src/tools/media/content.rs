@@ -140,7 +140,7 @@ impl Item {
 
     fn error(&self, cause: impl Display) -> Error {
         match &self.origin {
-            ItemOrigin::File(path) => Error::damaged(path.display(), cause),
+            ItemOrigin::File(path) => Error::damaged(path.label(), cause),
             _ => Error::damaged(&self.name, cause),
         }
     }

@@ -1,13 +1,13 @@
 //! Files that are not part of a TFX game: one alone, or a folder such as Battle Isle's.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::neighbours::{self, PaletteFinder, lower_case_name};
-use super::unpacked::{Packing, UnpackedFile, is_too_large, read};
+use super::neighbours::{self, PaletteFinder};
+use super::unpacked::{LooseFile, Packing, UnpackedFile, is_too_large, read};
 use super::{Collection, Item, ItemOrigin, MediaFormat, MediaInput, game};
 use crate::formats::kind::Kind;
 use crate::formats::{Archive, executable};
-use crate::tools::input;
+use crate::game::source::{ContainerContents, Folder};
 use crate::{Error, Result};
 
 const MAX_DEPTH: usize = 32;
@@ -15,20 +15,21 @@ const MAX_FILES: usize = 20_000;
 
 /// Opens one file. `None` leaves it to be tried as a game: an archive, a disc image or a zip.
 pub(super) fn open_file(path: &Path) -> Result<Option<Collection>> {
-    let lower_case = lower_case_name(path);
-    let holds_a_game =
-        ["did.dat", ".cue", ".iso", ".zip"].iter().any(|end| lower_case.ends_with(end));
-    if holds_a_game || is_too_large(path) {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let loose = &LooseFile { folder: Folder::around(path), name };
+    let lower_case = loose.lower_case_name();
+    if lower_case.ends_with("did.dat") || is_too_large(loose) || ContainerContents::may_be_in(path)
+    {
         return Ok(None);
     }
-    let file = read(path)?;
+    let file = read(loose)?;
     let label = path.display().to_string();
     let input = MediaInput::File(path.into());
     if let Ok(typeface) = executable::parse(&file.bytes) {
         let (items, palettes) = (game::fonts(&typeface, "").collect(), Vec::new());
         return Ok(Some(Collection { label, items, palettes, input }));
     }
-    let format = format_of(path, &file);
+    let format = format_of(loose, &file);
     let unknown = match format {
         MediaFormat::Resource(Kind::Other) => true,
         // An archive has no signature, and one that holds only texts looks like a text.
@@ -39,63 +40,88 @@ pub(super) fn open_file(path: &Path) -> Result<Option<Collection>> {
         || Archive::parse(&file.bytes).is_ok_and(|archive| !archive.entries().is_empty());
     if unknown
         && file.packing.is_none()
-        && (is_archive() || !neighbours::among_battle_isle_files(path))
+        && (is_archive() || !neighbours::among_battle_isle_files(loose))
     {
         return Ok(None);
     }
-    let root = neighbours::folder_of(path);
-    let mut finder = PaletteFinder::new(&root);
-    let items = vec![item(path, &root, format, file.bytes.len(), &mut finder)];
+    let mut finder = PaletteFinder::default();
+    let items = vec![item(loose, "", format, file.bytes.len(), &mut finder)];
     Ok(Some(Collection { label, items, palettes: finder.into_palettes(), input }))
 }
 
 /// Opens every file under a folder. `None` means that it has no media, or is a TFX game after all.
 pub(super) fn open_folder(root: &Path) -> Result<Option<Collection>> {
-    let mut paths = Vec::new();
-    list(root, MAX_DEPTH, &mut paths)?;
-    if paths.iter().any(|path| lower_case_name(path) == "did.dat") {
+    open_all(root, &Folder::Host(root.into()), MediaInput::Folder(root.into()))
+}
+
+/// The same for an archive or a disc image. `None` may also mean that the file is neither.
+pub(super) fn open_container(path: &Path) -> Result<Option<Collection>> {
+    let Some(ContainerContents { root, parts }) = ContainerContents::of(path)? else {
+        return Ok(None);
+    };
+    open_all(path, &root, MediaInput::Container(parts))
+}
+
+fn open_all(path: &Path, root: &Folder, input: MediaInput) -> Result<Option<Collection>> {
+    let mut files = Vec::new();
+    list(root, "", MAX_DEPTH, &mut files)?;
+    if files.iter().any(|(_, file)| file.lower_case_name() == "did.dat") {
         return Ok(None);
     }
-    let mut finder = PaletteFinder::new(root);
-    let describe = |path: &PathBuf| {
+    let mut finder = PaletteFinder::default();
+    let describe = |(way, loose): &(String, LooseFile)| {
         // A file that cannot be read tells why when it is decoded.
-        let file = read(path).unwrap_or(UnpackedFile { bytes: Vec::new(), packing: None });
-        item(path, root, format_of(path, &file), file.bytes.len(), &mut finder)
+        let file = read(loose).unwrap_or(UnpackedFile { bytes: Vec::new(), packing: None });
+        item(loose, way, format_of(loose, &file), file.bytes.len(), &mut finder)
     };
-    let items: Vec<_> = paths.iter().map(describe).collect();
+    let items: Vec<_> = files.iter().map(describe).collect();
     let worthwhile = items
         .iter()
         .any(|item| !matches!(item.format, MediaFormat::Resource(Kind::Text | Kind::Other)));
-    let (label, input) = (root.display().to_string(), MediaInput::Folder(root.into()));
+    let label = path.display().to_string();
     Ok(worthwhile.then(|| Collection { label, items, palettes: finder.into_palettes(), input }))
 }
 
-fn list(folder: &Path, depth: usize, files: &mut Vec<PathBuf>) -> Result<()> {
-    for path in neighbours::children(folder) {
-        if input::is_file(&path) {
-            files.push(path);
-        } else if input::is_folder(&path) && !path.is_symlink() {
-            let too_deep = format!("it is past the limit of {MAX_DEPTH} levels of folders");
-            let depth =
-                depth.checked_sub(1).ok_or_else(|| Error::limit(path.display(), too_deep))?;
-            list(&path, depth, files)?;
+/// Adds the visible files, each after the way to its folder, sorted without regard to case.
+fn list(
+    folder: &Folder,
+    way: &str,
+    depth: usize,
+    files: &mut Vec<(String, LooseFile)>,
+) -> Result<()> {
+    let listing = folder.list().unwrap_or_default();
+    let folders = listing.folders.into_iter().map(|name| (name, true));
+    let mut entries: Vec<_> =
+        listing.files.into_iter().map(|name| (name, false)).chain(folders).collect();
+    entries.retain(|(name, _)| !name.starts_with('.') && name != "__MACOSX");
+    entries.sort_by_cached_key(|(name, _)| (name.to_lowercase(), name.clone()));
+    for (name, is_folder) in entries {
+        match is_folder.then(|| folder.enter(&name)) {
+            None => files.push((way.into(), LooseFile { folder: folder.clone(), name })),
+            Some(Folder::Host(path)) if path.is_symlink() => {}
+            Some(inner) => {
+                let too_deep = format!("it is past the limit of {MAX_DEPTH} levels of folders");
+                let depth =
+                    depth.checked_sub(1).ok_or_else(|| Error::limit(inner.label(), too_deep))?;
+                list(&inner, &format!("{way}{name}/"), depth, files)?;
+            }
         }
         if files.len() > MAX_FILES {
             let cause = format!("it is past the limit of {MAX_FILES} files");
             return Err(
-                Error::damaged(folder.display(), cause).with_hint("name the game's own folder")
+                Error::damaged(folder.label(), cause).with_hint("name the game's own folder")
             );
         }
     }
     Ok(())
 }
 
-fn format_of(path: &Path, file: &UnpackedFile) -> MediaFormat {
-    let name = lower_case_name(path);
+fn format_of(loose: &LooseFile, file: &UnpackedFile) -> MediaFormat {
+    let name = loose.lower_case_name();
     if let Some(format) = MediaFormat::of_battle_isle(&name, &file.bytes) {
         return format;
     }
-    if neighbours::is_name_list(path, &file.bytes) {
+    if neighbours::is_name_list(loose, &file.bytes) {
         return MediaFormat::NameList;
     }
     match (Kind::of(&file.bytes), file.packing) {
@@ -107,15 +133,15 @@ fn format_of(path: &Path, file: &UnpackedFile) -> MediaFormat {
 }
 
 fn item(
-    path: &Path,
-    root: &Path,
+    file: &LooseFile,
+    way: &str,
     format: MediaFormat,
     size: usize,
     finder: &mut PaletteFinder,
 ) -> Item {
-    let name = neighbours::name_within(root, path);
+    let name = format!("{way}{}", file.name);
     Item {
-        palette: finder.usual(path, format),
-        ..Item::new(name, format, size, ItemOrigin::File(path.into()))
+        palette: finder.usual(file, way, format),
+        ..Item::new(name, format, size, ItemOrigin::File(file.clone()))
     }
 }

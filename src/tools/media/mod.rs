@@ -48,6 +48,8 @@ pub(crate) enum MediaInput {
     Game(Game),
     Folder(PathBuf),
     File(PathBuf),
+    /// An archive or a disc image, with all the files that it is made of.
+    Container(Vec<PathBuf>),
 }
 
 /// One resource, not yet decoded.
@@ -68,7 +70,7 @@ pub(crate) struct Item {
 enum ItemOrigin {
     /// The game has it under the item's identifier or name.
     Resource(Game),
-    File(PathBuf),
+    File(unpacked::LooseFile),
     Font(Style),
 }
 
@@ -114,6 +116,7 @@ impl Collection {
             Err(error) if disc.is_none() && input::is_folder(path) => {
                 loose::open_folder(path)?.ok_or(error)
             }
+            Err(error) if disc.is_none() => loose::open_container(path).ok().flatten().ok_or(error),
             Err(error) => Err(error),
         }
     }
@@ -123,7 +126,10 @@ impl Collection {
         let recognised = || match input::is_folder(path) {
             true => matches!(loose::open_folder(path), Ok(Some(_))),
             // A damaged file counts, since opening it tells what is wrong with it.
-            false => input::is_file(path) && !matches!(loose::open_file(path), Ok(None)),
+            false => {
+                input::is_file(path) && !matches!(loose::open_file(path), Ok(None))
+                    || matches!(loose::open_container(path), Ok(Some(_)))
+            }
         };
         Game::open(path, None).is_err() && recognised()
     }
@@ -154,6 +160,7 @@ impl Collection {
             MediaInput::Game(game) => Guard::default().game(game),
             MediaInput::Folder(folder) => Guard::default().game_folders([folder]),
             MediaInput::File(file) => Guard::default().files([file]),
+            MediaInput::Container(parts) => Guard::default().files(parts),
         }
     }
 
@@ -165,7 +172,7 @@ impl Collection {
     pub(crate) fn game(&self) -> Option<&Game> {
         match &self.input {
             MediaInput::Game(game) => Some(game),
-            MediaInput::Folder(_) | MediaInput::File(_) => None,
+            MediaInput::Folder(_) | MediaInput::File(_) | MediaInput::Container(_) => None,
         }
     }
 
@@ -198,7 +205,7 @@ mod tests {
             "battle-isle/bi/ANIM/FILM.A00",
             "formats/picture/packed.iff",
         ] {
-            let sound = unpacked::read(&data(sample)).unwrap().bytes;
+            let sound = Collection::open(&data(sample), None).unwrap().items[0].bytes().unwrap();
             let path = folder.path().join(data(sample).file_name().unwrap());
             for _ in 0..200 {
                 let mut bytes = sound.clone();

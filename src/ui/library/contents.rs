@@ -7,12 +7,14 @@ use crate::engine::machine::{Locale, Settings};
 use crate::engine::stories::{self, Story, StoryKind};
 use crate::formats::cp437;
 use crate::formats::graph::Op;
+use crate::game::makeup::Ingredient;
 use crate::tools::counted;
 use crate::tools::listing::{Presentation, VisualGroup, presentations};
 use crate::ui::kit::dotted;
 use crate::ui::playlist::{Playlist, PlaylistItem};
 
 pub(super) struct Contents {
+    pub(super) makeup: Vec<Ingredient>,
     pub(super) summary: String,
     /// The intro and the stories, then the programs, then the groups.
     pub(super) items: Vec<PlaylistItem>,
@@ -75,7 +77,8 @@ impl Contents {
         }
         let groups = programs.end..entries.len();
         let (items, blurbs) = entries.into_iter().unzip();
-        Self { summary, items, blurbs, stories, programs, groups }
+        let makeup = if game.is_demo() { Vec::new() } else { game.makeup().into() };
+        Self { makeup, summary, items, blurbs, stories, programs, groups }
     }
 
     /// Those of `range` that have every word of `query`.

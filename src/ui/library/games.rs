@@ -97,7 +97,7 @@ impl Games {
     ) {
         self.take_typing(ui.ctx());
         let state = match () {
-            () if self.opening.is_running() => "Opening…",
+            () if self.opening.is_running() => &super::makeup::opening(),
             () if self.dialog.is_running() => "Waiting for the file dialog…",
             () => "Drop a game folder, a disc image or a zip on this window, or choose below.",
         };
@@ -169,7 +169,7 @@ impl WayToOpen {
             }
             (Self::File, _) => fixed(
                 "Open a file…",
-                "A .cue, .bin or .iso, a .zip, DID.DAT, or a picture, film or tune",
+                "A disc image, a .zip or .7z, DID.DAT, or a picture, film or tune",
             ),
             (Self::Typed, Some(editor)) => fixed("Path:", &editor.shown()),
             (Self::Typed, None) => fixed("Type a path", "For a desktop that has no file dialog"),

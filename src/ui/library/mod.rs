@@ -3,6 +3,7 @@
 mod contents;
 mod games;
 mod header;
+mod makeup;
 mod previews;
 mod search;
 mod settings;

@@ -114,6 +114,7 @@ impl GameShelf {
             }
             None => kit::heading(ui, &name, &contents.summary),
         }
+        super::makeup::ui(ui, &contents.makeup);
         if let Some(warning) = game.warnings().first() {
             kit::trouble(ui, warning);
         }

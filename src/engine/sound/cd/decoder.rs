@@ -1,26 +1,32 @@
-//! WAV, FLAC, Ogg Vorbis and MP3 files, from an exact frame on.
+//! WAV, AIFF, FLAC, Ogg Vorbis, Opus and MP3 files, from an exact frame on.
 
 use std::collections::VecDeque;
 use std::io::{self, Read, Seek, SeekFrom};
 
 use symphonia::core::audio::AudioBuffer;
-use symphonia::core::codecs::Decoder;
+use symphonia::core::codecs::{CODEC_TYPE_OPUS, Decoder};
 use symphonia::core::errors::{Error as DecodeError, SeekErrorKind};
 use symphonia::core::formats::{FormatOptions, FormatReader, SeekMode, SeekTo};
 use symphonia::core::io::{MediaSource, MediaSourceStream};
 use symphonia::default::{get_codecs, get_probe};
 
+use super::opus::Opus;
 use crate::engine::sound::StereoFrame;
 use crate::game::source::Blob;
 use crate::{Error, Result};
 
-/// MP3 and Vorbis packets lean on those before them, so a seek lands this many frames early.
+/// Lossy packets lean on those before them, so a seek lands this many frames early.
 const RUN_UP: u64 = 16_384;
+
+enum PacketDecoder {
+    Library(Box<dyn Decoder>),
+    Opus(Opus),
+}
 
 pub(super) struct FileDecoder {
     name: String,
     format: Box<dyn FormatReader>,
-    decoder: Box<dyn Decoder>,
+    decoder: PacketDecoder,
     track_id: u32,
     rate: u32,
     /// Frames before this one are decoded and thrown away.
@@ -33,10 +39,10 @@ impl FileDecoder {
         let unreadable = |cause: &dyn std::fmt::Display| {
             Error::damaged(
                 blob.name(),
-                format_args!("not WAV, FLAC, Ogg Vorbis or MP3 audio ({cause})"),
+                format_args!("not WAV, AIFF, FLAC, Ogg Vorbis, Opus or MP3 audio ({cause})"),
             )
         };
-        if is_wav_without_rate(&blob.read_at(0, blob.len().min(1 << 16) as usize)?) {
+        if has_no_rate(&blob.read_at(0, blob.len().min(1 << 16) as usize)?) {
             return Err(unreadable(&"its sample rate is 0"));
         }
         let file = Box::new(SizedFile(blob.reader(), blob.len()));
@@ -47,10 +53,16 @@ impl FileDecoder {
         let format = probed.map_err(|cause| unreadable(&cause))?.format;
         let track = format.default_track().ok_or_else(|| unreadable(&"it holds no sound"))?;
         let rate = track.codec_params.sample_rate.filter(|rate| (8_000..=192_000).contains(rate));
-        let decoder = get_codecs().make(&track.codec_params, &Default::default());
+        let decoder = if track.codec_params.codec == CODEC_TYPE_OPUS {
+            let opus = track.codec_params.extra_data.as_deref().and_then(Opus::new);
+            PacketDecoder::Opus(opus.ok_or_else(|| unreadable(&"it is neither mono nor stereo"))?)
+        } else {
+            let decoder = get_codecs().make(&track.codec_params, &Default::default());
+            PacketDecoder::Library(decoder.map_err(|cause| unreadable(&cause))?)
+        };
         Ok(Self {
             name: blob.name().to_owned(),
-            decoder: decoder.map_err(|cause| unreadable(&cause))?,
+            decoder,
             track_id: track.id,
             rate: rate.ok_or_else(|| unreadable(&"its sample rate is not from 8 to 192 kHz"))?,
             format,
@@ -65,13 +77,20 @@ impl FileDecoder {
 
     /// Makes `frame` the first to be read from a file that has just been opened.
     pub fn seek(&mut self, frame: u64) -> Result<()> {
+        let frame = match &self.decoder {
+            PacketDecoder::Library(_) => frame,
+            PacketDecoder::Opus(opus) => frame + opus.pre_skip,
+        };
         self.first_frame = frame;
         if frame <= RUN_UP {
             return Ok(());
         }
         let target = SeekTo::TimeStamp { ts: frame - RUN_UP, track_id: self.track_id };
         match self.format.seek(SeekMode::Accurate, target) {
-            Ok(_) => self.decoder.reset(),
+            Ok(_) => match &mut self.decoder {
+                PacketDecoder::Library(decoder) => decoder.reset(),
+                PacketDecoder::Opus(opus) => opus.reset(),
+            },
             Err(cause) if is_end(&cause) => self.first_frame = u64::MAX,
             Err(cause) => return Err(Error::damaged(&self.name, cause)),
         }
@@ -96,12 +115,22 @@ impl FileDecoder {
             return Ok(());
         }
         let early = self.first_frame.saturating_sub(packet.ts()) as usize;
-        let decoded = match self.decoder.decode(&packet) {
+        // A damaged packet leaves a gap of its own length, so that the rest stays in time.
+        let gap = (early..packet.dur().min(RUN_UP) as usize).map(|_| [0.0; 2]);
+        let decoder = match &mut self.decoder {
+            PacketDecoder::Library(decoder) => decoder,
+            PacketDecoder::Opus(opus) => {
+                match opus.decode(&packet) {
+                    Some(frames) => block.extend(frames.skip(early)),
+                    None => block.extend(gap),
+                }
+                return Ok(());
+            }
+        };
+        let decoded = match decoder.decode(&packet) {
             Ok(decoded) => decoded,
-            // A damaged packet leaves a gap of its own length, so that the rest stays in time.
             Err(DecodeError::DecodeError(_)) => {
-                let gap = packet.dur().min(RUN_UP) as usize;
-                block.extend((early..gap).map(|_| [0.0; 2]));
+                block.extend(gap);
                 return Ok(());
             }
             Err(cause) => return Err(cause),
@@ -118,9 +147,13 @@ impl FileDecoder {
 }
 
 /// The decoder panics on such a header.
-fn is_wav_without_rate(head: &[u8]) -> bool {
-    let format = head.windows(16).find(|chunk| chunk.starts_with(b"fmt "));
-    head.starts_with(b"RIFF") && format.is_some_and(|chunk| chunk.ends_with(&[0; 4]))
+fn has_no_rate(head: &[u8]) -> bool {
+    let chunk = |id: &[u8], len| head.windows(len).find(|chunk| chunk.starts_with(id));
+    // An AIFF's rate is a float, whose exponent is 0x3fff at 1 Hz.
+    let is_below_one =
+        |chunk: &[u8]| i16::from_be_bytes([chunk[16], chunk[17]]) < 0x3fff || chunk[18] < 128;
+    head.starts_with(b"RIFF") && chunk(b"fmt ", 16).is_some_and(|chunk| chunk.ends_with(&[0; 4]))
+        || head.starts_with(b"FORM") && chunk(b"COMM", 19).is_some_and(is_below_one)
 }
 
 fn is_end(error: &DecodeError) -> bool {

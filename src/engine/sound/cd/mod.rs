@@ -1,6 +1,7 @@
 //! CD audio (`docs/formats/audio.md`, section 4), streamed from the disc's files.
 
 mod decoder;
+mod opus;
 mod track;
 
 use std::collections::BTreeSet;
@@ -9,6 +10,7 @@ use super::StereoFrame;
 use super::resample::Resampler;
 use super::signal::PIT_RATE;
 use crate::game::Game;
+use crate::game::makeup::ADD_THE_DISC;
 use crate::{Error, ErrorKind, Result};
 use track::{CD_RATE, TrackReader};
 
@@ -18,7 +20,8 @@ pub(super) struct CdDrive {
     rate: u32,
     speed: f64,
     playing: Option<Playing>,
-    reported: BTreeSet<u8>,
+    /// The tracks that have been warned of. `None` is the lack of a disc, which is said once for all.
+    reported: BTreeSet<Option<u8>>,
     /// For the mixer to pass on.
     pub(super) warnings: Vec<Error>,
 }
@@ -74,8 +77,9 @@ impl CdDrive {
         let track =
             source.cd_track(number)?.ok_or_else(|| match source.cd_track_numbers().next() {
                 Some(_) => ErrorKind::Missing.error("the disc has no such audio track"),
-                None => ErrorKind::Missing
-                    .error("this copy has no CD audio (add the disc's cue sheet with --disc)"),
+                None => {
+                    ErrorKind::Missing.error(format!("this copy has no CD audio ({ADD_THE_DISC})"))
+                }
             })?;
         TrackReader::open(&track, elapsed * CD_RATE / PIT_RATE)
     }
@@ -89,7 +93,8 @@ impl CdDrive {
     }
 
     fn warn(&mut self, number: u8, error: Error) {
-        if self.reported.insert(number) {
+        let has_disc = self.game.source().cd_track_numbers().next().is_some();
+        if self.reported.insert(has_disc.then_some(number)) {
             self.warnings.push(error.within(format!("CD track {number} falls silent")));
         }
     }

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use super::decoder::FileDecoder;
 use crate::engine::sound::StereoFrame;
-use crate::game::source::{Blob, CdTrack};
+use crate::formats::audio::SampleOrder;
+use crate::game::source::{Blob, CdTrack, TrackFormat};
 use crate::{Error, Result};
 
 /// The disc's sample rate, in which a track's limits are counted.
@@ -25,7 +26,7 @@ pub(super) struct TrackReader {
 }
 
 enum TrackEncoding {
-    Raw { blob: Blob, next_frame: u64 },
+    Raw { blob: Blob, order: SampleOrder, next_frame: u64 },
     File(FileDecoder),
 }
 
@@ -33,8 +34,9 @@ impl TrackReader {
     /// Opens a track at `skip` CD frames after its beginning.
     pub fn open(track: &CdTrack, skip: u64) -> Result<Self> {
         let first = track.first_frame + skip;
-        let (encoding, rate) = if track.raw {
-            (TrackEncoding::Raw { blob: track.blob.clone(), next_frame: first }, CD_RATE as u32)
+        let (encoding, rate) = if let TrackFormat::Raw { order, gap_frames } = track.format()? {
+            let (blob, next_frame) = (track.blob.clone(), first + gap_frames);
+            (TrackEncoding::Raw { blob, order, next_frame }, CD_RATE as u32)
         } else {
             let mut decoder = FileDecoder::open(&track.blob)?;
             let rate = decoder.rate();
@@ -68,8 +70,8 @@ impl TrackReader {
     fn read_block(&mut self) {
         let read = match &mut self.encoding {
             None => return,
-            Some(TrackEncoding::Raw { blob, next_frame }) => {
-                read_raw(blob, next_frame, &mut self.block)
+            Some(TrackEncoding::Raw { blob, order, next_frame }) => {
+                read_raw(blob, *order, next_frame, &mut self.block)
             }
             Some(TrackEncoding::File(decoder)) => decoder.read(&mut self.block),
         };
@@ -82,11 +84,16 @@ impl TrackReader {
     }
 }
 
-fn read_raw(blob: &Blob, next_frame: &mut u64, block: &mut VecDeque<StereoFrame>) -> Result<()> {
+fn read_raw(
+    blob: &Blob,
+    order: SampleOrder,
+    next_frame: &mut u64,
+    block: &mut VecDeque<StereoFrame>,
+) -> Result<()> {
     let count = (blob.len() / FRAME_BYTES).saturating_sub(*next_frame).min(RAW_BLOCK_FRAMES);
     if count > 0 {
         let bytes = blob.read_at(*next_frame * FRAME_BYTES, (count * FRAME_BYTES) as usize)?;
-        let sample = |bytes| f32::from(i16::from_le_bytes(bytes)) / 32768.0;
+        let sample = |bytes| f32::from(order.sample(bytes)) / 32768.0;
         block.extend(
             bytes.as_chunks().0.iter().map(|&[a, b, c, d]| [sample([a, b]), sample([c, d])]),
         );

@@ -1,7 +1,10 @@
 //! Reading a SoundFont.
 
+mod samples;
+
 use std::collections::HashMap;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustysynth::SoundFont;
@@ -16,6 +19,7 @@ const POINTERS: [(&[u8; 4], usize, usize, &[u8; 4]); 4] = [
 ];
 
 type PresetTables = HashMap<[u8; 4], Vec<u8>>;
+type ChunkPlaces = HashMap<[u8; 4], Range<u64>>;
 
 pub(super) fn read(mut file: impl Read + Seek) -> io::Result<Arc<SoundFont>> {
     let unreadable = |cause: &dyn std::fmt::Display| {
@@ -23,14 +27,31 @@ pub(super) fn read(mut file: impl Read + Seek) -> io::Result<Arc<SoundFont>> {
     };
     let size = file.seek(SeekFrom::End(0))?;
     file.rewind()?;
-    read_tables(&mut file, size).and_then(check_pointers).map_err(|cause| unreadable(&cause))?;
+    let (mut tables, places) = read_tables(&mut file, size).map_err(|cause| unreadable(&cause))?;
+    check_pointers(&tables).map_err(|cause| unreadable(&cause))?;
+    let points = places.get(b"smpl").map_or(0, |place| (place.end - place.start) / 2);
+    samples::repair(&mut tables, points as i64);
+    // The samples are streamed. What follows them is small, and is read with the repairs laid over it.
+    let repaired = [b"igen", b"shdr"].map(|name| places.get(name).zip(tables.get(name)));
+    let start = repaired.iter().flatten().map(|(place, _)| place.start).min().unwrap_or(size);
+    let mut tail = Vec::new();
+    file.seek(SeekFrom::Start(start))?;
+    file.read_to_end(&mut tail)?;
+    for (place, table) in repaired.into_iter().flatten() {
+        tail.iter_mut().skip((place.start - start) as usize).zip(table).for_each(|(a, b)| *a = *b);
+    }
     file.rewind()?;
-    SoundFont::new(&mut file).map(Arc::new).map_err(|cause| unreadable(&cause))
+    SoundFont::new(&mut file.take(start).chain(&tail[..]))
+        .map(Arc::new)
+        .map_err(|cause| unreadable(&cause))
 }
 
 /// The synthesiser reserves memory on each chunk's claim of size, so those are checked first.
-fn read_tables(file: &mut (impl Read + Seek), size: u64) -> io::Result<PresetTables> {
-    let (mut tables, mut position) = (PresetTables::new(), 0);
+fn read_tables(
+    file: &mut (impl Read + Seek),
+    size: u64,
+) -> io::Result<(PresetTables, ChunkPlaces)> {
+    let (mut tables, mut places, mut position) = (PresetTables::new(), ChunkPlaces::new(), 0);
     while position + 8 <= size {
         let mut header = [0; 8];
         file.read_exact(&mut header)?;
@@ -44,18 +65,21 @@ fn read_tables(file: &mut (impl Read + Seek), size: u64) -> io::Result<PresetTab
         }
         // A list is entered, after its four letters of type; any other chunk is passed over.
         let skip = if matches!(&id, b"RIFF" | b"LIST") { 4 } else { len };
-        if POINTERS.iter().any(|&(table, _, _, target)| id == *table || id == *target) {
+        places.entry(id).or_insert(position + 8..position + 8 + u64::from(len));
+        if &id == b"shdr"
+            || POINTERS.iter().any(|&(table, _, _, target)| id == *table || id == *target)
+        {
             file.by_ref().take(skip.into()).read_to_end(tables.entry(id).or_default())?;
         } else {
             file.seek_relative(skip.into())?;
         }
         position += 8 + u64::from(skip);
     }
-    Ok(tables)
+    Ok((tables, places))
 }
 
 /// The synthesiser follows these pointers unchecked.
-fn check_pointers(tables: PresetTables) -> io::Result<()> {
+fn check_pointers(tables: &PresetTables) -> io::Result<()> {
     let table = |name: &[u8; 4]| tables.get(name).map_or(&[][..], Vec::as_slice);
     for (name, size, at, target) in POINTERS {
         let pointer = |record: &[u8]| usize::from(u16::from_le_bytes([record[at], record[at + 1]]));
@@ -83,8 +107,8 @@ mod tests {
     fn a_pointer_past_its_table_is_refused() {
         let mut tables: PresetTables =
             POINTERS.iter().map(|table| (*table.0, vec![0; 2 * table.1])).collect();
-        assert!(check_pointers(tables.clone()).is_ok());
+        assert!(check_pointers(&tables).is_ok());
         tables.get_mut(b"inst").unwrap()[22 + 20] = 2;
-        assert_eq!(check_pointers(tables).unwrap_err().to_string(), "its inst table is damaged");
+        assert_eq!(check_pointers(&tables).unwrap_err().to_string(), "its inst table is damaged");
     }
 }
