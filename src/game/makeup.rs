@@ -29,12 +29,14 @@ impl Game {
             .unwrap_or_else(|| format!("loose files in {}", source.short_name(source.label())));
         let fonts = match file("TFX.DAT").filter(|_| !self.has_substitute_font()) {
             Some(file) => found("Fonts", file),
+            None if self.is_demo() => found("Fonts", "its own".into()),
             None => lacking("Fonts", "substitutes", ADD_THE_FONTS),
         };
         let numbers = || source.cd_track_numbers();
         let whole = numbers().filter(|&number| source.cd_track(number).is_ok()).count();
         let from = source.short_name(source.tracks_from());
         let audio = match (whole, numbers().count()) {
+            (_, 0) if self.is_demo() => found("CD audio", "none needed".into()),
             (_, 0) => lacking("CD audio", "0 tracks", ADD_THE_DISC),
             (1, 1) => found("CD audio", format!("1 track from {from}")),
             (whole, all) if whole == all => found("CD audio", format!("{all} tracks from {from}")),
