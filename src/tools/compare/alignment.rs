@@ -37,6 +37,7 @@ impl CaptureAlignment {
         }
         let mut alignment = Self { expected, observed, fidelity, moments, spans };
         alignment.forget_unsupported_scenes();
+        alignment.start_stills_on_their_picture();
         alignment
     }
 
@@ -106,6 +107,25 @@ impl CaptureAlignment {
             if !is_related || !self.is_supported(&self.expected.showings[showing], &span) {
                 self.moments[span].fill(None);
                 self.spans[showing] = None;
+            }
+        }
+    }
+
+    /// A still looks like the pause after it, so the path may start it early, on whatever came before.
+    fn start_stills_on_their_picture(&mut self) {
+        for (showing, span) in self.expected.showings.iter().zip(&mut self.spans) {
+            let Some(span) = span else { continue };
+            let still = self.expected.signature(showing.moments.start).identity();
+            if showing.moments.clone().any(|it| self.expected.signature(it).identity() != still) {
+                continue;
+            }
+            let shows_it =
+                |column| self.observed.signature(column).is_some_and(|it| it.identity() == still);
+            let Some(early) = span.clone().position(shows_it) else { continue };
+            let mut held = span.end..span.end + early;
+            if held.all(|column| self.moments.get(column) == Some(&None) && shows_it(column)) {
+                self.moments[span.start..span.end + early].rotate_right(early);
+                *span = span.start + early..span.end + early;
             }
         }
     }

@@ -179,8 +179,13 @@ impl<'a> SceneMeasurer<'a> {
         let is_held =
             |column| held.zip(observed.signature(column)).is_some_and(|(a, b)| a.is_steady(b));
         let strays = after.iter().filter(|it| it.fault.is_some() && !is_held(it.columns.start));
-        let columns: Vec<_> = strays.flat_map(|it| it.columns.clone()).collect();
+        let mut columns: Vec<_> = strays.flat_map(|it| it.columns.clone()).collect();
         if columns.len() > self.tolerance {
+            // At another clock phase, the next scene's start may have been laid on its last frames.
+            let last = columns[columns.len() - 1];
+            let identity = |column| observed.signature(column).map(|it| it.identity());
+            let following = (last + 1..observed.columns.len()).take(LONGEST_SLIP);
+            columns.extend(following.take_while(|&column| identity(column) == identity(last)));
             self.measured.unknown_scenes.push(UnknownScene {
                 after: scene.node.clone(),
                 start: observed.first + columns[0],

@@ -7,16 +7,17 @@ use tempfile::TempDir;
 
 use crate::support::{Run, command, data, retrace};
 
+/// An archive holds no names, so the programs that are to be recognised have names from the game.
 const PROGRAMS: [(&str, &str); 5] = [
     (
-        "plain",
+        "cdbusted",
         "still view1 wait 30\n anim delta delay 1 wait 90\n still view2 wait 30\n reset-skip\n still view3 wait 20",
     ),
     (
         "extra",
-        "still view1 wait 30\n still view9 wait 40\n anim delta delay 1 wait 90\n still view2 wait 30\n still view3 wait 20",
+        "still view1 wait 30\n still view9 wait 40\n anim delta delay 1 wait 90\n still view2 wait 30\n reset-skip\n still view3 wait 20",
     ),
-    ("other", "still view5 wait 50\n anim scope delay 1 wait 60\n still view6 wait 30"),
+    ("cddeath1", "still view5 wait 50\n anim scope delay 1 wait 60\n still view6 wait 30"),
     ("win", "text palette text wait 30\n  caption y 90 centre style 3 colour 15 \"YOU WIN\""),
     ("lose", "text palette text wait 30\n  caption y 90 centre style 3 colour 15 \"YOU LOSE\""),
 ];
@@ -55,8 +56,8 @@ impl Studio {
 fn a_scene_that_we_lack_is_unknown_and_has_a_picture_in_the_report() {
     let studio = Studio::new();
     studio.run("export game extra -o a.avi").succeeds();
-    let findings = studio.compare("game plain a.avi --report a.html", "differs");
-    let unknown = json!([{"after": "plain:0:0", "start": 30, "retraces": 40, "frame": 50}]);
+    let findings = studio.compare("game cdbusted a.avi --report a.html", "differs");
+    let unknown = json!([{"after": "cdbusted:0:0", "start": 30, "retraces": 40, "frame": 50}]);
     assert_eq!(findings["unknown_scenes"], unknown);
     let report = fs::read_to_string(studio.0.path().join("a.html")).unwrap();
     assert_eq!(report.matches("data:image/png").count(), 1);
@@ -65,9 +66,9 @@ fn a_scene_that_we_lack_is_unknown_and_has_a_picture_in_the_report() {
 #[test]
 fn part_of_a_scene_or_masked_text_is_no_evidence() {
     let studio = Studio::new();
-    studio.run("export game plain -o a.avi --max-retraces 20").succeeds();
+    studio.run("export game cdbusted -o a.avi --max-retraces 20").succeeds();
     assert!(
-        studio.compare("game plain a.avi", "inconclusive")["reason"]
+        studio.compare("game cdbusted a.avi", "inconclusive")["reason"]
             .to_string()
             .contains("no whole scene")
     );
@@ -81,28 +82,29 @@ fn part_of_a_scene_or_masked_text_is_no_evidence() {
 #[test]
 fn key_presses_are_told_apart_and_their_script_reproduces_the_run() {
     let studio = Studio::new();
-    let keys = "10 key space\n60 key escape\n";
+    // Not in the first scene, where a key looks like a capture that starts late.
+    let keys = "40 key space\n90 key escape\n";
     fs::write(studio.0.path().join("keys.txt"), keys).unwrap();
-    studio.run("export game plain -o a.avi --input keys.txt").succeeds();
-    let findings = studio.compare("game plain a.avi --save-input found.txt", "inconclusive");
-    assert_eq!([0, 1].map(|at| &findings["scenes"][at]["keys"][0]["key"]), ["space", "escape"]);
+    studio.run("export game extra -o a.avi --input keys.txt").succeeds();
+    let findings = studio.compare("game extra a.avi --save-input found.txt", "inconclusive");
+    assert_eq!([1, 2].map(|at| &findings["scenes"][at]["keys"][0]["key"]), ["space", "escape"]);
     assert_eq!(fs::read_to_string(studio.0.path().join("found.txt")).unwrap(), keys);
-    studio.compare("game plain a.avi --input found.txt", "agrees");
+    studio.compare("game extra a.avi --input found.txt", "agrees");
 }
 
 #[test]
 fn programs_are_found_in_order_and_a_wrong_name_is_put_right() {
     let studio = Studio::new();
-    studio.run("export game other -o a.avi").succeeds();
-    studio.run("export game plain -o b.avi").succeeds();
+    studio.run("export game cddeath1 -o a.avi").succeeds();
+    studio.run("export game cdbusted -o b.avi").succeeds();
     let findings = studio.compare("game a.avi b.avi", "agrees");
     let names = findings["programs"].as_array().unwrap().iter().map(|it| &it["program"]);
-    assert_eq!(names.collect::<Vec<_>>(), ["other", "plain"]);
+    assert_eq!(names.collect::<Vec<_>>(), ["cddeath1", "cdbusted"]);
     assert_eq!(
-        studio.compare("game plain a.avi", "inconclusive")["other_programs"],
-        json!(["other"])
+        studio.compare("game cdbusted a.avi", "inconclusive")["other_programs"],
+        json!(["cddeath1"])
     );
-    let late = studio.compare("game plain a.avi b.avi --start 1.9", "agrees");
+    let late = studio.compare("game cdbusted a.avi b.avi --start 1.9", "agrees");
     assert_eq!(late["scenes"][0]["offset"], 140);
 }
 
