@@ -121,9 +121,14 @@ impl CaptureAlignment {
             }
             let shows_it =
                 |column| self.observed.signature(column).is_some_and(|it| it.identity() == still);
-            let Some(early) = span.clone().position(shows_it) else { continue };
-            let mut held = span.end..span.end + early;
-            if held.all(|column| self.moments.get(column) == Some(&None) && shows_it(column)) {
+            let gap = self.moments[span.end..].iter().take_while(|it| it.is_none()).count();
+            // Only the first scene may lie wholly on other footage. Elsewhere that is a wrong picture.
+            let is_first = self.moments[..span.start].iter().all(Option::is_none);
+            let reach = if is_first { gap } else { gap.min(span.len() - 1) };
+            let Some(early) = (span.start..=span.start + reach).position(shows_it) else {
+                continue;
+            };
+            if (span.start + early..span.end + early).all(shows_it) {
                 self.moments[span.start..span.end + early].rotate_right(early);
                 *span = span.start + early..span.end + early;
             }

@@ -104,9 +104,11 @@ fn programs_are_found_in_order_and_a_wrong_name_is_put_right() {
         studio.compare("game cdbusted a.avi", "inconclusive")["other_programs"],
         json!(["cddeath1"])
     );
-    let late = studio.compare("game cdbusted a.avi b.avi --start 1.9", "agrees");
-    // The first file has its three scenes, and the retrace in which the program ends.
-    assert_eq!(late["scenes"][0]["offset"], 50 + 60 + 30 + 1);
+    for start in ["", " --start 1.9"] {
+        let late = studio.compare(&format!("game cdbusted a.avi b.avi{start}"), "agrees");
+        // The first file has its three scenes, and the retrace in which the program ends.
+        assert_eq!(late["scenes"][0]["offset"], 50 + 60 + 30 + 1);
+    }
 }
 
 #[test]
