@@ -1,5 +1,7 @@
 //! Indexed pictures of any size, and the plane order of unchained VGA memory.
 
+use wide::u8x16;
+
 use super::{FormatError, PIXELS, Pixels};
 
 /// Palette indices, row by row from the top.
@@ -30,12 +32,20 @@ impl Picture {
 /// Reorders four planes, each holding every fourth pixel, into rows.
 pub(crate) fn planes_to_rows(planes: &[u8], rows: &mut [u8]) {
     let size = planes.len() / 4;
-    let [a, b, c, d] = [0, 1, 2, 3].map(|plane| &planes[plane * size..][..size]);
-    let groups = &mut rows.as_chunks_mut::<2>().0.as_chunks_mut::<2>().0[..size];
-    // In pairs, this is vectorised. Byte by byte it takes four times as long.
-    let pair = |low: u8, high: u8| (u16::from(low) | u16::from(high) << 8).to_le_bytes();
-    for at in 0..size {
-        groups[at] = [pair(a[at], b[at]), pair(c[at], d[at])];
+    let planes = [0, 1, 2, 3].map(|plane| planes[plane * size..][..size].as_chunks::<16>());
+    let (blocks, rest) = rows[..4 * size].as_chunks_mut::<64>();
+    // Every frame of an animation passes here, and the compiler's own vectors take twice as long.
+    let zip = |first, second| [u8x16::unpack_low(first, second), u8x16::unpack_high(first, second)];
+    for (at, block) in blocks.iter_mut().enumerate() {
+        let [a, b, c, d] = planes.map(|(blocks, _)| u8x16::new(blocks[at]));
+        let (even, odd) = (zip(a, c), zip(b, d));
+        let quarters = [zip(even[0], odd[0]), zip(even[1], odd[1])];
+        for (to, from) in block.as_chunks_mut().0.iter_mut().zip(quarters.as_flattened()) {
+            *to = from.to_array();
+        }
+    }
+    for (at, group) in rest.as_chunks_mut().0.iter_mut().enumerate() {
+        *group = planes.map(|(_, rest)| rest[at]);
     }
 }
 
@@ -54,5 +64,21 @@ fn deal(from: &Pixels, to: &mut Pixels) {
     for ((first, second), &pair) in first.iter_mut().zip(second).zip(from.as_chunks().0) {
         let pair = u16::from_le_bytes(pair);
         (*first, *second) = (pair as u8, (pair >> 8) as u8);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn planes_of_any_size_give_every_fourth_pixel() {
+        for size in 0..60 {
+            let rows = Vec::from_iter(0..4 * size);
+            let plane = |plane| rows.iter().copied().skip(plane).step_by(4);
+            let mut found = vec![0; rows.len()];
+            planes_to_rows(&Vec::from_iter((0..4).flat_map(plane)), &mut found);
+            assert_eq!(found, rows);
+        }
     }
 }

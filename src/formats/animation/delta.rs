@@ -67,12 +67,32 @@ impl Delta {
         for run in self.runs() {
             let pixels;
             (pixels, rest) = rest.split_at(run.len());
-            planes[run].copy_from_slice(pixels);
+            copy_run(&mut planes[run], pixels);
         }
     }
 
     pub(super) fn weight(&self) -> usize {
         size_of_val(&*self.runs) + self.pixels.len()
+    }
+}
+
+/// Most runs are so short that a call to the library's copy would take longer than the copying.
+#[inline(always)]
+fn copy_run(to: &mut [u8], from: &[u8]) {
+    /// Copies `N` to 2 × `N` bytes as two pieces, which may overlap.
+    #[inline(always)]
+    fn both_ends<const N: usize>(to: &mut [u8], from: &[u8]) {
+        let last = from.len() - N;
+        to[..N].copy_from_slice(&from[..N]);
+        to[last..][..N].copy_from_slice(&from[last..][..N]);
+    }
+    match from.len() {
+        2..=4 => both_ends::<2>(to, from),
+        5..=8 => both_ends::<4>(to, from),
+        9..=16 => both_ends::<8>(to, from),
+        17..=32 => both_ends::<16>(to, from),
+        33..=64 => both_ends::<32>(to, from),
+        _ => to.copy_from_slice(from),
     }
 }
 
