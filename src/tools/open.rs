@@ -14,7 +14,8 @@ impl Game {
         if path.as_os_str().eq_ignore_ascii_case(DEMO) {
             return Self::demo();
         }
-        if !build::is_project(path) {
+        // A page takes no sources, and is the smaller without their compiler.
+        if cfg!(target_family = "wasm") || !build::is_project(path) {
             return Self::new(Source::open(path, disc)?);
         }
         Self::compile(path, disc.map(|base| Self::open(base, None)).transpose()?)

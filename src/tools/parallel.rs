@@ -1,23 +1,33 @@
 //! Spreading independent work over the cores.
+//!
+//! The code that starts a thread is large, so work is boxed to have it compiled only once.
 
+use std::any::Any;
+use std::marker::PhantomData;
 use std::panic::resume_unwind;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 /// More would only multiply the memory that is in use at once.
 const MOST_THREADS: usize = 8;
 
+type AnyResult = Box<dyn Any + Send>;
+type BorrowingWork<'a> = Box<dyn FnOnce() + Send + 'a>;
+
 /// Work on a thread of its own, which goes on if this is dropped.
-pub(crate) struct Job<T>(thread::JoinHandle<T>);
+pub(crate) struct Job<T>(thread::JoinHandle<AnyResult>, PhantomData<T>);
 
 pub(crate) fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Job<T> {
-    Job(thread::spawn(work))
+    let work: Box<dyn FnOnce() -> AnyResult + Send> = Box::new(|| Box::new(work()));
+    Job(thread::spawn(work), PhantomData)
 }
 
-impl<T> Job<T> {
+impl<T: 'static> Job<T> {
     /// Waits for its result.
     pub(crate) fn join(self) -> T {
-        self.0.join().unwrap_or_else(|panic| resume_unwind(panic))
+        let result = self.0.join().unwrap_or_else(|panic| resume_unwind(panic));
+        *result.downcast().expect("its work gave this type")
     }
 
     /// Whether joining it would not wait.
@@ -32,10 +42,9 @@ pub(crate) fn both<A: Send, B>(
     first: impl FnOnce() -> A + Send,
     second: impl FnOnce() -> B,
 ) -> (A, B) {
-    thread::scope(|scope| {
-        let (helper, second) = (scope.spawn(first), second());
-        (helper.join().unwrap_or_else(|panic| resume_unwind(panic)), second)
-    })
+    let (mut a, mut b) = (None, None);
+    side_by_side(vec![Box::new(|| a = Some(first()))], Box::new(|| b = Some(second())));
+    a.zip(b).expect("both have run")
 }
 
 /// The result of `work` for each item, in the order of the items.
@@ -46,21 +55,26 @@ pub(crate) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) 
 
 /// The caller is one of the `threads`, so where there are no others it does all the work.
 fn map_on<T: Sync, R: Send>(threads: usize, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let next = AtomicUsize::new(0);
+    let (next, results) =
+        (AtomicUsize::new(0), Vec::from_iter(items.iter().map(|_| Mutex::new(None))));
     let take_turns = || {
         let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        turns.map_while(|index| Some((index, work(items.get(index)?)))).collect::<Vec<_>>()
-    };
-    let mut results = thread::scope(|scope| {
-        let helpers: Vec<_> = (1..threads).map(|_| scope.spawn(take_turns)).collect();
-        let mut results = take_turns();
-        for helper in helpers {
-            results.extend(helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        for (item, result) in turns.map_while(|index| items.get(index).zip(results.get(index))) {
+            *result.lock().expect("each is locked once") = Some(work(item));
         }
-        results
+    };
+    let helpers = (1..threads).map(|_| Box::new(&take_turns) as BorrowingWork);
+    side_by_side(helpers.collect(), Box::new(&take_turns));
+    results.into_iter().filter_map(|result| result.into_inner().ok()?).collect()
+}
+
+/// Runs `own` here, and each of `helpers` on a thread of its own.
+fn side_by_side(helpers: Vec<BorrowingWork>, own: Box<dyn FnOnce() + '_>) {
+    thread::scope(|scope| {
+        let helpers: Vec<_> = helpers.into_iter().map(|work| scope.spawn(work)).collect();
+        own();
+        helpers.into_iter().for_each(|it| it.join().unwrap_or_else(|panic| resume_unwind(panic)));
     });
-    results.sort_unstable_by_key(|&(index, _)| index);
-    results.into_iter().map(|(_, result)| result).collect()
 }
 
 #[cfg(test)]
