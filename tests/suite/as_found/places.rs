@@ -86,3 +86,17 @@ fn no_output_replaces_a_track_that_was_found() {
     let (game, track) = (layout.path("TFX"), layout.path("cd/track2.wav"));
     retrace(&[&"export", &game, &"cdintro", &"-o", &track]).fails_with(&["an input"]);
 }
+
+#[test]
+fn another_games_disc_does_not_open_as_the_installation_beside_it() {
+    let mut other = image();
+    for name in [b"DID.DAT", b"TFX.BAT"] {
+        while let Some(at) = other.windows(7).position(|it| it == name) {
+            other[at] = b'B';
+        }
+    }
+    let layout = Layout::new().with_installation("TFX").with("TFX.bin", other).with("a.cue", SHEET);
+    for name in ["a.cue", "TFX.bin"] {
+        assert!(refusal(&layout.path(name)).contains("DID.DAT"));
+    }
+}

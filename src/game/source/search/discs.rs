@@ -1,6 +1,6 @@
 //! Picking the game's disc out of the files of some folders.
 
-use super::GameSearch;
+use super::{GameSearch, bears_our_mark};
 use crate::Result;
 use crate::game::source::disc::Disc;
 use crate::game::source::folder::{Folder, MAX_DEPTH, Visit};
@@ -110,8 +110,7 @@ impl GameSearch {
         let Some(archive) = file(ARCHIVE) else {
             return self.opened.extend((licence == Licence::Named).then_some(disc.name));
         };
-        // The studio's other games have a `DID.DAT` too.
-        let is_ours = ["tfx.dat", "tfx.bat", "disk1.dat"].into_iter().any(|it| file(it).is_some())
+        let is_ours = disc.files.iter().any(bears_our_mark)
             || self.archive.as_ref().is_none_or(|own| own.len() == archive.len());
         if self.has_disc && disc.tracks.is_empty() || licence == Licence::Beside && !is_ours {
             return;

@@ -206,6 +206,11 @@ fn game_folders(visits: &[Visit]) -> impl Iterator<Item = &Visit> {
     first.into_iter().chain(with_archive.filter(|_| lacks_archive))
 }
 
+/// Whether a folder or a disc has a file that is this game's. The studio's others have a `DID.DAT` too.
+fn bears_our_mark(place: &Folder) -> bool {
+    ["tfx.dat", "tfx.bat", "disk1.dat"].into_iter().any(|it| matches!(place.find(it), Ok(Some(_))))
+}
+
 fn is_installation(listing: &FolderListing) -> bool {
     !listing.has_file("disk1.dat") && (listing.has_file("tfx.dat") || listing.has_file(ARCHIVE))
 }

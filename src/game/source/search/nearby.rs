@@ -1,14 +1,16 @@
 //! Finding the other half of a copy: the disc of an installation, or the installation of a disc.
 
 use super::discs::Licence;
-use super::{GameSearch, is_installation};
+use super::{GameSearch, bears_our_mark, is_installation};
 use crate::game::source::folder::{Folder, Visit};
 
 impl GameSearch {
     /// Looks inside and beside what was named for what it lacks.
     pub(in crate::game::source) fn look_around(&mut self) {
         let Some(origin) = self.origin.take() else { return };
-        if self.places.is_empty() && self.tracks.is_empty() {
+        // Another game's disc is no half of this one, whatever lies beside it.
+        let is_music_alone = self.places.is_empty() && !self.tracks.is_empty();
+        if !self.has_game() && !is_music_alone && !self.places.iter().any(bears_our_mark) {
             return;
         }
         let is_origin = |place: &Folder| place.label() == origin.label();
