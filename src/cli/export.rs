@@ -9,7 +9,7 @@ use crate::engine::machine::{Settings, TimePoint};
 use crate::engine::stories;
 use crate::engine::timeline::{InputScript, Playback};
 use crate::tools::export::{self, ExportOptions, FilmPart, FrameShape, VideoOptions};
-use crate::{Game, Result};
+use crate::{Error, Game, Result};
 
 #[derive(clap::Args)]
 pub(super) struct ExportArgs {
@@ -86,14 +86,25 @@ fn story_parts(args: &ExportArgs, game: &Game, name: &str) -> Result<Vec<FilmPar
     let stories = stories::select(game, name)?;
     let mut chosen = Settings::new(&stories[stories.len() - 1].settings.program);
     args.run.configure(game, &mut chosen)?;
-    let parts = stories.into_iter().map(|story| {
-        let settings = story.settings_with(&chosen);
-        let playback = Playback::new(game, &settings, InputScript::default())?;
-        Ok(FilmPart {
-            playback,
-            sound: args.sound.for_run(game, &settings)?,
-            title: Some(story.title),
-        })
-    });
-    parts.collect()
+    let (mut parts, mut failures) = (Vec::new(), Vec::new());
+    for story in stories {
+        let (settings, title) = (story.settings_with(&chosen), Some(story.title));
+        match Playback::new(game, &settings, InputScript::default()) {
+            Ok(playback) => {
+                parts.push(FilmPart {
+                    playback,
+                    sound: args.sound.for_run(game, &settings)?,
+                    title,
+                });
+            }
+            Err(error) if error.may_pass() => return Err(error),
+            Err(error) => failures.push(error),
+        }
+    }
+    if parts.is_empty() {
+        return Err(failures.remove(0));
+    }
+    let left_out = |error: &Error| format!("{}; that part is left out", error.message());
+    Warner::default().report(failures.iter().map(left_out));
+    Ok(parts)
 }

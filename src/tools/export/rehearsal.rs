@@ -42,7 +42,7 @@ impl Rehearsal {
                 playback = playback.with_limit(left);
             }
             notes.begin(part);
-            while playback.step()? {
+            while playback.step().or_else(|error| spoil(error, parts.len(), &mut warnings))? {
                 warnings.extend(playback.take_warnings());
                 if let Some(frame) = retraces.checked_sub(options.from) {
                     if format.has_sound()
@@ -88,6 +88,15 @@ impl Rehearsal {
         };
         Ok(Self { layout, refresh, parts: timed, retraces, warnings })
     }
+}
+
+/// One of several parts that fails ends there, as it does in the window, and the film goes on.
+fn spoil(error: Error, parts: usize, warnings: &mut Vec<String>) -> Result<bool> {
+    if parts == 1 || error.may_pass() {
+        return Err(error);
+    }
+    warnings.push(format!("{}; that part ends there", error.message()));
+    Ok(false)
 }
 
 /// The timed text of a film.

@@ -1,5 +1,7 @@
 //! Video for sharing: its timing, rates, padding, colours and burnt-in subtitles.
 
+use retrace::formats::{Archive, ArchiveWriter};
+
 use super::*;
 
 /// The mean colour of 16 × 10 patches of each frame, with the frame's time in seconds.
@@ -132,4 +134,38 @@ fn all_stories_make_one_film_with_each_flight_in_its_subtitles_and_chapters() {
     }
     retrace(&[&"export", &game, &"--story", &"none", &"-o", &folder.path().join("a.wav")])
         .fails_with(&["no story \"none\"", "soapcol"]);
+}
+
+#[test]
+fn an_intro_that_is_damaged_or_fails_spoils_only_its_part_of_the_film() {
+    let endless = "function main\nstill view1 wait 70\ncall deep\nfunction deep\ncall deep";
+    let failing = retrace::script::parse(endless).unwrap().to_bytes().unwrap();
+    let stored = fs::read(data("campaign/DID.DAT")).unwrap();
+    let whole = Archive::parse(&stored).unwrap();
+    for (intro, warning) in [(failing, "ends there"), (vec![7; 9], "is left out")] {
+        let mut archive = ArchiveWriter::new(whole.tables().clone());
+        whole
+            .entries()
+            .iter()
+            .for_each(|it| archive.insert_stored(it.id, stored[it.range()].to_vec()));
+        archive.insert("cdintro.par", &intro);
+        let (game, outputs) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        fs::write(game.path().join("DID.DAT"), archive.finish().unwrap()).unwrap();
+        let sound = outputs.path().join("all.wav");
+        let run = retrace(&[
+            &"export",
+            &game.path(),
+            &"--story",
+            &"all",
+            &"--music",
+            &"off",
+            &"--to",
+            &"0:09",
+            &"-o",
+            &sound,
+        ]);
+        assert!(run.status == Some(0) && run.stderr.contains(warning), "{}", run.stderr);
+        let seconds = f64::from(hound::WavReader::open(&sound).unwrap().duration()) / 48_000.0;
+        assert!((seconds - 9.0).abs() < 0.02, "{seconds}");
+    }
 }
