@@ -14,12 +14,14 @@ pub fn report(baseline: &Path, size: Size) {
     let (game, campaign, film) = (test_data("game"), Folder::campaign(size), Folder::long_film());
     let outputs = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let (film, capture) = (film.path(), outputs.path().join("capture.avi"));
+    let video = outputs.path().join("film.mp4");
     let (limit, retraces) = ("--max-retraces", (size.retraces / 10).to_string());
 
     let programs = [Path::new(PROGRAM), baseline];
     ratio(programs, "trace cdintro", &[&"trace", &game, &"cdintro"]);
     ratio(programs, "trace the campaign", &[&"trace", &campaign.path(), &"tfx"]);
     ratio(programs, "export", &[&"export", &film, &"long", &limit, &retraces, &"-o", &capture]);
+    ratio(programs, "export MP4", &[&"export", &"demo", &"film", &"-o", &video]);
     ratio(programs, "compare", &[&"compare", &film, &"long", &capture, &limit, &retraces]);
     ratio(programs, "check", &[&"check", &campaign.path()]);
     ratio(programs, "list", &[&"list", &campaign.path()]);
