@@ -4,19 +4,19 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::Exit;
-use super::options::{GameArgs, RunArgs, open_game};
+use super::options::{GameArgs, RunArgs};
 use super::tune::SoundArgs;
 use crate::engine::machine::{Settings, TimePoint};
 use crate::engine::session::Outset;
 use crate::engine::timeline::{Breakpoint, Playback};
+use crate::game::source::unpacking_progress;
 use crate::host::desktop::{Display, Journal, WindowPlan};
 use crate::tools::export;
-use crate::tools::media::Collection;
 use crate::tools::output::{self, Draft};
 use crate::ui::picture::{Aspect, Filter, Motion};
 use crate::ui::platform::{AudioOptions, PlayRequest};
-use crate::ui::preferences::PreferencesFile;
-use crate::ui::{Launch, Opening};
+use crate::ui::preferences::{GameLocation, PreferencesFile};
+use crate::ui::{Launch, OpenedPath, Opening, PendingPath};
 use crate::{Error, Game, Result};
 
 #[derive(clap::Args)]
@@ -176,17 +176,8 @@ pub(super) fn run_home(args: HomeArgs) -> Result<Exit> {
     let (start, mut preferences) = (Instant::now(), PreferencesFile::open());
     let wants_demo = args.game.is_none();
     let opening = match (args.game, preferences.get().recent.first()) {
-        (Some(path), _) if args.disc.is_none() && Collection::is_media(&path) => {
-            Opening::Browse(path)
-        }
-        (Some(path), _) => {
-            let game = open_game(&path, args.disc.as_deref())?;
-            if !game.is_demo() {
-                preferences.update(|preferences| preferences.remember(&path, args.disc.as_deref()));
-            }
-            Opening::Library(game)
-        }
-        (None, Some(last)) => Opening::Recent(last.clone()),
+        (Some(path), _) => open_named(GameLocation { path, disc: args.disc }, &mut preferences)?,
+        (None, Some(last)) => Opening::Pending(PendingPath::start(last.clone())),
         (None, None) => {
             let game = Game::demo()?;
             let mut settings = Settings::new(&game.intro()?);
@@ -202,6 +193,28 @@ pub(super) fn run_home(args: HomeArgs) -> Result<Exit> {
         Err(error) => return Err(error),
     }
     Ok(Exit::Success)
+}
+
+/// A mistake is told before a window opens. Unpacking takes long, so the window shows its progress.
+fn open_named(location: GameLocation, preferences: &mut PreferencesFile) -> Result<Opening> {
+    let mut pending = PendingPath::start(location.clone());
+    let opened = loop {
+        match pending.outcome() {
+            Some(opened) => break opened?,
+            None if unpacking_progress().is_some() => return Ok(Opening::Pending(pending)),
+            None => std::thread::sleep(Duration::from_millis(1)),
+        }
+    };
+    match opened {
+        OpenedPath::Media(path) => Ok(Opening::Browse(path)),
+        OpenedPath::Game(game) => {
+            game.warnings().iter().for_each(super::warn);
+            if !game.is_demo() {
+                preferences.update(|it| it.remember(&location.path, location.disc.as_deref()));
+            }
+            Ok(Opening::Library(game))
+        }
+    }
 }
 
 /// What a first run gives where it cannot open a window.

@@ -15,11 +15,16 @@ pub(crate) struct Ingredient {
 /// It holds for a command line and for the window alike.
 pub(crate) const ADD_THE_DISC: &str = "put the disc's image or its numbered tracks beside the game, \
                                        or use --disc, or \"Add a disc\" on the library's Games page";
-const ADD_THE_FONTS: &str = "add the 2.05 disc, or put that version's TFX.DAT in the game's folder";
+const ADD_THE_FONTS: &str =
+    "put the 2.05 disc beside the game, or that version's TFX.DAT in its folder";
 
 impl Game {
     /// The game, the fonts and the CD audio. Paths start at the folder that holds the game.
-    pub(crate) fn makeup(&self) -> [Ingredient; 3] {
+    /// The demo has no files to tell of, and lacks none.
+    pub(crate) fn makeup(&self) -> Vec<Ingredient> {
+        if self.is_demo() {
+            return Vec::new();
+        }
         let source = self.source();
         let file = |name| Some(source.short_name(source.file(name).ok()??.name()));
         let found = |role, text| Ingredient { role, text, remedy: None };
@@ -29,14 +34,12 @@ impl Game {
             .unwrap_or_else(|| format!("loose files in {}", source.short_name(source.label())));
         let fonts = match file("TFX.DAT").filter(|_| !self.has_substitute_font()) {
             Some(file) => found("Fonts", file),
-            None if self.is_demo() => found("Fonts", "its own".into()),
             None => lacking("Fonts", "substitutes", ADD_THE_FONTS),
         };
         let numbers = || source.cd_track_numbers();
         let whole = numbers().filter(|&number| source.cd_track(number).is_ok()).count();
         let from = source.short_name(source.tracks_from());
         let audio = match (whole, numbers().count()) {
-            (_, 0) if self.is_demo() => found("CD audio", "none needed".into()),
             (_, 0) => lacking("CD audio", "0 tracks", ADD_THE_DISC),
             (1, 1) => found("CD audio", format!("1 track from {from}")),
             (whole, all) if whole == all => found("CD audio", format!("{all} tracks from {from}")),
@@ -46,6 +49,6 @@ impl Game {
                 "put the missing tracks beside the sheet, or copy the image again",
             ),
         };
-        [found("Archive", game), fonts, audio]
+        vec![found("Archive", game), fonts, audio]
     }
 }

@@ -27,6 +27,8 @@ pub(crate) mod trigger;
 mod viewer;
 
 pub(crate) use app::{App, Launch, Opening};
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use library::pending::{OpenedPath, PendingPath};
 pub(crate) use viewer::Layer;
 #[cfg(target_family = "wasm")]
 pub(crate) use {action::Action, overlay::clock_time};

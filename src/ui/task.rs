@@ -43,6 +43,11 @@ impl<T: Send + 'static> Task<T> {
         if self.is_running() {
             ctx.request_repaint_after(POLL_INTERVAL);
         }
+        self.outcome()
+    }
+
+    /// Gives the result once.
+    pub(crate) fn outcome(&mut self) -> Option<Result<T>> {
         self.0.take_if(|job| job.is_finished()).map(Job::join)
     }
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use egui::emath::GuiRounding;
 use egui::{Context, Pos2, Rect};
 
 use super::action::Action;
@@ -13,7 +14,7 @@ use super::debugger::{DebugScope, Debugger};
 use super::framing;
 use super::overlay::card::QuestionCard;
 use super::overlay::seek_bar::{SeekBar, time_of_total};
-use super::overlay::{pause_sign, subtitles};
+use super::overlay::{flight, pause_sign, subtitles};
 use super::picture::{Motion, SubtitleMode};
 use super::platform::{Platform, Player, Purpose};
 use super::playlist::Playlist;
@@ -224,9 +225,14 @@ impl Viewer {
             self.debugger.ui(ctx, &mut DebugScope { view, pointer, differences, actions });
             self.space = ctx.available_rect();
         }
-        let in_pixels =
-            Rect::from_min_max((self.space.min * scale).round(), (self.space.max * scale).round());
-        self.area = framing::fit(in_pixels, self.columns(), options);
+        let columns = self.columns();
+        let fit =
+            |space: Rect| framing::fit((space * scale).round_to_pixels(1.0), columns, options);
+        self.area = fit(self.space);
+        if view.machine.is_unattended() {
+            self.area = fit(flight::leave_room(self.space, self.area / scale));
+            flight::ui(ctx, view, self.space, self.area / scale);
+        }
         self.comparison.iter_mut().for_each(|it| it.ui(ctx, self.area / scale));
 
         let is_asking = view.activity == Activity::AtCard;

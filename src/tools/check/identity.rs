@@ -16,7 +16,7 @@ pub(super) struct Identity {
     pub(super) archive: Option<Fingerprint>,
     pub(super) executable: Option<Fingerprint>,
     pub(super) launcher: Option<Fingerprint>,
-    pub(super) makeup: [Ingredient; 3],
+    pub(super) makeup: Vec<Ingredient>,
 }
 
 pub(super) struct Fingerprint {

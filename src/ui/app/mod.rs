@@ -16,17 +16,18 @@ use egui::{Context, FullOutput, RawInput, Vec2, ViewportCommand, vec2};
 
 use super::action::Action;
 use super::bindings::Focus;
-use super::browser::Browser;
+use super::browser::{Browser, BrowserRequest};
 use super::choices::Choices;
 use super::comparison::Comparison;
 use super::kit;
+use super::library::pending::PendingPath;
 use super::library::{LibraryRequest, LibraryScreen};
 use super::overlay::toasts::Toasts;
 use super::overlay::{help, statistics};
 use super::picture::PictureOptions;
 use super::platform::{AudioOptions, Platform, PlayRequest, Purpose};
 use super::playlist::Playlist;
-use super::preferences::{GameLocation, PreferencesFile};
+use super::preferences::PreferencesFile;
 use super::reload::Reloader;
 use super::viewer::{AtEnd, Layer, Viewer};
 use crate::engine::session::Notice;
@@ -57,8 +58,8 @@ pub(crate) enum Opening {
     /// A presentation, and then its game's library.
     Welcome(PlayRequest),
     Library(Game),
-    /// The library of a game that may no longer be there.
-    Recent(GameLocation),
+    /// The library of a game that may be slow to open, or no longer there.
+    Pending(PendingPath),
     /// The media browser.
     Browse(PathBuf),
 }
@@ -134,7 +135,7 @@ impl App {
             }
             Opening::Welcome(request) => app.play(request),
             Opening::Library(game) => app.library.offer(game),
-            Opening::Recent(game) => app.library.open(game.path, game.disc),
+            Opening::Pending(pending) => app.library.wait_for(pending),
             Opening::Browse(path) => app.browse(Browser::open(path)),
         }
         app
@@ -242,10 +243,10 @@ impl App {
                 }
             }
             AppScreen::Browser(browser) => {
-                if browser.ui(ctx, &*self.platform, &self.choices.audio()) {
-                    actions.push(Action::Library);
-                } else if let Some((game, node)) = browser.take_chosen_user() {
-                    self.open_statement(game, &node);
+                match browser.ui(ctx, &*self.platform, &self.choices.audio()) {
+                    Some(BrowserRequest::Back) => actions.push(Action::Library),
+                    Some(BrowserRequest::Statement(game, node)) => self.open_statement(game, &node),
+                    None => {}
                 }
             }
             AppScreen::Library => self.library_ui(ctx),
@@ -300,7 +301,6 @@ impl App {
                 }
             }
         }
-        self.announce_flight();
         match self.viewer().filter(|viewer| viewer.is_over()).map(|viewer| viewer.at_end) {
             Some(_) if self.play_on() => {}
             Some(AtEnd::Close) => self.show(AppScreen::Closed),

@@ -21,8 +21,6 @@ use crate::ui::viewer::{AtEnd, Viewer};
 const SAVE_INTERVAL: Duration = Duration::from_secs(5);
 /// An item that is skipped within this many retraces has not been begun.
 const GLANCE: u64 = 700;
-/// A flight is announced if the picture is no more retraces past it than this.
-const FLIGHT_IS_NEWS: u64 = 210;
 
 /// What the viewer's screen is playing.
 pub(super) struct Watching {
@@ -34,7 +32,6 @@ pub(super) struct Watching {
     /// While it is on its way back to a kept place.
     is_resuming: bool,
     speed: Option<f64>,
-    flight_told: Option<Retrace>,
     /// When the place was last saved, and the chapter or the still position that it was in.
     saved: Option<(Duration, Position)>,
 }
@@ -64,7 +61,6 @@ impl App {
             is_kept: request.max_retraces.is_none() && request.script == InputScript::default(),
             is_resuming: false,
             speed: request.outset.speed,
-            flight_told: None,
             saved: None,
             playlist,
         };
@@ -179,19 +175,6 @@ impl App {
         self.act(Order::Language(chosen.unwrap_or(view.machine.language())).into());
         let home = key_for(Action::from(Order::SeekTo(Retrace(0))));
         self.tell(format!("Resumed at {time}. {home} goes to the start"));
-    }
-
-    /// A story's flights take no time, so they would otherwise pass unseen.
-    pub(super) fn announce_flight(&mut self) {
-        let Some(view) = self.view().filter(|view| view.machine.is_unattended()) else { return };
-        let now = view.picture.retrace;
-        let flight = view.lanes.flights.at(now).filter(|(at, _)| now.0 - at.0 <= FLIGHT_IS_NEWS);
-        let (at, number) = flight.filter(|_| view.activity == Activity::Playing).cloned().unzip();
-        let Some(watching) = &mut self.watching else { return };
-        if let Some(number) = number.filter(|_| watching.flight_told != at) {
-            watching.flight_told = at;
-            self.tell(format!("Mission {number} accomplished"));
-        }
     }
 
     /// Saves the place at a pause or a new scene, in case the run ends with no chance to.

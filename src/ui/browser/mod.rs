@@ -36,6 +36,13 @@ use crate::ui::task::Task;
 const SETTINGS_HEIGHT: f32 = 200.0;
 const WIDEST_SETTINGS: f32 = 960.0;
 
+/// Where the user asks to go from the browser.
+pub(crate) enum BrowserRequest {
+    Back,
+    /// An entry of "Used by".
+    Statement(Game, Node),
+}
+
 /// The browser's screen. Dropping it stops any tune.
 pub(crate) struct Browser {
     label: String,
@@ -60,34 +67,28 @@ impl Browser {
         self.browsing.iter().flatten().next().map_or(Focus::Items, Browsing::focus)
     }
 
-    /// Fills the window for one frame, and tells whether the user asks to go back.
+    /// Fills the window for one frame.
     pub(crate) fn ui(
         &mut self,
         ctx: &Context,
         platform: &dyn Platform,
         audio: &AudioOptions,
-    ) -> bool {
+    ) -> Option<BrowserRequest> {
         if let Some(opened) = self.opening.poll(ctx) {
             self.browsing = Some(opened.map(Browsing::new));
         }
         let clicked_back = kit::bar(ctx, TopBottomPanel::top("browser title"), |ui| self.title(ui));
-        match &mut self.browsing {
+        let request = match &mut self.browsing {
             Some(Ok(browsing)) => browsing.ui(ctx, platform, audio),
             other => {
                 CentralPanel::default().show(ctx, |ui| match other {
                     Some(Err(error)) => stage::fault(ui, error),
                     _ => kit::notice(ui, "Opening…"),
                 });
+                None
             }
-        }
-        clicked_back || kit::escaped(ctx)
-    }
-
-    /// The statement that the user has just asked to open.
-    pub(crate) fn take_chosen_user(&mut self) -> Option<(Game, Node)> {
-        let browsing = self.browsing.as_mut()?.as_mut().ok()?;
-        let MediaInput::Game(game) = &browsing.collection.input else { return None };
-        Some((game.clone(), statement_named(game, &browsing.chosen_user.take()?).ok()?))
+        };
+        (clicked_back || kit::escaped(ctx)).then_some(BrowserRequest::Back).or(request)
     }
 
     fn title(&self, ui: &mut Ui) -> bool {
@@ -112,8 +113,6 @@ struct Browsing {
     view: Option<ItemView>,
     decoding: Task<(usize, Result<Decoded, Error>)>,
     saver: Saver,
-    /// An entry of "Used by", on its way to the window.
-    chosen_user: Option<String>,
 }
 
 impl Browsing {
@@ -131,7 +130,6 @@ impl Browsing {
             view: None,
             decoding: Task::default(),
             saver: Saver::new(),
-            chosen_user: None,
         }
     }
 
@@ -139,7 +137,12 @@ impl Browsing {
         if self.controls.is_entered() { Focus::ItemSettings } else { Focus::Items }
     }
 
-    fn ui(&mut self, ctx: &Context, platform: &dyn Platform, audio: &AudioOptions) {
+    fn ui(
+        &mut self,
+        ctx: &Context,
+        platform: &dyn Platform,
+        audio: &AudioOptions,
+    ) -> Option<BrowserRequest> {
         let has_list = self.collection.items.len() != 1;
         let mut moves = self.take_keys(ctx, has_list);
         let enter = std::mem::take(&mut moves.enter);
@@ -159,13 +162,14 @@ impl Browsing {
         }
         self.follow_selection(ctx);
         let panel = TopBottomPanel::bottom("browser settings").exact_height(SETTINGS_HEIGHT);
-        panel.show(ctx, |ui| self.settings(ui, platform, audio));
+        let request = panel.show(ctx, |ui| self.settings(ui, platform, audio)).inner;
         let backdrop = egui::Frame::new().fill(ctx.style().visuals.extreme_bg_color);
         CentralPanel::default().frame(backdrop).show(ctx, |ui| match &mut self.view {
             Some(view) => stage::show(ui, view, &self.shown_as),
             None if self.list.selected().is_none() => kit::notice(ui, "Nothing matches."),
             None => {}
         });
+        request
     }
 
     /// Gives the keys that are for the list. Escape is left for the browser when there is nothing
@@ -207,8 +211,14 @@ impl Browsing {
     }
 
     /// The focus passes through the columns in the order in which they are filled.
-    fn settings(&mut self, ui: &mut Ui, platform: &dyn Platform, audio: &AudioOptions) {
-        let Some(view) = &mut self.view else { return };
+    fn settings(
+        &mut self,
+        ui: &mut Ui,
+        platform: &dyn Platform,
+        audio: &AudioOptions,
+    ) -> Option<BrowserRequest> {
+        let view = self.view.as_mut()?;
+        let mut user = None;
         let (controls, shown_as) = (&mut self.controls, &mut self.shown_as);
         controls.begin();
         ui.add_space(6.0);
@@ -220,9 +230,11 @@ impl Browsing {
             });
             column(about, "about", |ui| {
                 facts::summary(ui, view);
-                self.chosen_user = facts::users(ui, controls, view.item());
+                user = facts::users(ui, controls, view.item());
             });
         });
+        let MediaInput::Game(game) = &self.collection.input else { return None };
+        Some(BrowserRequest::Statement(game.clone(), statement_named(game, &user?).ok()?))
     }
 
     fn footer(&self, ui: &mut Ui) {

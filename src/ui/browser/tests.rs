@@ -30,7 +30,8 @@ impl BrowserRig {
                 browsing.decoding.wait();
                 browsing.saver.saving.wait();
             }
-            *left |= browser.ui(ctx, &Workbench::default(), &AudioOptions::default());
+            let request = browser.ui(ctx, &Workbench::default(), &AudioOptions::default());
+            *left |= matches!(request, Some(super::BrowserRequest::Back));
         };
         let mut rig = Self(
             Harness::builder()

@@ -77,8 +77,7 @@ impl Contents {
         }
         let groups = programs.end..entries.len();
         let (items, blurbs) = entries.into_iter().unzip();
-        let makeup = if game.is_demo() { Vec::new() } else { game.makeup().into() };
-        Self { makeup, summary, items, blurbs, stories, programs, groups }
+        Self { makeup: game.makeup(), summary, items, blurbs, stories, programs, groups }
     }
 
     /// Those of `range` that have every word of `query`.

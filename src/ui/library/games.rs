@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{Context, Ui};
 
-use crate::tools::media::Collection;
+use super::pending::{OpenedPath, PendingPath};
 use crate::ui::kit::{self, CellGrid, Editor, Moves, RowFocus};
 use crate::ui::platform::{HAS_DESKTOP, PathKind, Platform};
 use crate::ui::preferences::{GameLocation, Preferences, PreferencesFile};
@@ -27,13 +27,6 @@ pub(super) struct Games {
     failure: Option<Error>,
 }
 
-/// What a path turned out to be.
-pub(super) enum OpenedPath {
-    Game(Game),
-    /// No game, but something for the media browser.
-    Media(PathBuf),
-}
-
 enum WayToOpen {
     Folder,
     File,
@@ -44,13 +37,13 @@ enum WayToOpen {
 }
 
 impl Games {
-    pub(super) fn open(&mut self, path: PathBuf, disc: Option<PathBuf>) {
+    fn open(&mut self, path: PathBuf, disc: Option<PathBuf>) {
+        self.wait_for(PendingPath::start(GameLocation { path, disc }));
+    }
+
+    pub(super) fn wait_for(&mut self, PendingPath { location, task }: PendingPath) {
         (self.failure, self.editor) = (None, None);
-        self.asked_for = Some(GameLocation { path: path.clone(), disc: disc.clone() });
-        self.opening = Task::start(move || match Game::open(&path, disc.as_deref()) {
-            Err(_) if disc.is_none() && Collection::is_media(&path) => Ok(OpenedPath::Media(path)),
-            game => game.map(OpenedPath::Game),
-        });
+        (self.asked_for, self.opening) = (Some(location), task);
     }
 
     /// Gives what has been opened, once.

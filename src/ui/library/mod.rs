@@ -4,6 +4,7 @@ mod contents;
 mod games;
 mod header;
 mod makeup;
+pub(super) mod pending;
 mod previews;
 mod search;
 mod settings;
@@ -22,11 +23,12 @@ use super::bindings::{Focus, hints, key_for};
 use super::kit::{self, Moves};
 use super::platform::Platform;
 use super::playlist::Playlist;
-use super::preferences::PreferencesFile;
+use super::preferences::{GameLocation, PreferencesFile};
 use super::resume::{Bookmark, WatchState};
 use crate::Game;
-use games::{Games, OpenedPath};
+use games::Games;
 use header::{Tab, TabBar};
+use pending::{OpenedPath, PendingPath};
 use settings::SettingsPage;
 use shelf::GameShelf;
 
@@ -76,7 +78,11 @@ impl LibraryScreen {
 
     /// Opens a game in the background, and remembers it if that works.
     pub(crate) fn open(&mut self, path: PathBuf, disc: Option<PathBuf>) {
-        self.games.open(path, disc);
+        self.wait_for(PendingPath::start(GameLocation { path, disc }));
+    }
+
+    pub(crate) fn wait_for(&mut self, pending: PendingPath) {
+        self.games.wait_for(pending);
         self.header.show(Tab::Games);
     }
 

@@ -178,6 +178,14 @@ impl ShelfPage<'_> {
         self.preview(item)?.viewing.as_ref().ok()?.length.retraces()
     }
 
+    /// Once every item has been timed. One that fails is left out, and makes this a lower bound.
+    fn total(&mut self, items: &[PlaylistItem]) -> Option<Length> {
+        let waiting = items.iter().filter(|item| self.preview(item).is_none()).count();
+        let known: Vec<_> = items.iter().filter_map(|item| self.retraces(item)).collect();
+        let length = if known.len() == items.len() { Length::Retraces } else { Length::Over };
+        (waiting == 0).then(|| length(known.iter().sum()))
+    }
+
     fn progress(&mut self, item: &PlaylistItem) -> Option<f32> {
         let seen = self.state.place_in(&item.key)?.position().retrace.0;
         Some(seen as f32 / self.retraces(item)?.max(1) as f32)
@@ -206,9 +214,7 @@ impl ShelfPage<'_> {
                     &count,
                     self.preview(&all[0]),
                 );
-                let lengths: Vec<_> = all.iter().map(|item| self.retraces(item)).collect();
-                let total = lengths.into_iter().sum::<Option<u64>>();
-                tile.length = total.map_or("…".into(), |it| Length::Retraces(it).to_string());
+                tile.length = self.total(all).map_or("…".into(), |it| it.to_string());
                 tile.is_watched = all.iter().all(|item| self.state.watched.contains(&item.key));
                 tile
             }

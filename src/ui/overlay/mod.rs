@@ -1,6 +1,7 @@
 //! What is drawn over the picture for a viewer.
 
 pub(super) mod card;
+pub(super) mod flight;
 pub(super) mod help;
 pub(super) mod menu;
 pub(super) mod seek_bar;

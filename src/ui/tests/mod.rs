@@ -1,5 +1,6 @@
 //! The whole interface, driven by made-up events and time.
 
+mod findings;
 mod habits;
 mod menu;
 mod playback;
@@ -128,6 +129,8 @@ struct Desk {
     /// The middle of each of its texts.
     places: Vec<(String, Pos2)>,
     title: String,
+    /// A file to drop on the window in the next frame.
+    dropped: Option<PathBuf>,
 }
 
 impl Desk {
@@ -143,7 +146,7 @@ impl Desk {
     fn launch_on(bench: Workbench, launch: Launch) -> Self {
         let (now, text, places, title) = Default::default();
         let app = App::new(&Context::default(), Rc::new(bench.clone()), launch);
-        let mut desk = Self { app, bench, now, text, places, title };
+        let mut desk = Self { app, bench, now, text, places, title, dropped: None };
         desk.wait(100);
         desk
     }
@@ -161,7 +164,10 @@ impl Desk {
                 session.tick(self.now, &mut Silence);
             }
             let screen_rect = Some(Rect::from_min_max(Pos2::ZERO, pos2(960.0, 720.0)));
-            let output = self.app.frame(RawInput { screen_rect, ..RawInput::default() }, self.now);
+            let dropped = |path| egui::DroppedFile { path: Some(path), ..Default::default() };
+            let dropped_files = self.dropped.take().map(dropped).into_iter().collect();
+            let input = RawInput { screen_rect, dropped_files, ..RawInput::default() };
+            let output = self.app.frame(input, self.now);
             let texts = output.shapes.iter().filter_map(|clipped| match &clipped.shape {
                 Shape::Text(text) => {
                     Some((text.galley.text().into(), text.visual_bounding_rect().center()))
@@ -176,6 +182,19 @@ impl Desk {
                 }
             }
         }
+    }
+
+    /// For what comes from work in the background.
+    #[track_caller]
+    fn wait_for(&mut self, text: &str) {
+        for _ in 0..10_000 {
+            self.wait(50);
+            if self.text.contains(text) {
+                return;
+            }
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        self.shows(text);
     }
 
     fn key(&mut self, key: Key, pressed: bool) {

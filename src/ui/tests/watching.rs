@@ -36,18 +36,6 @@ fn campaign() -> Game {
 }
 
 impl Desk {
-    #[track_caller]
-    fn wait_for(&mut self, text: &str) {
-        for _ in 0..10_000 {
-            self.wait(50);
-            if self.text.contains(text) {
-                return;
-            }
-            std::thread::sleep(Duration::from_millis(5));
-        }
-        self.shows(text);
-    }
-
     fn make(&mut self, has_pad: bool, gestures: &[Gesture]) {
         for &(key, modifiers, button) in gestures {
             if has_pad {
@@ -179,4 +167,27 @@ fn a_search_finds_a_resource_or_a_caption_and_escape_ends_it() {
         desk.make(false, &[BACK]);
         desk.shows("Play all");
     }
+}
+
+#[test]
+fn a_flight_is_told_of_outside_the_picture_even_in_a_window_of_its_shape() {
+    let home = tempfile::tempdir().unwrap();
+    let mut desk = library(home.path(), campaign(), "Play all");
+    desk.make(false, &[RIGHT, CHOOSE]);
+    desk.wait_for("Mission 501 accomplished");
+    let picture = desk.app.layer().unwrap().area;
+    assert!(picture.distance_to_pos(desk.place_of("Mission 501 accomplished")) > 10.0);
+    assert!(picture.height() > 690.0);
+}
+
+#[test]
+fn play_all_has_a_length_even_if_its_intro_fails() {
+    let (home, sources) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let intro = "function main\ncall deep\nfunction deep\ncall deep";
+    std::fs::write(sources.path().join("cdintro.script"), intro).unwrap();
+    let game = Game::open(sources.path(), Some(&data("campaign"))).unwrap();
+    let mut desk = library(home.path(), game, "Play all");
+    desk.wait_for("over ");
+    let length = desk.places.iter().find(|(text, _)| text.starts_with("over ")).unwrap().1;
+    assert!(length.distance(desk.place_of("Play all")) < 250.0);
 }
