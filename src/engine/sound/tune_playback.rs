@@ -4,11 +4,11 @@ use std::io::{BufWriter, Write};
 use std::sync::Arc;
 
 use super::signal::{Command, Signal, TICK_CYCLES};
-use super::{DriverLog, Sequencer, Start, first_pass};
+use super::{DriverLog, Sequencer, Start, TuneLists, first_pass};
 use crate::formats::launcher::Launcher;
 use crate::formats::osl::{Device, Tune};
 use crate::formats::{FormatError, ra};
-use crate::{Error, Result};
+use crate::{Error, Game, Result};
 
 /// Time for the last notes to ring out: a second and a half.
 pub(crate) const RELEASE_TICKS: u64 = 82;
@@ -42,6 +42,14 @@ impl TunePlayback {
             last_tick: u64::MAX,
             signals: Vec::new(),
         })
+    }
+
+    /// Reads a tune that plays up to where it repeats, with the driver tables of its game.
+    pub(crate) fn once(name: &str, bytes: Vec<u8>, game: Option<&Game>) -> Result<Self> {
+        let launcher = game.map(|game| TuneLists::of(game).launcher().clone());
+        let mut playback = Self::new(name, bytes, launcher.unwrap_or_default())?;
+        playback.limit(None)?;
+        Ok(playback)
     }
 
     /// Ends the tune after `ticks`, or else where it would first repeat. Returns that length.

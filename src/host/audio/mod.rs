@@ -5,14 +5,13 @@
 
 mod card;
 mod feed;
-#[cfg(target_family = "wasm")]
-mod page_tune;
 #[cfg(not(target_family = "wasm"))]
 mod period;
 mod ring;
 mod speakers;
 #[cfg(not(target_family = "wasm"))]
 mod tune_player;
+mod tune_run;
 
 use std::time::Duration;
 
@@ -23,11 +22,12 @@ use crate::formats::osl::Device;
 use crate::game::Game;
 use crate::ui::platform::AudioOptions;
 use crate::{Error, ErrorKind, Result};
+#[cfg(target_family = "wasm")]
+pub(super) use card::allow_sound;
 use speakers::Speakers;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use tune_player::TunePlayer;
-#[cfg(target_family = "wasm")]
-pub(super) use {card::allow_sound, page_tune::PageTune};
+pub(super) use tune_run::TuneRun;
 
 impl AudioOptions {
     /// A SoundFont or a port is a wish for Roland music, whatever the game was set up for.

@@ -1,22 +1,15 @@
-//! Plays one tune by itself.
+//! Plays one tune on a thread.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::{AudioOptions, AudioOut, Output};
-use crate::engine::session::SoundSink;
-use crate::engine::sound::TuneLists;
-use crate::engine::sound::tune_playback::{RELEASE_TICKS, TunePlayback};
-use crate::game::Game;
-use crate::host::wall_time::wall_time;
+use super::{AudioOptions, Output, TuneRun};
+use crate::engine::sound::tune_playback::TunePlayback;
 use crate::tools::parallel::{self, Job};
 use crate::ui::platform::PlayingTune;
 use crate::{ErrorKind, Result};
-
-/// A longer delay, such as a suspend, counts as a pause.
-const STALL: Duration = Duration::from_millis(500);
 
 /// A tune playing on a thread of its own, until it ends or this is dropped.
 pub(crate) struct TunePlayer {
@@ -25,20 +18,6 @@ pub(crate) struct TunePlayer {
 }
 
 impl TunePlayer {
-    /// Plays a tune's bytes, RA-packed or not, up to where it repeats, with the game's driver tables.
-    pub(crate) fn start(
-        name: &str,
-        bytes: Vec<u8>,
-        game: Option<&Game>,
-        options: &AudioOptions,
-    ) -> Result<Self> {
-        let launcher = game.map(|game| TuneLists::of(game).launcher().clone());
-        let mut playback = TunePlayback::new(name, bytes, launcher.unwrap_or_default())?;
-        playback.limit(None)?;
-        Ok(Self::perform(playback, options))
-    }
-
-    /// Plays on the device that the tune is for, whichever `options` names.
     pub(crate) fn perform(playback: TunePlayback, options: &AudioOptions) -> Self {
         let stop = Arc::<AtomicBool>::default();
         let (stopped, options) = (stop.clone(), options.clone());
@@ -63,33 +42,23 @@ impl Drop for TunePlayer {
     }
 }
 
-fn play(mut playback: TunePlayback, options: &AudioOptions, stop: &AtomicBool) -> Result<()> {
-    let mut audio = AudioOut::for_device(None, playback.device().into(), options)?;
-    let mut commands = Vec::new();
-    playback.next_commands(&mut commands)?;
-    audio.play(&commands, 0, 1.0);
-    match &mut audio.output {
-        Output::Speakers(speakers) => speakers.wait_until_open().map_err(|fault| {
+fn play(playback: TunePlayback, options: &AudioOptions, stop: &AtomicBool) -> Result<()> {
+    let mut run = TuneRun::open(playback, options)?;
+    if let Output::Speakers(speakers) = &mut run.audio.output {
+        speakers.wait_until_open().map_err(|fault| {
             ErrorKind::Missing
                 .error(fault)
                 .with_hint("`retrace tune FILE -o X.wav` writes the tune to a file")
-        })?,
-        Output::Port(port) => port.wait_until_sent(),
-        Output::Silent => {}
+        })?;
+    }
+    run.tick()?;
+    if let Output::Port(port) = &mut run.audio.output {
+        port.wait_until_sent();
     }
 
-    let mut start = Instant::now();
-    for _ in (0..playback.last_tick() + RELEASE_TICKS).take_while(|_| !stop.load(Relaxed)) {
-        let pit = playback.next_commands(&mut commands)?;
-        let due = start + wall_time(pit, 1.0);
-        thread::sleep(due.saturating_duration_since(Instant::now()));
-        if due.elapsed() > STALL {
-            start += due.elapsed();
-            audio.pause();
-        }
-        if !audio.play(&commands, pit, 1.0).warnings.is_empty() {
-            return Err(ErrorKind::Io.error("the device that was playing the tune went away"));
-        }
+    let start = Instant::now();
+    while let Some(due) = run.turn(start.elapsed()).filter(|_| !stop.load(Relaxed)) {
+        thread::sleep(due.saturating_sub(start.elapsed()));
     }
-    Ok(())
+    run.outcome.unwrap_or(Ok(()))
 }

@@ -18,6 +18,7 @@ use super::gamepad;
 pub(crate) use super::midi::{close_ports, port_names};
 pub(crate) use super::window::WindowPlan;
 use super::window::{Startup, WindowHost, WindowSignal};
+use crate::engine::sound::tune_playback::TunePlayback;
 use crate::ui::platform::{
     AudioOptions, PathKind, Platform, PlayRequest, Player, PlayingTune, Rebuilds,
 };
@@ -97,7 +98,7 @@ impl Platform for Desktop {
         game: Option<&Game>,
         audio: &AudioOptions,
     ) -> Result<Box<dyn PlayingTune>> {
-        Ok(Box::new(TunePlayer::start(name, bytes, game, audio)?))
+        Ok(Box::new(TunePlayer::perform(TunePlayback::once(name, bytes, game)?, audio)))
     }
 
     /// A dialog blocks its thread until it closes.

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use super::page::{self, StoredText};
 use super::player::{LiveSession, PagePlayer};
-use crate::host::audio::PageTune;
+use crate::engine::sound::tune_playback::TunePlayback;
+use crate::host::audio::TuneRun;
 use crate::ui::platform::{AudioOptions, PathKind, Platform, PlayRequest, Player, PlayingTune};
 use crate::ui::preferences::KeptText;
 use crate::ui::task::Task;
@@ -19,7 +20,7 @@ type DialogAnswer = Box<dyn FnOnce(Option<PathBuf>)>;
 #[derive(Default)]
 pub(super) struct WebPlatform {
     live: RefCell<Weak<RefCell<LiveSession>>>,
-    tune: RefCell<Weak<RefCell<PageTune>>>,
+    tune: RefCell<Weak<RefCell<TuneRun>>>,
     dialog: Cell<Option<DialogAnswer>>,
 }
 
@@ -39,6 +40,12 @@ impl WebPlatform {
     }
 }
 
+impl PlayingTune for Rc<RefCell<TuneRun>> {
+    fn outcome(&mut self) -> Option<Result<()>> {
+        self.borrow().outcome.clone()
+    }
+}
+
 impl Platform for WebPlatform {
     fn play(&self, request: PlayRequest, audio: AudioOptions) -> Box<dyn Player> {
         let live = LiveSession::start(request, &audio).map(|live| Rc::new(live.into()));
@@ -53,7 +60,8 @@ impl Platform for WebPlatform {
         game: Option<&Game>,
         audio: &AudioOptions,
     ) -> Result<Box<dyn PlayingTune>> {
-        let tune = Rc::new(RefCell::new(PageTune::start(name, bytes, game, audio)?));
+        let tune =
+            Rc::new(RefCell::new(TuneRun::open(TunePlayback::once(name, bytes, game)?, audio)?));
         self.tune.replace(Rc::downgrade(&tune));
         Ok(Box::new(tune))
     }

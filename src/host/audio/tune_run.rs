@@ -1,41 +1,31 @@
-//! Plays one tune by itself in a browser, where it has no thread to sleep on.
+//! One tune played by itself, by whoever calls it on time: a thread, or a page's event loop.
 
-use std::cell::RefCell;
-use std::rc::Rc;
 use std::time::Duration;
 
 use super::{AudioOptions, AudioOut};
 use crate::engine::session::SoundSink;
-use crate::engine::sound::TuneLists;
 use crate::engine::sound::tune_playback::{RELEASE_TICKS, TunePlayback};
 use crate::host::wall_time::wall_time;
-use crate::ui::platform::PlayingTune;
-use crate::{Game, Result};
+use crate::{ErrorKind, Result};
 
-/// A longer delay, such as that of a hidden tab, counts as a pause.
+/// A longer delay, such as a suspend or a hidden tab, counts as a pause.
 const STALL: Duration = Duration::from_millis(500);
 
-pub(in crate::host) struct PageTune {
+pub(in crate::host) struct TuneRun {
     playback: TunePlayback,
-    audio: AudioOut,
+    pub(super) audio: AudioOut,
     ticks_left: u64,
     /// When the next tick is due, and the timer cycle of the last.
     next: Option<(Duration, u64)>,
-    outcome: Option<Result<()>>,
+    /// How it ended, once it has.
+    pub(in crate::host) outcome: Option<Result<()>>,
 }
 
-impl PageTune {
-    pub(in crate::host) fn start(
-        name: &str,
-        bytes: Vec<u8>,
-        game: Option<&Game>,
-        options: &AudioOptions,
-    ) -> Result<Self> {
-        let launcher = game.map(|game| TuneLists::of(game).launcher().clone());
-        let mut playback = TunePlayback::new(name, bytes, launcher.unwrap_or_default())?;
-        playback.limit(None)?;
+impl TuneRun {
+    /// Opens the device that the tune is for, whichever `options` names.
+    pub(in crate::host) fn open(playback: TunePlayback, options: &AudioOptions) -> Result<Self> {
         let audio = AudioOut::for_device(None, playback.device().into(), options)?;
-        let ticks_left = playback.last_tick() + RELEASE_TICKS;
+        let ticks_left = 1 + playback.last_tick() + RELEASE_TICKS;
         Ok(Self { playback, audio, ticks_left, next: None, outcome: None })
     }
 
@@ -58,17 +48,15 @@ impl PageTune {
         None
     }
 
-    fn tick(&mut self) -> Result<u64> {
+    /// Plays the next tick at once, and gives its timer cycle. The first only prepares the device.
+    pub(super) fn tick(&mut self) -> Result<u64> {
         let mut commands = Vec::new();
         let pit = self.playback.next_commands(&mut commands)?;
         self.ticks_left -= 1;
         self.outcome = (self.ticks_left == 0).then_some(Ok(()));
-        self.audio.play(&commands, pit, 1.0).warnings.pop().map_or(Ok(pit), Err)
-    }
-}
-
-impl PlayingTune for Rc<RefCell<PageTune>> {
-    fn outcome(&mut self) -> Option<Result<()>> {
-        self.borrow().outcome.clone()
+        if !self.audio.play(&commands, pit, 1.0).warnings.is_empty() {
+            return Err(ErrorKind::Io.error("the device that was playing the tune went away"));
+        }
+        Ok(pit)
     }
 }
