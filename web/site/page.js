@@ -46,8 +46,26 @@ export function notify(text) {
   element("#notice", HTMLElement).textContent = text;
 }
 
+let isAttempting = false;
+
+/**
+ * Runs work whose panic is not the end of the player. Its caller sees that it gave no result.
+ * @param {() => void} work
+ */
+export function attempt(work) {
+  isAttempting = true;
+  try {
+    work();
+  } catch (error) {
+    if (!(error instanceof WebAssembly.RuntimeError)) throw error;
+  } finally {
+    isAttempting = false;
+  }
+}
+
 /** @param {string} text */
 export function fail(text) {
+  if (isAttempting) return;
   notify(text);
   element("nav", HTMLElement).inert = true;
   element("#sound", HTMLElement).hidden = true;

@@ -1,7 +1,9 @@
 //! A CHD, read a hunk at a time.
 
 use std::io::{self, BufReader};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::AssertUnwindSafe;
+#[cfg(not(target_family = "wasm"))]
+use std::panic::catch_unwind;
 use std::sync::Mutex;
 
 use chd::Chd;
@@ -10,6 +12,8 @@ use chd::map::{CompressionTypeLegacy, CompressionTypeV5, MapEntry};
 use chd::metadata::MetadataTag;
 
 use super::blob::{Blob, BlobReader, Store, lock};
+#[cfg(target_family = "wasm")]
+use super::file_system::catch_unwind;
 use super::sectors::{COPY_AGAIN, payloads};
 use crate::formats::chd::{self as track_list, ChdTrack, FRAME_SIZE};
 use crate::formats::iso::SectorLayout;

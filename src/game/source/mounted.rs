@@ -5,6 +5,8 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use wasm_bindgen::prelude::*;
+
 use super::blob::{Blob, Store};
 use crate::{Error, Result};
 
@@ -68,4 +70,17 @@ pub(super) fn is_absent(path: &Path) -> bool {
 
 pub(super) fn resolve(path: &Path) -> Option<PathBuf> {
     (!is_absent(path)).then(|| plain(path))
+}
+
+#[wasm_bindgen(raw_module = "./page.js")]
+extern "C" {
+    fn attempt(work: &mut dyn FnMut());
+}
+
+/// A panic cannot unwind in a page, but the page can catch the trap that it ends in.
+/// Nothing is dropped then, so `work` must take no lock.
+pub(super) fn catch_unwind<T>(work: impl FnOnce() -> T) -> Result<T, ()> {
+    let (mut work, mut result) = (Some(work), None);
+    attempt(&mut || result = work.take().map(|work| work()));
+    result.ok_or(())
 }
