@@ -67,7 +67,7 @@ impl Game {
 
     /// The built-in demo. Its program `demo` ends in a menu, and `film` ends by itself.
     pub fn demo() -> Result<Self> {
-        let data = GameData::new(Source::from_files(DEMO, demo::files()))?;
+        let data = GameData::new(demo::source())?;
         Ok(Self(Arc::new(GameData { is_demo: true, ..data })))
     }
 

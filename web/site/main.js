@@ -86,7 +86,7 @@ function listenToControls() {
  * @param {KeyboardEvent} event
  */
 function isTheBrowsers({ key, ctrlKey, metaKey, altKey, shiftKey }) {
-  const isShortcut = (ctrlKey || metaKey) && !altKey && key.length === 1 && key !== "a";
+  const isShortcut = (ctrlKey || metaKey) && !altKey && key.length === 1 && !["a", "s"].includes(key);
   return isShortcut || ["F5", "F11", "F12"].includes(key) || (key === "Tab" && shiftKey);
 }
 
@@ -108,12 +108,20 @@ function showStatus() {
   if (playback && playback.title !== title) announce((title = playback.title));
 }
 
+/** Without a worker, the player restores each of the demo's animations when it comes to it. */
+function restoreDemo() {
+  const worker = new Worker("worker.js", { type: "module" });
+  worker.onmessage = ({ data }) => player.supply_demo(data.number, data.stored);
+  worker.postMessage(player.program());
+}
+
 async function main() {
-  const probe = document.createElement("canvas").getContext("webgl2");
-  if (!probe) {
+  const loading = load();
+  // The player asks for the same, and gets this context.
+  if (!canvas().getContext("webgl2", { antialias: false })) {
     return fail("This player needs WebGL 2, which this browser lacks or has turned off. The desktop program does not.");
   }
-  await load();
+  await loading;
   notify("");
   sound.hidden = false;
   element("nav", HTMLElement).inert = false;
@@ -122,6 +130,7 @@ async function main() {
   listenForFiles();
   listenToControls();
   setInterval(showStatus, 200);
+  restoreDemo();
 }
 
 main().catch((error) => fail(`The player could not start: ${error.message}`));

@@ -3,20 +3,31 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { gzipSync } from "node:zlib";
-import { SITE, launch, makeDisc } from "./support.js";
+import { brotliCompressSync, gzipSync } from "node:zlib";
+import { makeDisc } from "./discs.js";
+import { SITE, launch } from "./support.js";
 
 const megabytes = (bytes) => `${(bytes / 1e6).toFixed(2)} MB`;
 const { visit, browser, close } = await launch();
 
-const film = await visit("#program=demo&at=0", {}, () => {
-  const draw = WebGL2RenderingContext.prototype.drawArrays;
-  WebGL2RenderingContext.prototype.drawArrays = function (...args) {
-    window.firstPicture ??= performance.now();
-    draw.apply(this, args);
-  };
-});
-console.log("first picture:", Math.round(await film.eventually(() => film.page.evaluate(() => window.firstPicture))), "ms");
+/** Each visit has an empty cache. Gives its tab, and the milliseconds to its first picture. */
+async function openDemo() {
+  const tab = await visit("", {}, () => {
+    const draw = WebGL2RenderingContext.prototype.drawArrays;
+    WebGL2RenderingContext.prototype.drawArrays = function (...args) {
+      window.firstPicture ??= performance.now();
+      draw.apply(this, args);
+    };
+  });
+  return [tab, Math.round(await tab.eventually(() => tab.page.evaluate(() => window.firstPicture)))];
+}
+
+for (const when of ["while the browser itself starts", "next visit", "next visit", "next visit"]) {
+  const [tab, time] = await openDemo();
+  console.log(`first picture, ${when}:`, time, "ms");
+  await tab.leave();
+}
+const [film] = await openDemo();
 await film.press("▶ Play with sound");
 await sleep(60_000);
 const { stats } = await film.pause();
@@ -44,6 +55,6 @@ if (process.platform === "linux") {
 await close();
 
 const files = readdirSync(SITE).filter((name) => !name.endsWith(".txt")).map((name) => readFileSync(join(SITE, name)));
-for (const [name, pack] of Object.entries({ plain: (bytes) => bytes, gzip: gzipSync })) {
+for (const [name, pack] of Object.entries({ plain: (bytes) => bytes, gzip: gzipSync, Brotli: brotliCompressSync })) {
   console.log(`${name}:`, megabytes(files.reduce((sum, bytes) => sum + pack(bytes).length, 0)));
 }

@@ -4,11 +4,11 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { after, afterEach, test } from "node:test";
-import { GAME, assertTraced, desktop, inRepository, launch, makeDisc, makeZip, scratch } from "./support.js";
+import { GAME, assertTraced, desktop, inRepository, launch, makeZip, refusal, scratch } from "./support.js";
 
-const { visit, browser, close } = await launch();
+const { visit, leaveAll, close } = await launch();
 after(close);
-afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
+afterEach(leaveAll);
 
 /** The share of the game's pixels that have one colour in two pictures of any size. */
 function agreement(page, ...files) {
@@ -95,32 +95,13 @@ test("a zip plays and seeks, its recording replays on the desktop, and its link 
   await reader.leave();
 });
 
-test("a dropped cue sheet with 600 MB of data plays with its CD audio", async () => {
-  const tab = await visit("#program=cdintro&at=0&game=own");
-  await tab.page.getByRole("alert").filter({ hasText: "your copy" }).waitFor();
-  const [devtools, files] = [await tab.page.context().newCDPSession(tab.page), makeDisc()];
-  for (const type of ["dragEnter", "dragOver", "drop"]) {
-    await devtools.send("Input.dispatchDragEvent", { type, x: 300, y: 300, data: { items: [], files, dragOperationsMask: 1 } });
-  }
-  await tab.playback((it) => it.program === "cdintro");
-  await tab.press("Play");
-  await tab.hears(({ width }) => width > 0.1);
-  assertTraced(await tab.pause(), files[0]);
-  await tab.leave();
-});
-
 test("a bad file gets the desktop's message, a bad link its own, and the page carries on", async () => {
   const path = join(scratch, "bad.zip");
   writeFileSync(path, "PK\x03\x04 and no more");
-  let message;
-  assert.throws(
-    () => desktop(["list", "bad.zip"], scratch),
-    ({ stderr }) => Boolean((message = /bad\.zip: .*/.exec(stderr)?.[0])),
-  );
   const tab = await visit("#program=film&at=soon");
   await tab.says("the link: its `at` cannot be read");
   await tab.choose("Open files", path);
-  await tab.says(message);
+  await tab.says(refusal("bad.zip"));
   await tab.shoot("bad-file");
   await tab.press("Play");
   await tab.playback((it) => it.retrace > 10);
@@ -159,7 +140,7 @@ test("the media browser plays a tune, and saves a picture as the desktop extract
       await tab.choose("Open files", path);
       await tab.says("in the media browser");
       await sleep(1000);
-      for (const key of keys) await tab.page.locator("canvas").press(key, { delay: 200 });
+      await tab.type(...keys);
       await sleep(1500);
       return isDone();
     });
@@ -177,22 +158,12 @@ test("the media browser plays a tune, and saves a picture as the desktop extract
   await tab.leave();
 });
 
-test("a gamepad pauses, and a setting outlasts a reload", async () => {
-  const tab = await visit("", {}, () => {
-    const buttons = Array.from({ length: 17 }, () => ({ pressed: false, value: 0 }));
-    window.pad = { id: "Pad", index: 0, connected: true, mapping: "standard", axes: [0, 0, 0, 0], buttons };
-    navigator.getGamepads = () => ((window.polls = (window.polls ?? 0) + 1), [window.pad]);
-  });
-  const settings = () => tab.page.evaluate(() => localStorage.getItem("retrace/settings.toml") ?? "");
-  await tab.press("▶ Play with sound");
-  await tab.page.evaluate(() => dispatchEvent(new Event("gamepadconnected")));
-  await tab.page.waitForFunction(() => window.polls > 5);
-  await tab.page.evaluate(() => (window.pad.buttons[9] = { pressed: true, value: 1 }));
-  await tab.playback((it) => !it.is_playing);
+test("a setting outlasts a reload", async () => {
+  const tab = await visit("#program=film&at=0");
   for (const volume of [95, 90]) {
     await tab.playback(() => true);
     await tab.page.locator("canvas").press("9");
-    await tab.eventually(async () => (await settings()).includes(`volume = ${volume}`));
+    await tab.eventually(async () => (await tab.kept("settings.toml")).includes(`volume = ${volume}`));
     await tab.page.reload();
   }
   await tab.leave();

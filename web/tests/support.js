@@ -1,8 +1,8 @@
 // Opens the built site in Chromium. RETRACE_SITE names the site's folder, and RETRACE the desktop program.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdtempSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -24,6 +24,12 @@ export function desktop(args, cwd) {
   return execFileSync(DESKTOP, args, { cwd, encoding: "utf8", maxBuffer: 1 << 26, stdio: "pipe" });
 }
 
+/** What the desktop program says of a file in the scratch folder that it refuses, from the file's name on. */
+export function refusal(name) {
+  const { stderr } = spawnSync(DESKTOP, ["list", name], { cwd: scratch, encoding: "utf8" });
+  return /^error: (.*)/m.exec(stderr)[1];
+}
+
 /** Checks the picture that a page shows against the desktop's trace of the same run. */
 export function assertTraced({ program, retrace, pixels, dac }, game, ...options) {
   const rows = desktop(["trace", game, program, "--max-retraces", `${retrace + 1}`, ...options]).split("\n");
@@ -34,19 +40,6 @@ export function assertTraced({ program, retrace, pixels, dac }, game, ...options
 export function makeZip() {
   execFileSync("zip", ["-qr", join(scratch, "TFX.zip"), "game"], { cwd: join(GAME, "..") });
   return join(scratch, "TFX.zip");
-}
-
-/** The test game as a cue sheet with 600 MB of data. Its audio tracks, unlike FM, differ between left and right. */
-export function makeDisc() {
-  const paths = ["TFX.cue", "1.bin", "2.bin", "3.bin"].map((name) => join(scratch, name));
-  execFileSync("genisoimage", ["-quiet", "-o", paths[1], GAME]);
-  truncateSync(paths[1], 600 << 20);
-  const level = (at) => (at % 2 ? 9000 : -9000) * Math.sin((at >> 1) / 16);
-  writeFileSync(paths[2], Int16Array.from({ length: 20 * 88_200 }, (_, at) => level(at)));
-  copyFileSync(paths[2], paths[3]);
-  const track = (mode, at) => `FILE "${at + 1}.bin" BINARY\n TRACK 0${at + 1} ${mode}\n  INDEX 01 00:00:00\n`;
-  writeFileSync(paths[0], ["MODE1/2048", "AUDIO", "AUDIO"].map(track).join(""));
-  return paths;
 }
 
 /** Notes the loudest sample that reaches the browser, and the widest difference between left and right. */
@@ -72,6 +65,7 @@ export async function launch() {
   return {
     browser,
     close: () => browser.close().finally(() => server.close()),
+    leaveAll: () => Promise.all(browser.contexts().map((context) => context.close())),
     async visit(fragment = "", options = {}, prepare = () => {}) {
       const context = await browser.newContext({ viewport: { width: 720, height: 540 }, ...options });
       const visit = new Visit(await context.newPage(), address);
@@ -128,6 +122,16 @@ class Visit {
     const button = this.page.getByRole("button", { name, exact: true });
     if (await this.page.locator("#more").getByText(name, { exact: true }).count()) await this.press("More");
     await button.click();
+  }
+
+  /** The text that the page keeps under a file's name. */
+  kept(name) {
+    return this.page.evaluate((name) => localStorage.getItem(`retrace/${name}`) ?? "", name);
+  }
+
+  /** Presses keys in the picture, slowly enough for each to be drawn. */
+  async type(...keys) {
+    for (const key of keys) await this.page.locator("canvas").press(key, { delay: 200 });
   }
 
   async choose(name, paths) {

@@ -19,9 +19,10 @@ pub(in crate::host) use in_page::allow_sound;
 /// The default of 2,048 frames is too coarse a clock for retraces, but not every card goes lower.
 #[cfg(not(target_family = "wasm"))]
 const PERIODS: [u32; 2] = [512, 2048];
-/// A browser asks for sound on the thread that draws, so a period must outlast a slow frame.
+/// A browser asks for sound on the thread that draws, with one period in hand, so that must outlast the
+/// reading of an animation.
 #[cfg(target_family = "wasm")]
-const PERIODS: [u32; 2] = [2048, 4096];
+const PERIODS: [u32; 2] = [4096, 8192];
 const STEREO: ChannelCount = NonZero::new(2).unwrap();
 
 /// An open card. Dropping this closes it.

@@ -81,7 +81,7 @@ impl PageHost {
         let (app, live) = (self.window.app(), PLATFORM.with(|platform| platform.live()));
         let is_playing = live.as_ref().map(|live| live.borrow().is_playing());
         match (name, is_playing) {
-            ("play", None) if self.awaited.is_some() => page::pick(false),
+            ("play", _) if self.awaited.is_some() => page::pick(false),
             ("play", None) => app.play_intro(&self.game)?,
             ("play", Some(false)) | ("pause", Some(true)) => app.perform(Order::TogglePause.into()),
             ("skip", _) => app.perform(Order::Key(Key::Escape).into()),
@@ -106,9 +106,8 @@ impl PageHost {
             Some(link) if !link.needs_game => self.show(&link, &Game::demo()?),
             Some(link) if !self.game.is_demo() => self.show(&link, &self.game.clone()),
             link => {
-                self.window.app().perform(Action::Library);
                 self.await_game(link);
-                Ok(())
+                self.command("pause")
             }
         }
     }

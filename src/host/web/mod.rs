@@ -21,12 +21,16 @@ use winit::event_loop::{EventLoop, EventLoopProxy};
 use winit::platform::web::EventLoopExtWebSys;
 
 use super::window::{WindowHost, WindowPlan, WindowSignal};
-use crate::engine::machine::Retrace;
+use crate::engine::machine::{Retrace, Settings};
+use crate::engine::session::Outset;
+use crate::game::demo::compact;
 use crate::game::source::Blob;
+use crate::ui::platform::PlayRequest;
 use crate::ui::preferences::PreferencesFile;
 use crate::ui::{App, Launch, Opening};
 use crate::{Error, Game, Result};
 use event_loop::{PageHost, PageMessage};
+use link::RunLink;
 use page::{PageFile, StoredText};
 use platform::WebPlatform;
 
@@ -52,13 +56,12 @@ pub fn start(fragment: String) {
     std::panic::set_hook(Box::new(|panic| {
         page::fail(&format!("A bug has stopped retrace. Reload to go on from here. {panic}"));
     }));
-    match open_window() {
-        Ok(()) => follow(fragment),
-        Err(error) => page::fail(&error.to_string()),
+    if let Err(error) = open_window(&fragment) {
+        page::fail(&error.to_string());
     }
 }
 
-fn open_window() -> Result<()> {
+fn open_window(fragment: &str) -> Result<()> {
     let event_loop = EventLoop::with_user_event().build().map_err(Error::refused)?;
     WINDOW.set(Some(event_loop.create_proxy()));
     let (ctx, epoch, demo) = (egui::Context::default(), Instant::now(), Game::demo()?);
@@ -70,7 +73,23 @@ fn open_window() -> Result<()> {
     let mut preferences = PreferencesFile::of(Some(StoredText::named(PreferencesFile::NAME)));
     // A page cannot find the files of an earlier visit.
     preferences.update(|it| it.soundfont = None);
-    let (opening, picture) = (Opening::Library(demo.clone()), preferences.get().picture);
+    // Not on the library, which would read the whole demo before the first picture.
+    let link = RunLink::parse(fragment);
+    let into_demo = link.as_ref().ok().and_then(Option::as_ref).filter(|link| !link.needs_game);
+    let request = match into_demo.map(|link| link.request(&demo)) {
+        Some(Ok(request)) => request,
+        _ => {
+            let mut settings = Settings::new(&demo.intro()?);
+            preferences.get().apply(&demo, &mut settings);
+            let is_paused = !matches!(link, Ok(None));
+            if is_paused {
+                follow(fragment.into());
+            }
+            let outset = Outset { is_paused, ..Outset::default() };
+            PlayRequest { outset, ..PlayRequest::new(demo.clone(), settings) }
+        }
+    };
+    let (opening, picture) = (Opening::Welcome(request), preferences.get().picture);
     let launch = Launch { opening, preferences, picture, audio: Default::default() };
     let app = App::new(&ctx, PLATFORM.with(Rc::clone), launch);
     let plan = WindowPlan { fullscreen: false, present_delay: Default::default(), epoch };
@@ -112,6 +131,25 @@ pub fn mount(path: &str, size: f64, number: u32) {
 #[wasm_bindgen]
 pub fn hand(dialog: String, paths: Vec<String>) {
     post(PageMessage::Chosen(dialog, paths.into_iter().map(PathBuf::from).collect()));
+}
+
+/// The compiled program, for the page to hand to its worker.
+#[wasm_bindgen]
+pub fn program() -> JsValue {
+    wasm_bindgen::module()
+}
+
+/// For the worker: one of the demo's animations, until there are no more.
+#[wasm_bindgen]
+pub fn demo_animation(number: usize) -> Option<Vec<u8>> {
+    compact::animation(number).map(Vec::from)
+}
+
+/// Takes an animation from the worker.
+#[wasm_bindgen]
+pub fn supply_demo(number: usize, stored: Vec<u8>) {
+    compact::supply(number, stored);
+    signal(WindowSignal::Redraw(Default::default()));
 }
 
 /// What is playing, as JSON.

@@ -9,6 +9,7 @@ use web_time::Instant;
 use crate::engine::machine::Settings;
 use crate::engine::session::{Activity, Budget, Order, Progress, View, milliseconds};
 use crate::engine::timeline::Playback;
+use crate::game::demo::compact;
 use crate::host::audio::AudioOut;
 use crate::host::mailbox::Mailbox;
 use crate::tools::output;
@@ -63,6 +64,14 @@ impl LiveSession {
         Playback::new(timeline.machine().game(), &self.settings, (**timeline.script()).clone())
     }
 
+    /// Looking ahead would restore the demo's animations here, when the worker is about to bring them.
+    fn awaits_demo(&self) -> bool {
+        let is_searching = self.view().is_some_and(|view| view.activity == Activity::Searching);
+        !is_searching
+            && !compact::is_restored()
+            && self.session.timeline().machine().game().is_demo()
+    }
+
     /// Does what is due, and says when to come back.
     pub(super) fn turn(
         &mut self,
@@ -75,17 +84,18 @@ impl LiveSession {
             self.waits_for_tab = is_hidden;
             self.session.handle(Order::TogglePause);
         }
-        let now = epoch.elapsed();
+        let (now, awaits_demo) = (epoch.elapsed(), self.awaits_demo());
         let due = self.session.tick(now, &mut self.audio);
         let (stats, ticked) = (&mut self.stats, epoch.elapsed());
         stats.slowest_step_ms = stats.slowest_step_ms.max(milliseconds(ticked - now));
-        let mut progress = self.session.work(WORK_SLICE);
+        let mut progress = if awaits_demo { Progress::Idle } else { self.session.work(WORK_SLICE) };
         let has_worked = progress == Progress::Busy;
         while progress == Progress::Busy && epoch.elapsed() < ticked + WORK_TIME {
             progress = self.session.work(WORK_SLICE);
         }
 
         let view = self.session.view();
+        let is_searching = view.activity == Activity::Searching;
         (stats.pacing, stats.tick) = (view.pacing, view.machine.clocks().tick);
         (stats.audio_lead_ms, stats.audio_underruns) =
             (milliseconds(self.audio.lead()), self.audio.underruns());
@@ -93,7 +103,8 @@ impl LiveSession {
             ctx.request_repaint();
         }
         stats.presented = self.mailbox.presented();
-        if has_worked { Some(epoch.elapsed() + Duration::from_millis(1)) } else { due }
+        let has_more = has_worked || is_searching;
+        if has_more { Some(epoch.elapsed() + Duration::from_millis(1)) } else { due }
     }
 }
 

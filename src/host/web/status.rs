@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::player::LiveSession;
+use crate::engine::session::Activity;
 use crate::ui::clock_time;
 use crate::ui::platform::Stats;
 
@@ -16,6 +17,7 @@ struct PlaybackStatus<'a> {
     program: &'a str,
     title: &'a str,
     is_playing: bool,
+    is_at_card: bool,
     /// That of the picture on the screen.
     retrace: u64,
     time: String,
@@ -35,6 +37,7 @@ pub(super) fn json(live: Option<&LiveSession>) -> String {
             program: &live.settings.program,
             title: view.title_at(retrace),
             is_playing: live.is_playing(),
+            is_at_card: view.activity == Activity::AtCard,
             retrace: retrace.0,
             time: clock_time(view.machine.refresh(), retrace),
             last: view.last.0,

@@ -1,5 +1,8 @@
 //! The colours, measures and type of every screen.
 
+#[cfg(any(test, target_family = "wasm"))]
+mod page_fonts;
+
 use egui::{Color32, Context, FontId, TextStyle, Theme};
 
 pub(crate) const PAGE: Color32 = Color32::from_rgb(0x11, 0x16, 0x20);
@@ -30,6 +33,8 @@ pub(crate) const DETAIL: Type = Type(13.0, DIM);
 
 /// Puts the theme on egui's own widgets.
 pub(crate) fn set_style(ctx: &Context) {
+    #[cfg(target_family = "wasm")]
+    ctx.set_fonts(page_fonts::definitions());
     ctx.set_theme(Theme::Dark);
     // Ctrl and the digits are not for egui: `scale_to_window` sets the zoom.
     ctx.options_mut(|options| options.zoom_with_keyboard = false);
