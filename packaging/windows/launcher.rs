@@ -4,8 +4,10 @@
 //! desktop is not waited for by a shell, and cannot print there. So there is one of each.
 #![windows_subsystem = "windows"]
 
-use std::io;
+use std::io::{self, BufRead, BufReader};
 use std::process::{Command, ExitCode, Output, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
 
 fn main() -> ExitCode {
     let Some(complaint) = complaint(run()) else { return ExitCode::SUCCESS };
@@ -24,7 +26,19 @@ fn run() -> io::Result<Output> {
         const CREATE_NO_WINDOW: u32 = 0x0800_0000;
         std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
     }
-    command.args(std::env::args_os().skip(1)).stdout(Stdio::null()).output()
+    run_to_its_end(command.args(std::env::args_os().skip(1)))
+}
+
+/// `Command::output` would also wait for whatever the program has started, such as a browser.
+fn run_to_its_end(command: &mut Command) -> io::Result<Output> {
+    const LAST_WORDS: Duration = Duration::from_millis(300);
+    let (reader, writer) = io::pipe()?;
+    let (sender, lines) = mpsc::channel();
+    let mut printed = BufReader::new(reader).split(b'\n').map_while(Result::ok);
+    std::thread::spawn(move || printed.try_for_each(|line| sender.send(line)));
+    let status = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(writer).status()?;
+    let lines = Vec::from_iter(std::iter::from_fn(|| lines.recv_timeout(LAST_WORDS).ok()));
+    Ok(Output { status, stdout: Vec::new(), stderr: lines.join(&b'\n') })
 }
 
 /// What to show of a run that failed, since nobody can read its console.
