@@ -1,9 +1,8 @@
 //! Frames to chunks.
 
-use std::io::{self, Write};
+use std::io;
 
-use flate2::Compression;
-use flate2::write::ZlibEncoder;
+use flate2::{Compress, Compression, FlushCompress};
 
 use super::{Grid, KEYFRAME, PALETTE_BYTES, PALETTE_DELTA, PixelFormat};
 
@@ -19,7 +18,8 @@ pub struct Encoder {
     palette: [u8; PALETTE_BYTES],
     pixels: Vec<u8>,
     plain: Vec<u8>,
-    deflater: ZlibEncoder<Vec<u8>>,
+    deflater: Compress,
+    chunk: Vec<u8>,
 }
 
 impl Encoder {
@@ -32,7 +32,8 @@ impl Encoder {
             palette: [0; PALETTE_BYTES],
             pixels: Vec::new(),
             plain: Vec::new(),
-            deflater: ZlibEncoder::new(Vec::new(), Compression::new(4)),
+            deflater: Compress::new(Compression::new(4), true),
+            chunk: Vec::new(),
         }
     }
 
@@ -42,17 +43,11 @@ impl Encoder {
             return Err(io::Error::other("a frame is not of the video's size"));
         }
         self.plain.clear();
+        self.chunk.clear();
         let used_palette = &palette[..self.format.palette_bytes()];
         if self.frames.is_multiple_of(KEYFRAME_INTERVAL) {
-            self.deflater.reset(vec![
-                KEYFRAME,
-                0,
-                1,
-                1,
-                self.format as u8,
-                BLOCK_SIDE,
-                BLOCK_SIDE,
-            ])?;
+            self.deflater.reset();
+            self.chunk.extend([KEYFRAME, 0, 1, 1, self.format as u8, BLOCK_SIDE, BLOCK_SIDE]);
             self.plain.extend_from_slice(used_palette);
             self.plain.extend_from_slice(pixels);
         } else {
@@ -60,15 +55,16 @@ impl Encoder {
             if new_palette {
                 self.plain.extend(xor(used_palette, &self.palette));
             }
-            *self.deflater.get_mut() = vec![if new_palette { PALETTE_DELTA } else { 0 }];
+            self.chunk.push(if new_palette { PALETTE_DELTA } else { 0 });
             self.put_changed_blocks(pixels);
         }
-        self.deflater.write_all(&self.plain)?;
-        self.deflater.flush()?;
+        // A flush that runs out of room leaves the frame's end for the next chunk. No data grows this much.
+        self.chunk.reserve(2 * self.plain.len() + 64);
+        self.deflater.compress_vec(&self.plain, &mut self.chunk, FlushCompress::Sync)?;
         self.frames += 1;
         self.palette = *palette;
         pixels.clone_into(&mut self.pixels);
-        Ok(self.deflater.get_ref())
+        Ok(&self.chunk)
     }
 
     fn put_changed_blocks(&mut self, pixels: &[u8]) {

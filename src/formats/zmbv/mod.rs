@@ -144,6 +144,20 @@ mod tests {
     }
 
     #[test]
+    fn a_frame_that_hardly_compresses_is_whole_in_its_own_chunk() {
+        let mut random = fastrand::Rng::with_seed(2);
+        let mut encoder = Encoder::new(320, 200, PixelFormat::Indexed);
+        let mut decoder = Decoder::new(320, 200).unwrap();
+        for most in (3..=255).step_by(6) {
+            let pixels: Vec<_> = (0..320 * 200).map(|_| random.u8(..=most)).collect();
+            let chunk = encoder.encode(&pixels, &[0; PALETTE_BYTES]).unwrap();
+            assert!(chunk.ends_with(&[0, 0, 0xff, 0xff]), "a flush ends with its marker");
+            decoder.decode(chunk).unwrap();
+            assert!(decoder.pixels() == pixels);
+        }
+    }
+
+    #[test]
     fn a_moved_block_reads_zeros_outside_the_picture() {
         let mut decoder = Decoder::new(2, 2).unwrap();
         let keyframe = [&[1, 0, 1, 0, 4, 2, 2][..], &[0; PALETTE_BYTES], &[1, 2, 3, 4]].concat();
