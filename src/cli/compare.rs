@@ -41,6 +41,9 @@ pub(super) struct CompareArgs {
     /// Leave out the capture's first seconds
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     start: Option<f64>,
+    /// Leave out what comes after this time in the capture
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    end: Option<f64>,
     /// By how much a scene's length may be off [default: 6, or 4 with --tick nominal]
     #[arg(long, value_name = "RETRACES")]
     tolerance: Option<u32>,
@@ -78,7 +81,7 @@ pub(super) fn run(mut args: CompareArgs) -> Result<Exit> {
     let mut settings = Settings::new(&if is_named { name } else { game.intro()? });
     let playback = args.run.playback(&game, &mut settings)?;
     let reading =
-        ReadOptions { lossy: args.lossy, crop: args.crop, start: args.start.unwrap_or(0.0) };
+        ReadOptions { lossy: args.lossy, crop: args.crop, start: args.start, end: args.end };
     let sound = Some(args.sound.for_run(&game, &settings)?);
     let options = CompareOptions { tolerance: args.tolerance, reading, sound };
     let candidates = || every_program(&game, &settings);

@@ -1,13 +1,17 @@
 //! A few pictures from each scene of some programs, by which to recognise them in a capture.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::image::{Fidelity, Image};
 use super::observed::Observed;
 use super::signature::{CELLS, Shading, Tint, tints};
-use crate::Result;
 use crate::engine::machine::{Machine, Phase};
 use crate::engine::timeline::Playback;
+use crate::formats::kind::Kind;
+use crate::formats::{Animation, PIXELS, Palette, Pixels, Screen};
+use crate::tools::catalogue::Catalogue;
+use crate::{Game, Result};
 
 /// A picture is taken in every so many retraces of a scene, and ever more seldom as it goes on.
 const INTERVAL: usize = 8;
@@ -17,11 +21,44 @@ const MOST_SAMPLES: usize = 1500;
 pub(super) const ALIKE: f32 = 0.9;
 /// What a change of program costs, in pictures that are not recognised.
 const CHANGE: f32 = 1.5;
+/// A program may be the right one if it leaves this much more doubt in each picture than the likeliest does,
+/// since many frames of an animation have no portrait.
+const RIVAL_DOUBT: f32 = 0.5;
+/// How many frames stand for an animation among the resources.
+const MOST_FRAMES: usize = 48;
 
 pub(super) struct Portrait {
     program: usize,
     shading: Shading,
     pub(super) tints: Box<[Tint; CELLS]>,
+}
+
+impl Portrait {
+    fn new(program: usize, pixels: &Pixels, palette: &Palette) -> Option<Self> {
+        let tints = tints(&Image::of(pixels, palette, Fidelity::Lossy));
+        Shading::of_tints(&tints).map(|shading| Self { program, shading, tints })
+    }
+
+    fn of_resource(kind: Kind, bytes: &[u8]) -> Option<Vec<Self>> {
+        if kind != Kind::Animation {
+            let screen = Screen::parse(bytes).ok()?;
+            return Some(vec![Self::new(0, &screen.pixels, &screen.palette)?]);
+        }
+        let (animation, mut pixels) = (Animation::parse(bytes).ok()?, Box::new([0; PIXELS]));
+        let step = animation.declared().div_ceil(MOST_FRAMES);
+        let portraits = (0..animation.declared()).filter_map(|frame| {
+            animation.apply(frame, &mut pixels);
+            frame.is_multiple_of(step).then(|| Self::new(0, &pixels, animation.palette()))?
+        });
+        Some(portraits.collect())
+    }
+}
+
+/// The programs that have the pictures of one part of a capture, the likeliest first.
+pub(super) struct Suspects {
+    pub(super) programs: Vec<usize>,
+    /// The columns between the parts before it and after it.
+    pub(super) room: Range<usize>,
 }
 
 #[derive(Default)]
@@ -31,6 +68,13 @@ pub(super) struct Album {
 }
 
 impl Album {
+    /// Every screen and animation of a game as one program, whether or not a scene that we play has it.
+    pub(super) fn of_resources(game: &Game) -> Self {
+        let (_, portraits) =
+            Catalogue::inspecting(game, |it, bytes| Portrait::of_resource(it.kind, bytes));
+        Self { portraits: portraits.into_iter().flatten().flatten().collect(), programs: 1 }
+    }
+
     /// Adds the scenes for which `is_wanted` holds as the next program. Gives how far it plays alone.
     pub(super) fn add(
         &mut self,
@@ -51,9 +95,7 @@ impl Album {
             step += 1;
             if step > due && changes.replace(frame.screen_changes()) != changes {
                 due = step + INTERVAL.max(step / INTERVAL);
-                let tints = tints(&Image::of(frame.pixels(), frame.dac(), Fidelity::Lossy));
-                let shading = Shading::of_tints(&tints);
-                self.portraits.extend(shading.map(|shading| Portrait { program, shading, tints }));
+                self.portraits.extend(Portrait::new(program, frame.pixels(), frame.dac()));
             }
         };
         playback.play(|_| false, watch)?;
@@ -66,28 +108,29 @@ impl Album {
         likenesses.max_by(|a, b| a.1.total_cmp(&b.1))
     }
 
-    /// The programs that a capture seems to show, in order, each with the columns that no other claims.
-    pub(super) fn recognise(&self, observed: &Observed) -> Vec<(usize, Range<usize>)> {
-        let length = observed.columns.len();
-        let columns = (0..length).step_by(INTERVAL.max(length / MOST_SAMPLES));
-        let samples: Vec<_> = columns
+    /// What some columns of a capture seem to show, the longest part first.
+    pub(super) fn recognise(&self, observed: &Observed, columns: Range<usize>) -> Vec<Suspects> {
+        let samples: Vec<_> = (columns.clone().step_by(INTERVAL.max(columns.len() / MOST_SAMPLES)))
             .filter_map(|column| {
                 Some((column, self.doubts(&observed.signature(column)?.shading()?)))
             })
             .filter(|(_, doubts)| doubts.iter().any(|&doubt| doubt < 1.0))
             .collect();
-        let mut runs: Vec<(usize, Range<usize>)> = Vec::new();
-        for ((column, _), program) in samples.iter().zip(self.likeliest(&samples)) {
-            match runs.last_mut() {
-                Some((last, run)) if *last == program => run.end = column + 1,
-                _ => runs.push((program, *column..column + 1)),
-            }
-        }
-        let room = |at: usize| {
-            let start = at.checked_sub(1).map_or(0, |before| runs[before].1.end);
-            (runs[at].0, start..runs.get(at + 1).map_or(length, |next| next.1.start))
+        let path = self.likeliest(&samples);
+        let suspects = |leader: usize| {
+            let own: Vec<_> = (0..path.len()).filter(|&at| path[at] == leader).collect();
+            let start =
+                own.first()?.checked_sub(1).map_or(columns.start, |before| samples[before].0 + 1);
+            let room = start..samples.get(own.last()? + 1).map_or(columns.end, |next| next.0);
+            let doubt = |program: usize| own.iter().map(|&at| samples[at].1[program]).sum::<f32>();
+            let most = doubt(leader) + RIVAL_DOUBT * own.len() as f32;
+            let mut programs: Vec<_> = (0..self.programs).filter(|&it| doubt(it) <= most).collect();
+            programs.sort_by(|&a, &b| doubt(a).total_cmp(&doubt(b)));
+            Some((own.len(), Suspects { programs, room }))
         };
-        (0..runs.len()).map(room).collect()
+        let mut found: Vec<_> = (0..self.programs).filter_map(suspects).collect();
+        found.sort_by_key(|(pictures, _)| Reverse(*pictures));
+        found.into_iter().map(|(_, suspects)| suspects).collect()
     }
 
     /// For each program, from 0 if it has just this picture to 1 if it has none like it.

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use super::align::{LONGEST_SLIP, UNLIKE, align};
+use super::align::{FOREIGN, LONGEST_SLIP, RELATED, align};
 use super::expected::{Expected, Showing};
 use super::image::Fidelity;
 use super::observed::Observed;
-use super::signature::RELATED;
 
 pub(super) struct CaptureAlignment {
     pub(super) expected: Expected,
@@ -37,7 +36,6 @@ impl CaptureAlignment {
         }
         let mut alignment = Self { expected, observed, fidelity, moments, spans };
         alignment.forget_unsupported_scenes();
-        alignment.start_stills_on_their_picture();
         alignment
     }
 
@@ -53,34 +51,26 @@ impl CaptureAlignment {
         self.observed.signature(column).is_some_and(|signature| signature.is_lit(self.fidelity))
     }
 
-    /// The first column that shows a moment or a later one, and that moment. A torn frame does not count as showing it.
+    /// The first column that shows a moment or a later one, and that moment. Neither a torn frame nor the
+    /// time between two frames counts as showing it.
     pub(super) fn arrival(&self, span: &Range<usize>, moment: usize) -> Option<(usize, usize)> {
-        let (column, reached) = self.pairs(span).find(|&(_, reached)| reached >= moment)?;
-        if self.fidelity == Fidelity::Lossy {
-            return Some((self.first_alike(span, column), reached));
-        }
+        let mut later = self.pairs(span).filter(|&(_, reached)| reached >= moment).peekable();
+        let due = *later.peek()?;
+        let mut near = later.take(LONGEST_SLIP + 1);
+        let (column, reached) = near.find(|it| self.observed.columns[it.0].seen).unwrap_or(due);
         let is_equal = |column| {
             let theirs = self.observed.signature(column).filter(|_| span.contains(&column));
             theirs.is_some_and(|theirs| {
                 theirs.identity() == self.expected.signature(reached).identity()
             })
         };
-        let is_torn = self.observed.columns[column].seen
+        // One at the very start is left to the gap before the scene, unless it is mostly new.
+        let is_torn = column > span.start
+            && self.observed.columns[column].seen
             && !is_equal(column)
             && column + 1 < span.end
             && is_equal(column + 1);
         Some((column + usize::from(is_torn), reached))
-    }
-
-    /// Where a scene follows a wrong picture, its start may have been laid on the last frames of that.
-    fn first_alike(&self, span: &Range<usize>, column: usize) -> usize {
-        let cost = |(column, moment): (usize, usize)| {
-            let theirs = self.observed.signature(column)?;
-            Some(self.expected.signature(moment).cost(theirs, self.fidelity))
-        };
-        let near = column..span.end.min(column + LONGEST_SLIP);
-        let alike = self.pairs(&near).find(|&pair| cost(pair).is_none_or(|it| it < 3 * UNLIKE / 4));
-        alike.map_or(column, |(column, _)| column)
     }
 
     /// The capture's frame for each of our retraces. One that the capture slipped over gets the frame after it.
@@ -111,30 +101,6 @@ impl CaptureAlignment {
         }
     }
 
-    /// A still looks like the pause after it, so the path may start it early, on whatever came before.
-    fn start_stills_on_their_picture(&mut self) {
-        for (showing, span) in self.expected.showings.iter().zip(&mut self.spans) {
-            let Some(span) = span else { continue };
-            let still = self.expected.signature(showing.moments.start).identity();
-            if showing.moments.clone().any(|it| self.expected.signature(it).identity() != still) {
-                continue;
-            }
-            let shows_it =
-                |column| self.observed.signature(column).is_some_and(|it| it.identity() == still);
-            let gap = self.moments[span.end..].iter().take_while(|it| it.is_none()).count();
-            // Only the first scene may lie wholly on other footage. Elsewhere that is a wrong picture.
-            let is_first = self.moments[..span.start].iter().all(Option::is_none);
-            let reach = if is_first { gap } else { gap.min(span.len() - 1) };
-            let Some(early) = (span.start..=span.start + reach).position(shows_it) else {
-                continue;
-            };
-            if (span.start + early..span.end + early).all(shows_it) {
-                self.moments[span.start..span.end + early].rotate_right(early);
-                *span = span.start + early..span.end + early;
-            }
-        }
-    }
-
     fn is_supported(&self, showing: &Showing, span: &Range<usize>) -> bool {
         let is_lit = |moment| self.expected.signature(moment).is_lit(self.fidelity);
         if showing.moments.clone().any(is_lit) {
@@ -150,7 +116,9 @@ impl CaptureAlignment {
         let is_alike = |&(column, moment): &(usize, usize)| {
             let (ours, theirs) = (self.expected.signature(moment), self.observed.signature(column));
             is_lit(moment)
-                && theirs.is_some_and(|theirs| ours.cost(theirs, self.fidelity) <= RELATED)
+                && theirs.is_some_and(|theirs| {
+                    matches!(ours.cost(theirs, self.fidelity), ..FOREIGN | RELATED)
+                })
         };
         let whole = 0..self.moments.len();
         let our_lit = (0..self.expected.moments.len()).filter(|&moment| is_lit(moment)).count();

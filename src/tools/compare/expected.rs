@@ -28,7 +28,7 @@ impl Checksums {
 }
 
 /// All that decides a picture within its scene.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Pose {
     /// How many frames the animation has moved on, through all its passes.
     pub(super) advances: u32,
@@ -163,16 +163,19 @@ impl Expected {
 
     /// The rows to align with, and the moment of each that is not a gap.
     pub(super) fn rows(&self) -> (Vec<ExpectedRow>, Vec<Option<usize>>) {
-        let gap = |picture| (ExpectedRow { picture, is_gap: true, is_entry: false }, None);
+        let gap = |picture| {
+            (ExpectedRow { picture, is_gap: true, is_entry: false, is_bright: false }, None)
+        };
         let mut rows = vec![gap(BLACK)];
         for Showing { moments, .. } in &self.showings {
             let fade_out = moments.clone().find(|&at| self.moments[at].phase == Phase::FadeOut);
             rows.extend(moments.clone().map(|at| {
                 let is_entry = at == moments.start || Some(at) == fade_out;
-                (
-                    ExpectedRow { picture: self.moments[at].picture, is_gap: false, is_entry },
-                    Some(at),
-                )
+                let (picture, is_bright) = (
+                    self.moments[at].picture,
+                    self.signature(at).is_bright(self.moments[at].pose.dimmed > 0),
+                );
+                (ExpectedRow { picture, is_gap: false, is_entry, is_bright }, Some(at))
             }));
             let last = self.moments[moments.end - 1].picture;
             rows.push(gap(if fade_out.is_some() { BLACK } else { last }));

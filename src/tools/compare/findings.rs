@@ -1,14 +1,15 @@
 //! What a comparison found. These are the fields of `compare --json`; all times are in retraces.
 
 use std::fmt::{self, Display};
+use std::ops::Range;
 
 use serde::{Serialize, Serializer};
 
 use super::image::Region;
 use super::inspect::DifferenceKind;
-use super::pace::{self, Estimate};
+use super::pace::Estimate;
 use super::recording::CaptureFacts;
-use crate::engine::machine::{Machine, Tick, Timing};
+use crate::engine::machine::{Tick, Timing};
 
 /// From best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -52,6 +53,13 @@ pub(crate) struct Findings {
     pub(super) unknown_scenes: Vec<UnknownScene>,
     /// How long other pictures show before the first scene found, and after the last.
     pub(super) other_footage: [usize; 2],
+    /// Whether the start of ours is absent though the capture is not cut there, and its end.
+    pub(super) lacks: [bool; 2],
+    #[serde(skip)]
+    pub(super) has_holes: bool,
+    /// The capture's retraces from the first scene found to the last picture of the last.
+    #[serde(skip)]
+    pub(super) extent: Range<usize>,
     pub(super) scenes: Vec<SceneFindings>,
 }
 
@@ -66,10 +74,13 @@ pub(super) struct Checked {
     pub(super) retraces: usize,
 }
 
-/// Pictures between two scenes that belong to neither.
+/// Pictures that belong to none of our scenes.
 #[derive(Serialize)]
 pub(super) struct UnknownScene {
-    pub(super) after: String,
+    /// `None` before the first scene found.
+    pub(super) after: Option<String>,
+    /// Whether it adjoins the first scene found or the last, so that it may be no part of the presentation.
+    pub(super) at_edge: bool,
     pub(super) start: usize,
     pub(super) retraces: usize,
     /// The capture's frame in the middle of it.
@@ -82,6 +93,8 @@ pub(super) struct Measured {
     pub(super) scenes: Vec<SceneFindings>,
     pub(super) unknown_scenes: Vec<UnknownScene>,
     pub(super) other_footage: [usize; 2],
+    pub(super) lacks: [bool; 2],
+    pub(super) extent: Range<usize>,
     /// The rate of the BIOS tick by each animation.
     pub(super) tick_rates: Vec<Estimate>,
     /// Whether frames that cannot be read lie among the scenes found.
@@ -218,90 +231,9 @@ impl SceneFindings {
 }
 
 impl Findings {
-    pub(super) fn new(
-        machine: &Machine,
-        capture: CaptureFacts,
-        tolerance: u32,
-        measured: Measured,
-    ) -> Self {
-        let Measured { scenes, unknown_scenes, other_footage, tick_rates, has_holes } = measured;
-        let (tick_played, tick_rate) = (machine.clocks().tick, pace::pooled(&tick_rates));
-        let ticks = tick_rate.map_or(Tick::ALL.into(), pace::possible_ticks);
-        let whole = scenes.iter().filter(|it| it.compared && it.coverage == Coverage::Whole);
-        let checked = Checked {
-            scenes: whole.clone().count(),
-            retraces: whole.map(|it| it.expected.total()).sum(),
-        };
-        let is_amiss = |it: &SceneFindings| {
-            it.differs || it.pace_differs || it.is_mistimed() || it.is_missing()
-        };
-        let is_amiss = scenes.iter().any(is_amiss)
-            || !unknown_scenes.is_empty()
-            || !ticks.contains(&tick_played);
-        let reason = if !scenes.iter().any(|scene| scene.found) {
-            Some("no scene was found")
-        } else if !scenes.iter().any(|scene| scene.compared) {
-            Some("no picture could be compared, as with text alone in the substitute font")
-        } else if is_amiss {
-            None
-        } else if scenes.iter().any(|scene| !scene.keys.is_empty()) {
-            Some("the capture is cut short as by a key, which a wrong length would look like too")
-        } else if checked.scenes == 0 {
-            Some("the capture holds no whole scene whose picture could be compared")
-        } else {
-            has_holes.then_some("some frames of the capture cannot be read")
-        };
-        let verdict = match reason {
-            Some(_) => CaptureVerdict::Inconclusive,
-            None if is_amiss => CaptureVerdict::Differs,
-            None => CaptureVerdict::Agrees,
-        };
-        Self {
-            program: machine.innermost().program.to_string(),
-            hertz: machine.refresh().hertz(),
-            tolerance,
-            capture,
-            captions_masked: machine.game().has_substitute_font(),
-            agrees: verdict == CaptureVerdict::Agrees,
-            summary: Vec::new(),
-            verdict,
-            reason: reason.map(String::from),
-            checked,
-            tick: (ticks.len() == 1).then(|| ticks[0]),
-            tick_rate,
-            tick_played,
-            other_programs: Vec::new(),
-            unknown_scenes,
-            other_footage,
-            scenes,
-        }
-    }
-
-    /// Takes back all that was found, since the capture is of other programs.
-    pub(super) fn disown(&mut self, programs: Vec<String>) {
-        for scene in &mut self.scenes {
-            let SceneFindings { node, title, retrace, expected, .. } = std::mem::take(scene);
-            *scene = SceneFindings { node, title, retrace, expected, ..SceneFindings::default() };
-        }
-        self.reason = Some(format!(
-            "the capture is of {}, not of {}",
-            programs.join(", then "),
-            self.program
-        ));
-        (self.verdict, self.checked, self.other_programs) =
-            (CaptureVerdict::Inconclusive, Checked::default(), programs);
-        (self.tick, self.tick_rate, self.other_footage) = (None, None, [0; 2]);
-        self.unknown_scenes.clear();
-    }
-
     /// For how many retraces the capture shows our pictures.
     pub(super) fn recognised(&self) -> usize {
         self.scenes.iter().map(|scene| scene.recognised).sum()
-    }
-
-    /// How far into the capture the first scene is.
-    pub(super) fn seconds_in(&self) -> f64 {
-        self.scenes.iter().find_map(|scene| scene.start).unwrap_or(0) as f64 / self.hertz
     }
 
     /// The loading pauses that were measured.

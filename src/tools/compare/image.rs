@@ -49,10 +49,7 @@ impl Image {
 
     /// One of our frames, as a capture of that fidelity would show it.
     pub(crate) fn of(pixels: &Pixels, palette: &Palette, fidelity: Fidelity) -> Self {
-        Self::painted(pixels, &fidelity.colours(palette))
-    }
-
-    pub(super) fn painted(pixels: &Pixels, colours: &[PaddedRgb; 256]) -> Self {
+        let colours = fidelity.colours(palette);
         Self(pixels.iter().map(|&index| colours[usize::from(index)]).collect())
     }
 

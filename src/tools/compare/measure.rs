@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::align::LONGEST_SLIP;
 use super::alignment::CaptureAlignment;
+use super::edges::Edges;
 use super::expected::Showing;
 use super::findings::{
     Coverage, Difference, KeyPress, Measured, Phases, PressedKey, Sample, SceneFindings,
@@ -17,12 +18,15 @@ use crate::engine::machine::{Machine, Phase};
 /// Takes the scenes in order.
 pub(super) struct SceneMeasurer<'a> {
     alignment: &'a CaptureAlignment,
+    edges: Edges<'a>,
     stopwatch: Stopwatch,
     masks_captions: bool,
     /// The user's tolerance, and what the capture's frame rate leaves open.
     tolerance: usize,
     /// The column after the last scene that was found.
     previous_end: Option<usize>,
+    /// The column after the last picture of that scene, which a pause may have held.
+    held_end: usize,
     /// The column after the last unknown scene.
     unknown_end: usize,
     measured: Measured,
@@ -30,7 +34,12 @@ pub(super) struct SceneMeasurer<'a> {
 }
 
 impl<'a> SceneMeasurer<'a> {
-    pub(super) fn new(alignment: &'a CaptureAlignment, machine: &Machine, tolerance: u32) -> Self {
+    pub(super) fn new(
+        alignment: &'a CaptureAlignment,
+        machine: &'a Machine,
+        tolerance: u32,
+        trimmed: [bool; 2],
+    ) -> Self {
         let unseen = alignment
             .observed
             .frames
@@ -44,6 +53,7 @@ impl<'a> SceneMeasurer<'a> {
         let stride = if alignment.fidelity == Fidelity::Lossy { LOSSY_STRIDE } else { 1 };
         Self {
             alignment,
+            edges: Edges { alignment, machine, tolerance, trimmed },
             stopwatch: Stopwatch {
                 hertz: machine.refresh().hertz(),
                 tick: machine.clocks().tick,
@@ -53,6 +63,7 @@ impl<'a> SceneMeasurer<'a> {
             masks_captions: machine.game().has_substitute_font(),
             tolerance,
             previous_end: None,
+            held_end: 0,
             unknown_end: 0,
             measured: Measured::default(),
             differing: Vec::new(),
@@ -80,7 +91,7 @@ impl<'a> SceneMeasurer<'a> {
         let mut scene = SceneFindings {
             found: true,
             offset: self.offset(showing, span).map(|offset| offset + first as i64),
-            coverage: self.coverage(showing, span),
+            coverage: self.edges.coverage(showing, span),
             start: Some(first + span.start),
             pause: self
                 .previous_end
@@ -108,6 +119,7 @@ impl<'a> SceneMeasurer<'a> {
         self.measured.tick_rates.extend(rate);
         self.note_cut(&mut scene, showing, captured);
         self.note_unknown(&scene, span, after);
+        self.held_end = sightings.last().map_or(end, |it| it.columns.end.max(end));
         if self.previous_end.replace(end).is_some() {
             let passed_over =
                 self.measured.scenes.iter_mut().rev().take_while(|scene| !scene.found);
@@ -120,17 +132,11 @@ impl<'a> SceneMeasurer<'a> {
     /// What was measured, and the runs of retraces that differ.
     pub(super) fn finish(mut self) -> (Measured, Vec<Range<u64>>) {
         let CaptureAlignment { observed, spans, .. } = self.alignment;
-        if let Some((first, end)) = spans.iter().flatten().next().zip(self.previous_end) {
-            let (length, start) = (observed.columns.len(), first.start);
-            let end = end.min(length);
-            let lit =
-                |columns: Range<usize>| columns.filter(|&it| self.alignment.is_lit(it)).count();
-            let held = observed.next_change(end - 1);
-            let footage = [lit(0..start), lit(held..length)];
-            self.measured.other_footage =
-                footage.map(|it| if it > self.tolerance { it } else { 0 });
+        if let Some(first) = spans.iter().flatten().next() {
+            let found = first.start..self.held_end.min(observed.columns.len());
             self.measured.has_holes =
-                observed.columns[start..end].iter().any(|it| it.picture.is_none());
+                observed.columns[found.clone()].iter().any(|it| it.picture.is_none());
+            self.edges.examine(found, &mut self.measured);
         }
         (self.measured, self.differing)
     }
@@ -179,15 +185,11 @@ impl<'a> SceneMeasurer<'a> {
         let is_held =
             |column| held.zip(observed.signature(column)).is_some_and(|(a, b)| a.is_steady(b));
         let strays = after.iter().filter(|it| it.fault.is_some() && !is_held(it.columns.start));
-        let mut columns: Vec<_> = strays.flat_map(|it| it.columns.clone()).collect();
+        let columns: Vec<_> = strays.flat_map(|it| it.columns.clone()).collect();
         if columns.len() > self.tolerance {
-            // At another clock phase, the next scene's start may have been laid on its last frames.
-            let last = columns[columns.len() - 1];
-            let identity = |column| observed.signature(column).map(|it| it.identity());
-            let following = (last + 1..observed.columns.len()).take(LONGEST_SLIP);
-            columns.extend(following.take_while(|&column| identity(column) == identity(last)));
             self.measured.unknown_scenes.push(UnknownScene {
-                after: scene.node.clone(),
+                after: Some(scene.node.clone()),
+                at_edge: false,
                 start: observed.first + columns[0],
                 retraces: columns.len(),
                 frame: observed.frames[columns[columns.len() / 2]],
@@ -242,8 +244,7 @@ impl<'a> SceneMeasurer<'a> {
         let first_lit = first_lit.unwrap_or(showing.moments.start);
         let (column, reached) = self.alignment.arrival(span, first_lit)?;
         // Where the capture starts after that retrace, it is the offset that it would have had.
-        let is_late =
-            self.previous_end.is_none() && (span.start == 0 || reached > first_lit + LONGEST_SLIP);
+        let is_late = self.edges.is_entered_late(showing, span);
         Some(
             column as i64
                 - expected.moments[if is_late { reached } else { first_lit }].retrace as i64,
@@ -271,21 +272,6 @@ impl<'a> SceneMeasurer<'a> {
             fade_in: offset(Phase::FadeIn),
             content: offset(Phase::Content),
             fade_out: offset(Phase::FadeOut),
-        }
-    }
-
-    fn coverage(&self, showing: &Showing, span: &Range<usize>) -> Coverage {
-        let moments = &self.alignment.moments;
-        let slip = |is_edge: bool| if is_edge { 0 } else { LONGEST_SLIP };
-        let entered_late =
-            moments[span.start] > Some(showing.moments.start + slip(span.start == 0));
-        let left_early = moments[span.end - 1] < Some(showing.moments.end - 1);
-        if (entered_late && self.previous_end.is_none())
-            || (left_early && span.end == moments.len())
-        {
-            Coverage::Partial
-        } else {
-            Coverage::Whole
         }
     }
 

@@ -8,6 +8,7 @@ mod align;
 mod alignment;
 mod bearings;
 mod capture;
+mod edges;
 mod expected;
 mod feed;
 mod findings;
@@ -29,7 +30,9 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod verdict;
 
+use std::cell::LazyCell;
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -51,7 +54,6 @@ use crate::tools::progress::ProgressMeter;
 use album::Album;
 use alignment::CaptureAlignment;
 use expected::Expected;
-use findings::CaptureVerdict;
 use inspect::Inspector;
 use programs::Playbill;
 
@@ -136,42 +138,52 @@ impl CaptureComparison {
                 .with_hint("its `node` column starts with the program's name"));
         }
         recording.read(options.sound.is_some(), progress)?;
-        Ok((playbill.compare(&mut recording, options, progress)?, recording))
+        let columns = 0..recording.observed().map_or(0, |it| it.columns.len());
+        Ok((playbill.compare(&mut recording, columns, options, progress)?, recording))
     }
 
-    /// If little was recognised, finds whether the recording is of some of the `others` instead, and says so.
+    /// Finds whether some of the `others` explain the pictures at the edges, or all of a recording of which
+    /// little was recognised.
     pub(crate) fn consider(
         &mut self,
         others: impl FnOnce() -> Vec<Playback>,
         recording: &mut Recording,
         progress: &ProgressMeter,
     ) -> Result<()> {
-        let ours = self.findings.recognised();
-        let is_sure = self.findings.verdict == CaptureVerdict::Agrees
-            || 4 * ours > self.findings.capture.retraces;
-        if is_sure || recording.observed().is_none() {
-            return Ok(());
-        }
-        let found = Playbill::new(others(), progress).compare(
-            recording,
-            &CompareOptions::default(),
-            progress,
-        )?;
-        let found: Vec<_> =
-            found.into_iter().map(|it| it.findings).filter(|it| it.checked.scenes > 0).collect();
-        let plays = |it: &Findings| {
-            self.findings
-                .scenes
-                .iter()
-                .any(|scene| scene.node.starts_with(&format!("{}:", it.program)))
+        let Some(observed) = recording.observed() else { return Ok(()) };
+        let (first, length, findings) =
+            (observed.first, observed.columns.len(), &mut self.findings);
+        let playbill = LazyCell::new(|| Playbill::new(others(), progress));
+        let mut seek = |columns: Range<usize>| -> Result<Vec<Findings>> {
+            let found =
+                playbill.compare(recording, columns, &CompareOptions::default(), progress)?;
+            Ok(found.into_iter().map(|it| it.findings).filter(|it| it.checked.scenes > 0).collect())
         };
-        if !found.iter().any(plays)
-            && found.iter().map(Findings::recognised).sum::<usize>() > 2 * ours
-        {
-            self.findings.disown(found.into_iter().map(|it| it.program).collect());
-            self.findings.summary = summary::sentences(&self.findings);
-            self.input.clear();
+        if !findings.agrees && 4 * findings.recognised() <= findings.capture.retraces {
+            let found = seek(0..length)?;
+            let plays = |it: &Findings| {
+                findings
+                    .scenes
+                    .iter()
+                    .any(|scene| scene.node.starts_with(&format!("{}:", it.program)))
+            };
+            let theirs: usize = found.iter().map(Findings::recognised).sum();
+            if !found.iter().any(plays) && theirs > 2 * findings.recognised() {
+                findings.disown(found.into_iter().map(|it| it.program).collect());
+                self.input.clear();
+                return Ok(());
+            }
         }
+        let mut extents = Vec::new();
+        for scene in findings.unknown_scenes.iter().filter(|it| it.at_edge) {
+            let Range { start, end } = findings.extent;
+            let found =
+                seek(if scene.after.is_some() { end - first..length } else { 0..start - first })?;
+            // One scene of a longer program is no more than a picture that both use.
+            let is_there = |it: &Findings| it.checked.scenes >= it.scenes.len().min(2);
+            extents.extend(found.into_iter().filter(is_there).map(|it| it.extent));
+        }
+        findings.excuse(&extents);
         Ok(())
     }
 
@@ -191,29 +203,37 @@ impl CaptureComparison {
         let alignment = CaptureAlignment::new(expected, observed, recording.fidelity());
 
         progress.begin("Comparing", alignment.spans.len() as u64);
+        let mut measurer =
+            measure::SceneMeasurer::new(&alignment, machine, tolerance, recording.trimmed());
+        let Recording { original, heard, .. } = recording;
         let mut inspector = Inspector {
             alignment: &alignment,
-            reference: &mut recording.original,
+            reference: original,
             replay: Replay(playback.clone()),
         };
-        let mut measurer = measure::SceneMeasurer::new(&alignment, machine, tolerance);
-        for (showing, span) in alignment.expected.showings.iter().zip(&alignment.spans) {
-            match span {
-                Some(span) => measurer.add_found(showing, span, &inspector.inspect(showing, span)?),
-                None => measurer.add_absent(showing),
-            }
-            progress.advance(1);
-        }
+        let sound = options.sound.as_ref().filter(|_| capture.has_sound);
+        let (samples, inspected) = parallel::both(
+            || sound.map(|sound| music::samples(playback.clone(), sound, &alignment)).transpose(),
+            || -> Result<()> {
+                for (showing, span) in alignment.expected.showings.iter().zip(&alignment.spans) {
+                    match span {
+                        Some(span) => {
+                            measurer.add_found(showing, span, &inspector.inspect(showing, span)?)
+                        }
+                        None => measurer.add_absent(showing),
+                    }
+                    progress.advance(1);
+                }
+                Ok(())
+            },
+        );
+        inspected?;
         let (mut measured, differing) = measurer.finish();
         let input = keys::replay(playback.clone(), &mut measured.scenes)?;
-        if let Some(sound) = &options.sound {
-            music::measure(playback.clone(), sound, &recording.heard, &mut measured.scenes)?;
-        }
+        music::measure(&samples?.unwrap_or_default(), heard, &mut measured.scenes);
 
-        let mut findings = Findings::new(machine, capture, tolerance, measured);
-        findings.summary = summary::sentences(&findings);
         Ok(Self {
-            findings,
+            findings: Findings::new(machine, capture, tolerance, measured),
             differing,
             input,
             frames: alignment.frames_by_retrace(),

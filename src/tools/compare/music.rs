@@ -3,6 +3,7 @@
 //! Synthesis is by far the slowest part of playback, so only a few seconds are rendered: at each change of
 //! music, and at intervals after it. Music runs on by its own clock, so the scenes between keep that offset.
 
+use super::alignment::CaptureAlignment;
 use super::findings::SceneFindings;
 use super::loudness::{Loudness, SILENCE};
 use crate::Result;
@@ -15,6 +16,8 @@ use crate::tools::export::{Sound, SoundRecorder};
 const SAMPLE: usize = 280;
 /// How many samples are spread over a whole presentation, besides those at changes of music.
 const SPREAD: u64 = 8;
+/// They are at least so many retraces apart, since two clocks take that long to drift.
+const LEAST_INTERVAL: u64 = 2100;
 /// How far the music may be from the picture, in retraces.
 const REACH: i64 = 2100;
 /// How far from where it is due the music is sought first, since a tune may repeat itself.
@@ -24,45 +27,64 @@ const LIKENESS: f32 = 0.7;
 /// What a match at the full reach loses, so that the nearest of a tune's repeats wins.
 const DISTANCE_PENALTY: f32 = 0.15;
 
-/// Sets the music's offset in each scene that was found. `heard` is the capture's loudness in each retrace.
-pub(super) fn measure(
+/// What there is to know of our music at the start of a scene.
+#[derive(Default)]
+pub(super) struct MusicSample {
+    /// Whether it has changed since the scene before.
+    is_new: bool,
+    loudness: Option<Vec<f32>>,
+}
+
+/// One for each scene. Only some of those that were found have a loudness.
+pub(super) fn samples(
     mut playback: Playback,
     sound: &Sound,
-    heard: &[f32],
-    scenes: &mut [SceneFindings],
-) -> Result<()> {
-    if heard.iter().all(|&loudness| loudness <= SILENCE) {
-        return Ok(());
-    }
+    alignment: &CaptureAlignment,
+) -> Result<Vec<MusicSample>> {
+    let CaptureAlignment { expected, spans, .. } = alignment;
     let game = playback.machine().game().clone();
     let (mut music, mut commands) = (sound.music(&game), Vec::new());
     let mut recorder = SoundRecorder::new(&game, sound, Mixer::FM_RATE)?;
-    let interval = scenes.last().map_or(0, |last| last.retrace / SPREAD);
-    let (mut offset, mut next_sample) = (None, 0);
-    for scene in scenes {
-        while playback.machine().position().retrace.0 <= scene.retrace && playback.step()? {
+    let starts = expected.showings.iter().map(|it| expected.moments[it.moments.start].retrace);
+    let interval = LEAST_INTERVAL.max(starts.clone().next_back().unwrap_or(0) / SPREAD);
+    let (mut samples, mut next_sample) = (Vec::new(), 0);
+    for (start, span) in starts.zip(spans) {
+        let mut sample = MusicSample::default();
+        while playback.machine().position().retrace.0 <= start && playback.step()? {
             let machine = playback.machine();
             commands.clear();
             music.step(&game, machine.clocks().pit, machine.events(), &mut commands);
             if machine.events().iter().any(|event| matches!(event, Event::Audio(_))) {
-                (offset, next_sample) = (None, 0);
+                (sample.is_new, next_sample) = (true, 0);
             }
         }
-        let Some(picture_offset) = scene.offset else { continue };
         let status = music.status();
-        if scene.retrace >= next_sample && (status.tune.is_some() || status.cd.is_some()) {
-            let ours = render(playback.clone(), &music, &mut recorder)?;
+        if span.is_some() && start >= next_sample && (status.tune.is_some() || status.cd.is_some())
+        {
+            sample.loudness = Some(render(playback.clone(), &music, &mut recorder)?);
+            next_sample = start + interval;
+        }
+        samples.push(sample);
+    }
+    Ok(samples)
+}
+
+/// Sets the music's offset in each scene that was found. `heard` is the capture's loudness in each retrace.
+pub(super) fn measure(samples: &[MusicSample], heard: &[f32], scenes: &mut [SceneFindings]) {
+    let mut offset = None;
+    for (scene, sample) in scenes.iter_mut().zip(samples) {
+        offset = offset.filter(|_| !sample.is_new);
+        let Some(picture_offset) = scene.offset else { continue };
+        if let Some(ours) = &sample.loudness {
             let start = scene.retrace as i64;
             let due = start + offset.unwrap_or(picture_offset);
             // Music that has been found runs on by its own clock, and cannot have leapt.
-            let anywhere = || offset.is_none().then(|| find(&ours, heard, due, REACH)).flatten();
+            let anywhere = || offset.is_none().then(|| find(ours, heard, due, REACH)).flatten();
             offset =
-                find(&ours, heard, due, NEARBY).or_else(anywhere).map(|at| at - start).or(offset);
-            next_sample = scene.retrace + interval;
+                find(ours, heard, due, NEARBY).or_else(anywhere).map(|at| at - start).or(offset);
         }
         scene.music_offset = offset;
     }
-    Ok(())
 }
 
 /// The loudness of our music from here on, up to its next change.

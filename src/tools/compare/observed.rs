@@ -5,9 +5,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::align::Column;
-
+use super::image::Fidelity;
 use super::signature::Signature;
-
 use crate::{ErrorKind, Result};
 
 /// Four hours, as the limit on the memory that a capture can ask for.
@@ -23,10 +22,16 @@ pub(super) struct Observed {
     pub(super) frames: Vec<u32>,
     /// Frames that could not be decoded.
     pub(super) damaged: usize,
+    /// Whether a picture that holds still differs a little from frame to frame.
+    is_noisy: bool,
     by_checksum: HashMap<u64, u32>,
 }
 
 impl Observed {
+    pub(super) fn new(fidelity: Fidelity) -> Self {
+        Self { is_noisy: fidelity == Fidelity::Lossy, ..Self::default() }
+    }
+
     /// The number of a picture, which is the same whenever it comes again.
     pub(super) fn number(&mut self, signature: Signature) -> u32 {
         *self.by_checksum.entry(signature.identity()).or_insert_with(|| {
@@ -44,21 +49,33 @@ impl Observed {
         }
         self.damaged += usize::from(picture.is_none());
         let start = self.columns.len();
-        self.columns.extend(
-            (start..end)
-                .map(|column| Column { picture, seen: column == start && picture.is_some() }),
-        );
+        let held_since = self.columns.last().map(|last| last.held_since).filter(|&since| {
+            let pair =
+                self.signature(since as usize).zip(picture.map(|it| &self.pictures[it as usize]));
+            pair.is_some_and(|(a, b)| {
+                a.identity() == b.identity() || self.is_noisy && a.is_steady(b)
+            })
+        });
+        let held_since = held_since.unwrap_or(start as u32);
+        let column =
+            |column| Column { picture, seen: column == start && picture.is_some(), held_since };
+        self.columns.extend((start..end).map(column));
         self.frames.resize(self.columns.len(), frame as u32);
         Ok(())
     }
 
     pub(super) fn part(&self, columns: Range<usize>) -> Self {
+        let moved = |it: &Column| Column {
+            held_since: it.held_since.saturating_sub(columns.start as u32),
+            ..*it
+        };
         Self {
             pictures: self.pictures.clone(),
             first: self.first + columns.start,
-            columns: self.columns[columns.clone()].into(),
+            columns: self.columns[columns.clone()].iter().map(moved).collect(),
             frames: self.frames[columns].into(),
             damaged: self.damaged,
+            is_noisy: self.is_noisy,
             by_checksum: HashMap::new(),
         }
     }

@@ -37,8 +37,8 @@ pub(crate) struct Recording {
     pub(super) original: Original,
     files: Vec<String>,
     hertz: f64,
-    /// The first column that counts.
-    start: usize,
+    /// The columns at which the user cut its start and its end.
+    cuts: [Option<usize>; 2],
     /// Empty for a trace, whose rows mean something only beside our own.
     observed: Observed,
     /// The loudness in each retrace, if that was asked for.
@@ -75,8 +75,9 @@ impl Recording {
         reading: ReadOptions,
         hertz: f64,
     ) -> Self {
-        let start = (reading.start * hertz).round() as usize;
-        Self { original, files, hertz, start, observed: Observed::default(), heard: Vec::new() }
+        let cuts = [reading.start, reading.end]
+            .map(|it| it.map(|seconds| (seconds * hertz).round() as usize));
+        Self { original, files, hertz, cuts, observed: Observed::default(), heard: Vec::new() }
     }
 
     /// The first pass over a video, and over its sound if it is to `listen`.
@@ -84,10 +85,14 @@ impl Recording {
         if let Original::Video(capture) = &mut self.original {
             progress.begin("Reading", capture.length().unwrap_or(0));
             let observed = observe(&mut **capture, self.hertz, progress)?;
-            self.observed = from(observed, self.start)?;
+            self.observed = between(observed, self.cuts)?;
             self.heard = if listen { capture.loudness(self.hertz)? } else { Vec::new() };
         }
         Ok(())
+    }
+
+    pub(super) fn trimmed(&self) -> [bool; 2] {
+        self.cuts.map(|cut| cut.is_some())
     }
 
     pub(super) fn fidelity(&self) -> Fidelity {
@@ -113,7 +118,7 @@ impl Recording {
         columns: Option<Range<usize>>,
     ) -> Result<Observed> {
         match &self.original {
-            Original::Trace(trace) => from(trace.observe(expected)?, self.start),
+            Original::Trace(trace) => between(trace.observe(expected)?, self.cuts),
             Original::Video(_) => {
                 Ok(self.observed.part(columns.unwrap_or(0..self.observed.columns.len())))
             }
@@ -169,20 +174,21 @@ impl Original {
     }
 }
 
-/// The columns from `start` on, of which there must be some.
-fn from(observed: Observed, start: usize) -> Result<Observed> {
+/// The columns between two cuts, of which there must be some.
+fn between(observed: Observed, [start, end]: [Option<usize>; 2]) -> Result<Observed> {
     if observed.pictures.is_empty() {
         return Err(ErrorKind::Damaged.error("the capture holds no frame that can be read"));
     }
-    if start >= observed.columns.len() {
-        return Err(Error::refused("the capture ends before the time given with --start"));
+    let columns = start.unwrap_or(0)..end.unwrap_or(usize::MAX).min(observed.columns.len());
+    if columns.is_empty() {
+        return Err(Error::refused("--start and --end leave nothing of the capture"));
     }
-    Ok(observed.part(start..observed.columns.len()))
+    Ok(observed.part(columns))
 }
 
 /// Reads the whole capture once.
 fn observe(capture: &mut dyn Capture, hertz: f64, progress: &ProgressMeter) -> Result<Observed> {
-    let mut observed = Observed::default();
+    let mut observed = Observed::new(capture.fidelity());
     let (mut picture, mut time) = (None, 0.0);
     for frame in 0.. {
         picture = match capture.fetch(frame)? {

@@ -1,6 +1,6 @@
 //! A frame in a few hundred bytes, from which to tell how alike two frames are.
 
-use super::align::{Cost, UNLIKE};
+use super::align::{Cost, FOREIGN, RELATED, UNLIKE};
 use super::image::{Fidelity, Image, luma};
 use crate::formats::{HEIGHT, WIDTH};
 
@@ -17,8 +17,8 @@ const UNLIKE_SHARE: f32 = 0.1;
 
 /// Fewer slopes in common than this can be chance.
 const LEAST_SLOPES: u32 = 40;
-/// The most that two frames cost which have the same shapes in other colours.
-pub(super) const RELATED: Cost = UNLIKE - 20;
+/// Frames that are unlike by less than this share of [`UNLIKE_SHARE`] are related, as are those of the same shapes.
+const RELATED_SHARE: f32 = 0.5;
 
 /// A checksum, and the mean brightness of each cell of a grid.
 #[derive(Clone)]
@@ -86,6 +86,12 @@ impl Signature {
         }
     }
 
+    /// Whether it shows enough to be told from other pictures. The dim end of a fade does not.
+    pub(super) fn is_bright(&self, is_fading: bool) -> bool {
+        let least = if is_fading { 32 } else { 4 * NOISE };
+        !self.is_vague && self.cells.iter().any(|&cell| cell >= least)
+    }
+
     /// 0 for equal frames, up to [`UNLIKE`]. It grows as a logarithm, so that one letter still counts on a busy picture.
     pub(super) fn cost(&self, other: &Self, fidelity: Fidelity) -> Cost {
         let (noise, least) = match fidelity {
@@ -105,10 +111,11 @@ impl Signature {
             return most;
         }
         let share = self.distance(other, noise) as f32 / limit;
-        if share >= 1.0 {
+        if share >= RELATED_SHARE {
             return most;
         }
-        most.min(least + ((UNLIKE - least) as f32 * (1.0 + 1023.0 * share).log2() / 10.0) as Cost)
+        let cost = least + ((UNLIKE - least) as f32 * (1.0 + 1023.0 * share).log2() / 10.0) as Cost;
+        if cost < FOREIGN { cost } else { RELATED }
     }
 
     /// The game's text palette may light a background that ours leaves black, or fade its letters out sooner.
@@ -118,7 +125,7 @@ impl Signature {
             false => doubt,
             // To linger here must cost more than to wait in a gap, or any footage nearby would become this scene.
             true if other.is_plain() => UNLIKE - 10 + doubt,
-            true => UNLIKE + 2,
+            true => UNLIKE + 1,
         }
     }
 

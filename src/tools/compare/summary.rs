@@ -27,8 +27,15 @@ pub(super) fn sentences(findings: &Findings) -> Vec<String> {
         format!("{found} of {}", counted(scenes.len(), "scene"))
     };
     let seconds = |retraces: usize| retraces as f64 / findings.hertz;
+    let sides = findings.other_footage.into_iter().zip(["before", "after"]).filter(|it| it.0 > 0);
+    let sides: Vec<_> =
+        sides.map(|(length, side)| format!("{:.1} s {side} it", seconds(length))).collect();
+    let footage = match sides.join(" and ") {
+        sides if sides.is_empty() => sides,
+        sides => format!(" Other footage was not compared: {sides}."),
+    };
     let checked = format!(
-        "It holds {extent}; {} compared whole, {:.1} s of {:.1} s.",
+        "It holds {extent}; {} compared whole, {:.1} s of {:.1} s.{footage}",
         match findings.checked.scenes {
             1 => "1 was".into(),
             count => format!("{count} were"),
@@ -67,21 +74,19 @@ pub(super) fn sentences(findings: &Findings) -> Vec<String> {
     sentences.extend(tick(findings));
     sentences.extend(findings.unknown_scenes.iter().map(|it| {
         let (start, length) = (seconds(it.start), seconds(it.retraces));
-        format!("An unknown scene of {length:.1} s follows {}, {start:.1} s into the capture. --report shows it.", it.after)
+        let place = it.after.as_ref().map_or("comes first".into(), |node| format!("follows {node}"));
+        let advice = if it.at_edge {
+            format!(" If it is no part of {program}, add {}.", trimming(findings, it.after.is_some()))
+        } else {
+            String::new()
+        };
+        format!("An unknown scene of {length:.1} s {place}, {start:.1} s into the capture. --report shows it.{advice}")
     }));
     let skipped = among(scenes, SceneFindings::is_missing);
     sentences.extend(
         skipped.map(|which| format!("The capture passes over {which}, as on another branch.")),
     );
-    sentences.extend(edges(scenes));
-    for (retraces, side) in
-        findings.other_footage.into_iter().zip(["before", "after"]).filter(|it| it.0 > 0)
-    {
-        sentences.push(format!(
-            "{:.1} s of other footage {side} it were not compared.",
-            seconds(retraces)
-        ));
-    }
+    sentences.extend(edges(findings));
     sentences.extend(pauses(findings));
     sentences.extend(music(findings));
     sentences
@@ -147,19 +152,41 @@ fn tick(findings: &Findings) -> Option<String> {
     })
 }
 
-fn edges(scenes: &[SceneFindings]) -> Vec<String> {
+/// The option that cuts the capture at its first scene, or at the end of its last.
+fn trimming(findings: &Findings, is_end: bool) -> String {
+    let tenths = |retraces: usize| 10.0 * retraces as f64 / findings.hertz;
+    if is_end {
+        format!("--end {:.1}", tenths(findings.extent.end).ceil() / 10.0)
+    } else {
+        format!("--start {:.1}", tenths(findings.extent.start).floor() / 10.0)
+    }
+}
+
+fn edges(findings: &Findings) -> Vec<String> {
+    let Findings { scenes, lacks, .. } = findings;
     let is_whole =
         |scene: Option<&SceneFindings>| scene.is_none_or(|scene| scene.coverage == Coverage::Whole);
     let mut found = scenes.iter().filter(|scene| scene.found);
     let (first, last) = (found.clone().next(), found.next_back());
     let starts_late = first.filter(|first| {
-        !scenes[0].found || (first.coverage == Coverage::Partial && first.offset < Some(0))
+        let is_early = first.offset < first.start.map(|start| start as i64);
+        !scenes[0].found || (first.coverage == Coverage::Partial && is_early)
     });
     let ends_early =
         last.filter(|_| !is_whole(scenes.last()) && (scenes.len() > 1 || starts_late.is_none()));
+    let sentence = |what: &str, scene: &SceneFindings, is_end: bool| {
+        let mut sentence = format!("The capture {what}, with {}.", scene.node);
+        if lacks[usize::from(is_end)] {
+            let option = trimming(findings, is_end);
+            sentence += &format!(
+                " It is not cut in mid-scene, as a recorder would cut it. If the rest was just not recorded, add {option}."
+            );
+        }
+        sentence
+    };
     let sentences = [
-        starts_late.map(|scene| format!("The capture starts late, with {}.", scene.node)),
-        ends_early.map(|scene| format!("The capture ends early, with {}.", scene.node)),
+        starts_late.map(|scene| sentence("starts late", scene, false)),
+        ends_early.map(|scene| sentence("ends early", scene, true)),
     ];
     sentences.into_iter().flatten().collect()
 }

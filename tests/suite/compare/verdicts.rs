@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use crate::support::{Run, command, data, retrace};
 
 /// An archive holds no names, so the programs that are to be recognised have names from the game.
-const PROGRAMS: [(&str, &str); 5] = [
+const PROGRAMS: [(&str, &str); 8] = [
     (
         "cdbusted",
         "still view1 wait 30\n anim delta delay 1 wait 90\n still view2 wait 30\n reset-skip\n still view3 wait 20",
@@ -18,6 +18,16 @@ const PROGRAMS: [(&str, &str); 5] = [
         "still view1 wait 30\n still view9 wait 40\n anim delta delay 1 wait 90\n still view2 wait 30\n reset-skip\n still view3 wait 20",
     ),
     ("cddeath1", "still view5 wait 50\n anim scope delay 1 wait 60\n still view6 wait 30"),
+    // Two that have a scene more than `cddeath1`, and one whose animation is slower.
+    (
+        "opening",
+        "still view9 wait 40\n still view5 wait 50\n anim scope delay 1 wait 60\n still view6 wait 30",
+    ),
+    (
+        "closing",
+        "still view5 wait 50\n anim scope delay 1 wait 60\n still view6 wait 30\n still view9 wait 40",
+    ),
+    ("slower", "still view5 wait 50\n anim scope delay 2 wait 60\n still view6 wait 30"),
     ("win", "text palette text wait 30\n  caption y 90 centre style 3 colour 15 \"YOU WIN\""),
     ("lose", "text palette text wait 30\n  caption y 90 centre style 3 colour 15 \"YOU LOSE\""),
 ];
@@ -57,10 +67,52 @@ fn a_scene_that_we_lack_is_unknown_and_has_a_picture_in_the_report() {
     let studio = Studio::new();
     studio.run("export game extra -o a.avi").succeeds();
     let findings = studio.compare("game cdbusted a.avi --report a.html", "differs");
-    let unknown = json!([{"after": "cdbusted:0:0", "start": 30, "retraces": 40, "frame": 50}]);
+    let unknown = json!([{"after": "cdbusted:0:0", "at_edge": false, "start": 30, "retraces": 40, "frame": 50}]);
     assert_eq!(findings["unknown_scenes"], unknown);
     let report = fs::read_to_string(studio.0.path().join("a.html")).unwrap();
     assert_eq!(report.matches("data:image/png").count(), 1);
+}
+
+#[test]
+fn a_scene_more_or_less_at_either_end_is_in_doubt_until_the_user_cuts_there() {
+    let studio = Studio::new();
+    for program in ["cddeath1", "opening", "closing"] {
+        studio.run(&format!("export game {program} -o {program}.avi")).succeeds();
+    }
+    let cases = [
+        ("cddeath1 opening.avi", "--start 0.5"),
+        ("cddeath1 closing.avi", "--end 2.0"),
+        ("opening cddeath1.avi", "--start 0.0"),
+        ("closing cddeath1.avi", "--end 2.1"),
+    ];
+    for (pair, cut) in cases {
+        let summary =
+            studio.compare(&format!("game {pair}"), "inconclusive")["summary"].to_string();
+        assert!(summary.contains(&format!("add {cut}.")), "{summary}");
+        studio.compare(&format!("game {pair} {cut}"), "agrees");
+    }
+}
+
+#[test]
+fn an_animation_at_half_speed_differs_though_its_scene_is_as_long() {
+    let studio = Studio::new();
+    studio.run("export game slower -o a.avi").succeeds();
+    let scene = &studio.compare("game cddeath1 a.avi", "differs")["scenes"][1];
+    assert_eq!([&scene["pace_differs"], &scene["timing_differs"]], [true, false]);
+}
+
+#[test]
+fn a_program_is_found_whole_though_another_has_its_pictures() {
+    let folder = tempfile::tempdir().unwrap();
+    let (game, capture) = (data("game"), folder.path().join("a.avi"));
+    retrace(&[&"export", &game, &"cdfwsint", &"-o", &capture]).succeeds();
+    let text = retrace(&[&"compare", &game, &capture]).succeeds();
+    assert!(text.starts_with("The capture holds cdfwsint from 0.0 s (agrees).\n"), "{text}");
+    let text = retrace(&[&"compare", &game, &"cdsomint", &capture]).stdout;
+    assert!(
+        text.contains("No scene of cdsomint") && text.contains("It is of cdfwsint. "),
+        "{text}"
+    );
 }
 
 #[test]
@@ -82,12 +134,12 @@ fn part_of_a_scene_or_masked_text_is_no_evidence() {
 #[test]
 fn key_presses_are_told_apart_and_their_script_reproduces_the_run() {
     let studio = Studio::new();
-    // Not in the first scene, where a key looks like a capture that starts late.
-    let keys = "40 key space\n90 key escape\n";
+    let keys = "20 key space\n40 key space\n90 key escape\n";
     fs::write(studio.0.path().join("keys.txt"), keys).unwrap();
     studio.run("export game extra -o a.avi --input keys.txt").succeeds();
     let findings = studio.compare("game extra a.avi --save-input found.txt", "inconclusive");
-    assert_eq!([1, 2].map(|at| &findings["scenes"][at]["keys"][0]["key"]), ["space", "escape"]);
+    let found = [0, 1, 2].map(|at| &findings["scenes"][at]["keys"][0]["key"]);
+    assert_eq!(found, ["space", "space", "escape"]);
     assert_eq!(fs::read_to_string(studio.0.path().join("found.txt")).unwrap(), keys);
     studio.compare("game extra a.avi --input found.txt", "agrees");
 }

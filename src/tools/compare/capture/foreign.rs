@@ -1,13 +1,16 @@
 //! Any other video, decoded and scaled by FFmpeg.
 
 use std::io::{self, Read};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::cadence::Cadence;
-use super::locate::{Coding, Glimpses};
+use super::coding::{Coding, PLANES_BYTES};
+use super::locate::Glimpses;
 use super::probe::{input, probe};
+use super::spool::Spool;
 use super::{Capture, Fetched, ReadOptions, same_rate};
-use crate::formats::{HEIGHT, WIDTH};
+use crate::formats::{HEIGHT, PIXELS, WIDTH};
 use crate::tools::compare::album::Album;
 use crate::tools::compare::image::{Fidelity, Image, Region};
 use crate::tools::compare::loudness::Loudness;
@@ -19,9 +22,10 @@ use crate::{Error, Result};
 const LONGEST_READ_AHEAD: usize = 2000;
 /// How many frames the game's picture is sought in, and the most memory that they may take.
 const GLIMPSES: (usize, usize) = (24, 120 << 20);
-/// A video of more seconds than this has enough keyframes to seek the picture in.
-const MANY_KEYFRAMES: f64 = 90.0;
-const SMOOTHLY: &str = "flags=area+accurate_rnd+full_chroma_int";
+/// In a video of more seconds than this, the picture is first sought in the keyframes alone.
+const MANY_KEYFRAMES: f64 = 15.0;
+/// That will do if so many of them are recognised.
+const ENOUGH_KEYFRAMES: usize = 5;
 const SAMPLE_RATE: u32 = 48_000;
 
 pub(super) struct ForeignVideo {
@@ -34,8 +38,13 @@ pub(super) struct ForeignVideo {
     fidelity: Fidelity,
     /// A running FFmpeg, and the number of the frame that it will give next.
     decoder: Option<(Process, usize)>,
+    /// For lossy video, nearly all of whose frames are looked at twice.
+    spool: Option<Spool>,
     image: Image,
-    incoming: Image,
+    /// The frame that `image` shows, and its bytes as FFmpeg gave them.
+    shown: Option<usize>,
+    bytes: Vec<u8>,
+    incoming: Vec<u8>,
 }
 
 impl ForeignVideo {
@@ -66,21 +75,35 @@ impl ForeignVideo {
             return Err(Error::refused(cause).within(path.display()));
         }
         let seconds = probe.format.duration.parse().ok();
-        let glimpses = glimpse(path, [width, height], reading.start, seconds)
-            .map_err(|cause| Error::io(path.display(), cause))?;
-        let place = reading.crop.unwrap_or_else(|| glimpses.place(album));
+        let start = reading.start.unwrap_or(0.0);
+        let end = reading.end.into_iter().chain(seconds).reduce(f64::min).unwrap_or(start + 90.0);
+        let mut by_keyframes = end - start > MANY_KEYFRAMES;
+        let (glimpses, place) = loop {
+            let glimpses = glimpse(path, [width, height], start..end, by_keyframes)
+                .map_err(|cause| Error::io(path.display(), cause))?;
+            let place = reading.crop.unwrap_or_else(|| glimpses.place(album));
+            if !by_keyframes || glimpses.recognised(place, album).len() >= ENOUGH_KEYFRAMES {
+                break (glimpses, place);
+            }
+            by_keyframes = false;
+        };
+        let fidelity = if reading.lossy { Fidelity::Lossy } else { stream.fidelity(place) };
+        let bytes = vec![0; if fidelity == Fidelity::Lossy { PLANES_BYTES } else { 4 * PIXELS }];
         let declared = Coding { is_bt709: stream.color_space == "bt709", is_washed_out: false };
         Ok(Self {
             path: path.into(),
-            fidelity: if reading.lossy { Fidelity::Lossy } else { stream.fidelity(place) },
+            fidelity,
             cadence: Cadence::new(probe.times(stream), stream.hertz(), hertz),
             place,
             coding: glimpses.coding(place, album, declared),
             has_sound,
             seconds,
             decoder: None,
+            spool: (fidelity == Fidelity::Lossy).then(Spool::new),
             image: Image::black(),
-            incoming: Image::black(),
+            shown: None,
+            incoming: bytes.clone(),
+            bytes,
         })
     }
 
@@ -90,23 +113,24 @@ impl ForeignVideo {
         if frame > 0 {
             command.arg("-ss").arg(format!("{:.6}", (frame as f64 - 0.25) / hertz));
         }
-        let mut filters = vec![format!("crop={width}:{height}:{x}:{y}:exact=1")];
-        if self.fidelity == Fidelity::Lossy {
-            let matrix = if self.coding.is_bt709 { "bt709" } else { "bt601" };
-            filters.push(format!(
-                "scale={WIDTH}:{HEIGHT}:{SMOOTHLY}:in_color_matrix={matrix},format=rgb0"
-            ));
-            if self.coding.is_washed_out {
-                filters.push("colorlevels=rimin=0.063:gimin=0.063:bimin=0.063:rimax=0.922:gimax=0.922:bimax=0.922".into());
-            }
+        let (scale, format) = if self.fidelity == Fidelity::Lossy {
+            // With one matrix on both sides, the values stay as they were coded.
+            let coding = "in_color_matrix=bt601:out_color_matrix=bt601:out_range=tv";
+            (
+                format!("scale={WIDTH}:{HEIGHT}:flags=area+accurate_rnd:{coding},format=yuv420p"),
+                "yuv420p",
+            )
         } else {
-            filters.push(format!(
-                "format=rgb24,format=gbrp,scale={WIDTH}:{HEIGHT}:flags=neighbor,format=gbrp"
-            ));
-        }
-        filters.push(format!("fps={hertz}"));
-        input(&mut command, &self.path).args(["-map", "0:v:0", "-vf", &filters.join(",")]);
-        Process::start(command.args(["-pix_fmt", "rgb0", "-f", "rawvideo", "pipe:1"]))
+            (
+                format!(
+                    "format=rgb24,format=gbrp,scale={WIDTH}:{HEIGHT}:flags=neighbor,format=gbrp"
+                ),
+                "rgb0",
+            )
+        };
+        let filters = format!("crop={width}:{height}:{x}:{y}:exact=1,{scale},fps={hertz}");
+        input(&mut command, &self.path).args(["-map", "0:v:0", "-vf", &filters]);
+        Process::start(command.args(["-pix_fmt", format, "-f", "rawvideo", "pipe:1"]))
     }
 
     /// Reads a frame into `incoming`, or says that there is none.
@@ -119,7 +143,7 @@ impl ForeignVideo {
             _ => (self.start_at(frame)?, frame),
         };
         for _ in next..=frame {
-            match process.output()?.read_exact(self.incoming.colours_mut().as_flattened_mut()) {
+            match process.output()?.read_exact(&mut self.incoming) {
                 Err(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => {
                     return process.finish().map(|()| false);
                 }
@@ -150,22 +174,27 @@ impl ForeignVideo {
     }
 }
 
-/// Frames from all over a video, from `start` seconds on.
+/// Frames from all over some `seconds` of a video.
 fn glimpse(
     path: &Path,
     [width, height]: [usize; 2],
-    start: f64,
-    seconds: Option<f64>,
+    seconds: Range<f64>,
+    by_keyframes: bool,
 ) -> io::Result<Glimpses> {
     let count = (GLIMPSES.1 / (3 * width * height)).min(GLIMPSES.0);
-    let seconds = seconds.unwrap_or(MANY_KEYFRAMES) - start;
+    let length = (seconds.end - seconds.start).max(0.5);
     let mut command = ffmpeg::command("ffmpeg");
-    if seconds > MANY_KEYFRAMES {
+    if by_keyframes {
         command.args(["-skip_frame", "nokey"]);
     }
-    let rate = count.max(1) as f64 / seconds.max(0.5);
-    let filters = format!("fps={rate:.6},scale={width}:{height}:{SMOOTHLY}:in_color_matrix=bt601");
-    input(command.args(["-ss", &start.to_string()]), path).args(["-map", "0:v:0", "-vf", &filters]);
+    // The first frame in each stretch of time, numbered anew so that none is repeated.
+    let stretch = length / count.max(1) as f64;
+    let filters = format!(
+        "select='not(eq(floor(t/{stretch:.6}),floor(prev_t/{stretch:.6})))',settb=1,setpts=N,\
+         scale={width}:{height}:flags=area+accurate_rnd+full_chroma_int:in_color_matrix=bt601"
+    );
+    command.args(["-ss", &seconds.start.to_string(), "-t", &length.to_string()]);
+    input(&mut command, path).args(["-map", "0:v:0", "-vf", &filters, "-r", "1"]);
     let mut process =
         Process::start(command.args(["-pix_fmt", "rgb24", "-f", "rawvideo", "pipe:1"]))?;
     let mut frames = Vec::new();
@@ -194,16 +223,26 @@ impl Capture for ForeignVideo {
     }
 
     fn fetch(&mut self, frame: usize) -> Result<Fetched> {
-        if !self
-            .read(self.cadence.slot(frame))
-            .map_err(|cause| Error::io(self.path.display(), cause))?
-        {
+        let (slot, spool) = (self.cadence.slot(frame), self.spool.as_mut());
+        let is_kept = spool.map_or(Ok(false), |it| it.recall(frame, &mut self.incoming));
+        let is_read = is_kept.and_then(|is_kept| Ok(is_kept || self.read(slot)?));
+        if !is_read.map_err(|cause| Error::io(self.path.display(), cause))? {
             return Ok(Fetched::PastEnd);
         }
-        let fidelity = self.fidelity;
-        self.incoming.colours_mut().iter_mut().for_each(|colour| *colour = fidelity.keep(*colour));
-        std::mem::swap(&mut self.image, &mut self.incoming);
-        Ok(if self.image == self.incoming { Fetched::Same } else { Fetched::New })
+        std::mem::swap(&mut self.bytes, &mut self.incoming);
+        let same = self.shown.replace(frame).filter(|_| self.bytes == self.incoming);
+        if let Some(spool) = &mut self.spool {
+            spool.keep(frame, &self.bytes, same.is_some_and(|last| last + 1 == frame));
+        }
+        if same.is_some() {
+            return Ok(Fetched::Same);
+        } else if self.fidelity == Fidelity::Lossy {
+            self.coding.paint(&self.bytes, &mut self.image);
+        } else {
+            let colours = self.image.colours_mut().iter_mut().zip(self.bytes.as_chunks().0);
+            colours.for_each(|(colour, &given)| *colour = self.fidelity.keep(given));
+        }
+        Ok(Fetched::New)
     }
 
     fn image(&self) -> &Image {

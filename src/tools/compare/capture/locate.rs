@@ -5,8 +5,9 @@
 
 use std::str::FromStr;
 
+use super::coding::Coding;
 use crate::formats::{HEIGHT, WIDTH};
-use crate::tools::compare::album::{ALIKE, Album};
+use crate::tools::compare::album::{ALIKE, Album, Portrait};
 use crate::tools::compare::image::Region;
 use crate::tools::compare::signature::{CELLS, SIDE, Shading, Tint};
 use crate::{Error, Result};
@@ -30,27 +31,6 @@ impl FromStr for Region {
                 Err(Error::refused(format!("\"{text}\" is not a rectangle such as 640x480+100+50")))
             }
         }
-    }
-}
-
-/// How to read a video's colours. Files often do not say, or say wrongly.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Coding {
-    pub(super) is_bt709: bool,
-    /// Whether black is 16 and white 235 even after decoding.
-    pub(super) is_washed_out: bool,
-}
-
-impl Coding {
-    /// The true colour of one that was decoded as BT.601.
-    fn correct(self, [red, green, blue]: Tint) -> Tint {
-        let mut tint = [red, green, blue];
-        if self.is_bt709 {
-            let luma = 0.299 * red + 0.587 * green + 0.114 * blue;
-            let (cb, cr) = ((blue - luma) / 1.772, (red - luma) / 1.402);
-            tint = [luma + 1.5748 * cr, luma - 0.1873 * cb - 0.4681 * cr, luma + 1.8556 * cb];
-        }
-        tint.map(|it| if self.is_washed_out { (it - 16.0) * 255.0 / 219.0 } else { it })
     }
 }
 
@@ -86,17 +66,26 @@ impl Glimpses {
         scored.reduce(|best, it| if it.1 > best.1 { it } else { best }).map_or(usual[0], |it| it.0)
     }
 
-    /// The reading of the colours that is clearly nearest to ours, or else the `declared` one.
-    pub(super) fn coding(&self, place: Region, album: &Album, declared: Coding) -> Coding {
+    /// The cells of each frame that has a picture of ours at `place`, with that picture.
+    pub(super) fn recognised<'a>(
+        &self,
+        place: Region,
+        album: &'a Album,
+    ) -> Vec<(Box<[Tint; CELLS]>, &'a Portrait)> {
         let pairs = self.frames.iter().map(|frame| self.tints(frame, place)).filter_map(|theirs| {
             let (ours, likeness) = album.nearest(&Shading::of_tints(&theirs)?)?;
-            (likeness > ALIKE).then_some((theirs, &ours.tints))
+            (likeness > ALIKE).then_some((theirs, ours))
         });
-        let pairs: Vec<_> = pairs.collect();
+        pairs.collect()
+    }
+
+    /// The reading of the colours that is clearly nearest to ours, or else the `declared` one.
+    pub(super) fn coding(&self, place: Region, album: &Album, declared: Coding) -> Coding {
+        let pairs = self.recognised(place, album);
         let error = |coding: Coding| -> f32 {
             pairs
                 .iter()
-                .map(|(theirs, ours)| misfit(&theirs.map(|it| coding.correct(it)), ours))
+                .map(|(theirs, ours)| misfit(&theirs.map(|it| coding.correct(it)), &ours.tints))
                 .sum()
         };
         let codings = [(false, false), (true, false), (false, true), (true, true)]

@@ -1,11 +1,13 @@
 //! Recordings of the original, as frames of 320 × 200 colours.
 
 mod cadence;
+mod coding;
 mod foreign;
 mod locate;
 mod native;
 mod probe;
 mod series;
+mod spool;
 
 use std::path::Path;
 
@@ -24,8 +26,9 @@ pub(crate) struct ReadOptions {
     pub(crate) lossy: bool,
     /// Where the game's picture is, if it is not to be sought.
     pub(crate) crop: Option<Region>,
-    /// The seconds at its start that are left out.
-    pub(crate) start: f64,
+    /// The seconds before which and after which it is left out.
+    pub(crate) start: Option<f64>,
+    pub(crate) end: Option<f64>,
 }
 
 /// What came of asking for a frame.

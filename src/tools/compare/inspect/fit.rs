@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::stage::SceneModel;
+use super::stage::{SceneModel, Tone};
 use crate::formats::{Level, PIXELS, Pixels};
 use crate::tools::compare::expected::Pose;
-use crate::tools::compare::image::{Fidelity, PaddedRgb, distance};
+use crate::tools::compare::image::{PaddedRgb, distance};
 
 /// How many different pictures an animation may have moved on since it was last looked at.
 const PICTURES_AHEAD: usize = 6;
@@ -16,38 +16,57 @@ const SAMPLING: usize = 257;
 
 impl SceneModel {
     /// `hint` is our pose by the alignment, and `last` that of the previous frame.
-    pub(super) fn fit(&mut self, theirs: &[PaddedRgb], hint: Pose, last: Pose) -> Pose {
+    pub(super) fn fit_exact(&mut self, theirs: &[PaddedRgb], hint: Pose, last: Pose) -> Pose {
+        let mut pose = self.fit(theirs, hint, last, Self::fit_fade, Self::fit_background);
+        if self.lettering.reveals && !self.lettering.masked {
+            pose.visible = self.fit_reveal(theirs, pose);
+        }
+        pose
+    }
+
+    /// The same for a lossy frame, which goes by its `tiles`.
+    pub(super) fn fit_blurred(
+        &mut self,
+        theirs: &[PaddedRgb],
+        tiles: &[Tone],
+        hint: Pose,
+        last: Pose,
+    ) -> Pose {
+        let mut pose =
+            self.fit(tiles, hint, last, Self::fit_blurred_fade, Self::fit_blurred_background);
+        if self.lettering.reveals && !self.lettering.masked {
+            pose.visible = self.fit_blurred_reveal(theirs, pose);
+        }
+        pose
+    }
+
+    fn fit<T>(
+        &mut self,
+        theirs: &[T],
+        hint: Pose,
+        last: Pose,
+        fade: fn(&mut Self, &[T], Pose) -> u8,
+        background: fn(&mut Self, &[T], Pose, u32) -> u32,
+    ) -> Pose {
         let mut pose = hint;
         // Under the wrong background a frame looks faded, and the alignment may have thought so too.
         if self.fade_steps > 0 && hint.dimmed != last.dimmed {
             let as_before = Pose { dimmed: last.dimmed, ..hint };
-            pose.advances = self.fit_background(theirs, as_before, last.advances);
+            pose.advances = background(self, theirs, as_before, last.advances);
         }
         // Each of the two is judged under the other, so a fade gets a second look.
         for _ in 0..2 {
-            pose.dimmed = self.fit_fade(theirs, pose);
+            pose.dimmed = if self.fade_steps == 0 { 0 } else { fade(self, theirs, pose) };
             let before = pose.advances;
-            pose.advances = self.fit_background(theirs, pose, last.advances);
+            pose.advances = background(self, theirs, pose, last.advances);
             if pose.advances == before || self.fade_steps == 0 {
                 break;
             }
-        }
-        if self.lettering.reveals && !self.lettering.masked {
-            pose.visible = match self.fidelity {
-                Fidelity::Lossy => self.fit_blurred_reveal(theirs, pose),
-                _ => self.fit_reveal(theirs, pose),
-            };
         }
         pose
     }
 
     fn fit_fade(&mut self, theirs: &[PaddedRgb], pose: Pose) -> u8 {
-        if self.fade_steps == 0 {
-            return 0;
-        }
-        if self.fidelity == Fidelity::Lossy {
-            return self.fit_blurred_fade(theirs, pose);
-        }
         let (ours, mask) = (self.compose(pose), self.lettering.mask());
         // Text on black has nothing to show but its letters.
         let letters =
@@ -80,24 +99,30 @@ impl SceneModel {
     }
 
     fn fit_background(&mut self, theirs: &[PaddedRgb], pose: Pose, last: u32) -> u32 {
-        let colours = self.colours(pose.dimmed);
-        let mut best = (pose.advances, self.reel.picture(pose.advances));
-        let mut tried = vec![best.1.clone()];
-        let around_hint = pose.advances.saturating_sub(1)..=pose.advances + 1;
-        for advances in around_hint.chain(last..last + FRAMES_AHEAD) {
+        let (colours, backgrounds) =
+            (self.colours(pose.dimmed), self.backgrounds(pose.advances, last));
+        let nearer = |best, other| {
+            let (first, second) = (self.reel.picture(other), self.reel.picture(best));
+            if is_nearer(&first, &second, &colours, theirs) { other } else { best }
+        };
+        backgrounds.into_iter().reduce(nearer).unwrap_or(pose.advances)
+    }
+
+    /// The frames that an animation may be at, each with another picture. The first is the `hint`.
+    pub(super) fn backgrounds(&mut self, hint: u32, last: u32) -> Vec<u32> {
+        let mut tried: Vec<(u32, Rc<Pixels>)> = Vec::new();
+        for advances in
+            [hint, hint.saturating_sub(1), hint + 1].into_iter().chain(last..last + FRAMES_AHEAD)
+        {
             let picture = self.reel.picture(advances);
-            if tried.iter().any(|other| Rc::ptr_eq(other, &picture)) {
-                continue;
+            if !tried.iter().any(|(_, other)| Rc::ptr_eq(other, &picture)) {
+                tried.push((advances, picture));
             }
-            if is_nearer(&picture, &best.1, &colours, theirs) {
-                best = (advances, picture.clone());
-            }
-            tried.push(picture);
             if tried.len() > 3 + PICTURES_AHEAD {
                 break;
             }
         }
-        best.0
+        tried.into_iter().map(|(advances, _)| advances).collect()
     }
 
     /// Paints one character after another, and keeps count of how much nearer each brings the picture.

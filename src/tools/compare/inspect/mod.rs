@@ -170,10 +170,10 @@ impl Inspector<'_> {
             Some(stage) if machine.scene().is_some() => stage,
             _ => stage.insert(SceneModel::of(machine, *fidelity)?),
         };
-        stage.palette = machine.frame().source_palette().clone();
-        stage.fade_steps = nearest_fade(
-            &expected.moments[showing.moments.clone()],
-            moment - showing.moments.start,
+        let moments = &expected.moments[showing.moments.clone()];
+        stage.light(
+            machine.frame().source_palette(),
+            nearest_fade(moments, moment - showing.moments.start),
         );
 
         let (last, frame) = (last.unwrap_or(hint), observed.frames[columns.start] as usize);
@@ -187,18 +187,18 @@ impl Inspector<'_> {
                     return Ok(Sighting { is_examined: false, ..sighting });
                 }
                 let theirs = capture.image().colours();
-                let pose = stage.fit(theirs, hint, last);
-                let mixed = if columns.len() <= LONGEST_TEAR || *fidelity == Fidelity::Lossy {
-                    neighbours(stage, pose, last)
+                (sighting.pose, sighting.fault) = if *fidelity == Fidelity::Lossy {
+                    let tiles = lossy::tones(theirs);
+                    let pose = stage.fit_blurred(theirs, &tiles, hint, last);
+                    let mixed = neighbours(stage, pose, last);
+                    let fault = stage.judge_lossy(&tiles, pose, &mixed);
+                    (pose, fault.or_else(|| stage.judge_letters(theirs, pose)))
                 } else {
-                    Vec::new()
-                };
-                sighting.pose = pose;
-                sighting.fault = match fidelity {
-                    Fidelity::Lossy => stage
-                        .judge_lossy(theirs, pose, &mixed)
-                        .or_else(|| stage.judge_letters(theirs, pose)),
-                    _ => stage.judge_exact(theirs, pose, &mixed),
+                    let pose = stage.fit_exact(theirs, hint, last);
+                    let may_be_torn = columns.len() <= LONGEST_TEAR;
+                    let mixed =
+                        if may_be_torn { neighbours(stage, pose, last) } else { Vec::new() };
+                    (pose, stage.judge_exact(theirs, pose, &mixed))
                 };
             }
         }

@@ -4,9 +4,12 @@
 //! text that we never do, and may go on to frames that we never reach.
 
 use std::collections::VecDeque;
+use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
+
+use lru::LruCache;
 
 use crate::Result;
 use crate::engine::machine::{CaptionLayout, Machine};
@@ -17,10 +20,14 @@ use crate::tools::compare::image::{Fidelity, PaddedRgb, Region};
 
 /// How many of an animation's latest pictures are kept.
 const REEL_LENGTH: usize = 256;
+const KEPT_POSES: NonZeroUsize = NonZeroUsize::new(32).unwrap();
 /// The game's glyphs may reach this much above and below ours.
 const CAPTION_MARGIN: usize = 4;
 /// More characters than fit on the screen.
 const MOST_CHARACTERS: usize = 4000;
+
+/// A tile's brightness, and the blue and red differences from it, on a scale of 256.
+pub(super) type Tone = [f32; 3];
 
 pub(super) struct SceneModel {
     pub(super) reel: Reel,
@@ -29,6 +36,8 @@ pub(super) struct SceneModel {
     /// The length of the nearer of the scene's fades, or 0 if it has none.
     pub(super) fade_steps: u8,
     pub(super) fidelity: Fidelity,
+    /// The tiles of the poses that lossy frames were last held against.
+    pub(super) tones: LruCache<Pose, Rc<[Tone]>>,
 }
 
 impl SceneModel {
@@ -41,6 +50,7 @@ impl SceneModel {
             palette: machine.frame().source_palette().clone(),
             fade_steps: 0,
             fidelity,
+            tones: LruCache::new(KEPT_POSES),
         };
 
         if let (Some(running), Some(scene)) = (machine.scene(), scene_statement(machine)) {
@@ -57,6 +67,14 @@ impl SceneModel {
             stage.lettering.band = 0..PIXELS;
         }
         Ok(stage)
+    }
+
+    /// Sets how the scene is lit at the moment.
+    pub(super) fn light(&mut self, palette: &Palette, fade_steps: u8) {
+        if (palette, fade_steps) != (&self.palette, self.fade_steps) {
+            (self.palette, self.fade_steps) = (palette.clone(), fade_steps);
+            self.tones.clear();
+        }
     }
 
     pub(super) fn dac(&self, dimmed: u8) -> Palette {

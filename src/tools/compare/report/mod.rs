@@ -49,7 +49,8 @@ impl CaptureComparison {
         Ok(html! {
             @for scene in &self.findings.unknown_scenes {
                 @if let Some(theirs) = recording.frame(scene.frame)? {
-                    (figure(theirs, &format!("After {}, for {} retraces: frame {}", scene.after, scene.retraces, scene.frame))?)
+                    @let place = scene.after.as_ref().map_or("At the start".into(), |node| format!("After {node}"));
+                    (figure(theirs, &format!("{place}, for {} retraces: frame {}", scene.retraces, scene.frame))?)
                 }
             }
         })

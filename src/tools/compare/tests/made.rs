@@ -168,13 +168,16 @@ impl Bench {
     }
 
     pub fn run(&self, capture: &Path) -> Result<(CaptureComparison, Recording)> {
+        self.run_with(capture, &CompareOptions::default())
+    }
+
+    pub fn run_with(
+        &self,
+        capture: &Path,
+        options: &CompareOptions,
+    ) -> Result<(CaptureComparison, Recording)> {
         let playback = Playback::new(&self.game, &Settings::new("trial"), InputScript::default())?;
-        CaptureComparison::run(
-            &playback,
-            &[capture.into()],
-            &CompareOptions::default(),
-            &Default::default(),
-        )
+        CaptureComparison::run(&playback, &[capture.into()], options, &Default::default())
     }
 
     /// The findings, as `--json` prints them.
@@ -204,9 +207,15 @@ impl Bench {
     }
 }
 
-/// Changes every frame of one scene.
-pub fn alter(shots: &mut [Shot], scene: usize, change: impl FnMut(&mut Shot)) {
-    shots.iter_mut().filter(|shot| shot.scene == Some(scene)).for_each(change);
+/// Changes every frame of one scene, and of the pause that holds its picture.
+pub fn alter(shots: &mut [Shot], scene: usize, mut change: impl FnMut(&mut Shot)) {
+    let mut last = None;
+    for shot in shots {
+        last = shot.scene.or(last);
+        if last == Some(scene) {
+            change(shot);
+        }
+    }
 }
 
 /// Paints a square at (200, 40) in the index that is least like the scene's own colour there.

@@ -3,5 +3,6 @@
 mod decoding;
 mod files;
 mod made;
+mod paths;
 mod recovery;
 mod trials;

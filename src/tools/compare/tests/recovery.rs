@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use super::made::{Bench, SCENES, Shot, Storage, alter, blot, play, tear};
 use crate::testing::installed;
+use crate::tools::compare::CompareOptions;
 
 /// Playback with a lead-in and random loading pauses, which also shift the phase of the clocks.
 fn with_pauses(random: &mut Rng, longest: u32) -> Vec<Shot> {
@@ -78,7 +79,7 @@ fn mishandled_captures_of_every_depth_are_understood() {
         Storage { format: PixelFormat::Rgb565, doubling: [2, 1], ..Storage::PLAIN },
         Storage { format: PixelFormat::Bgrx, ..Storage::PLAIN },
     ];
-    // These skip the first scene, or hold a wrapped animation or the right colours after a wrong scene.
+    // These skip the first scene, or hold a wrapped animation or a wrong scene.
     let hard = [6, 15, 28].map(|seed| (seed, Storage::PLAIN));
     for (seed, storage) in (0..).zip(storages).chain(hard) {
         let mut random = Rng::with_seed(seed);
@@ -138,6 +139,26 @@ fn a_slow_pc_shows_frames_that_we_never_reach_and_reveals_more_slowly() {
     );
     assert!(scenes[0]["captured"]["fade_in"].as_u64().unwrap().abs_diff(80) <= 1);
     assert_eq!(scenes[0]["timing_differs"], true);
+}
+
+#[test]
+fn a_prompt_before_and_after_is_not_taken_for_the_dim_end_of_a_fade() {
+    let bench = Bench::new();
+    let mut prompt = Shot {
+        dac: Palette::new(std::array::from_fn(|at| u8::from(at >= 3) * 42)),
+        ..Shot::black()
+    };
+    (0..8).for_each(|y| prompt.pixels[y * 320..][..24].fill(1));
+    let shots = [vec![prompt.clone(); 200], bench.ours.clone(), vec![prompt; 100]].concat();
+    let mut options = CompareOptions::default();
+    options.reading.lossy = true;
+    let findings =
+        bench.run_with(&bench.write(&shots, Storage::PLAIN), &options).unwrap().0.findings;
+    assert!(findings.agrees, "{findings}");
+    assert!(
+        findings.summary[0].ends_with("not compared: 2.9 s before it and 1.4 s after it."),
+        "{findings}"
+    );
 }
 
 #[test]

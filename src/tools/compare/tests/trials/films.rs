@@ -28,12 +28,14 @@ pub fn script(seed: u64, fault: Fault) -> String {
     let (animation, style) = (ANIMATIONS[random.usize(..ANIMATIONS.len())], random.u8(1..=6));
     let (either, change) = (random.bool(), random.u32(16..30));
     let [opening, running, mut wait] = [15..25, 120..150, 40..50].map(|range| random.u32(range));
+    // Any scene may be missing or wrong, and an extra one may come anywhere, also first and last.
+    let (scene, place, still) = (random.usize(..5), random.usize(..=5), random.usize(..4));
     let (mut delay, mut reveal, mut fade, mut word) = (1, "reveal", "fade-out 40", words[1]);
     match fault {
         Fault::Pace if either => delay = 2,
         Fault::Pace => reveal = "",
         Fault::Length => wait = if either { wait + change } else { wait - change },
-        Fault::WrongPicture => views.swap(1 + usize::from(either), 5),
+        Fault::WrongPicture => views.swap(still, 5),
         Fault::WrongWord => word = words[2],
         Fault::WrongFade => fade = if either { "fade-out 80" } else { "" },
         _ => {}
@@ -54,9 +56,9 @@ pub fn script(seed: u64, fault: Fault) -> String {
         format!("still view{} wait 25", views[3]),
     ];
     match fault {
-        Fault::MissingScene => drop(scenes.remove(2 + usize::from(either))),
+        Fault::MissingScene => drop(scenes.remove(scene)),
         Fault::ExtraScene => {
-            scenes.insert(2 + usize::from(either), format!("still view{} wait {change}", views[4]));
+            scenes.insert(place, format!("still view{} wait {change}", views[4]));
         }
         _ => {}
     }

@@ -119,19 +119,19 @@ fn a_sample_of_every_fault_gets_the_right_verdict() {
 fn a_full_round_has_no_false_agreement_and_few_false_differences() {
     let seeds: Vec<u64> = match std::env::var("SEEDS") {
         Ok(seeds) => seeds.split_whitespace().map(|seed| seed.parse().unwrap()).collect(),
-        Err(_) => (10 * ROUND..11 * ROUND).collect(),
+        Err(_) => (20 * ROUND..21 * ROUND).collect(),
     };
-    let mut counts: BTreeMap<_, [usize; 3]> = BTreeMap::new();
+    let mut counts: BTreeMap<(String, bool), [usize; 3]> = BTreeMap::new();
     for (&seed, verdict) in seeds.iter().zip(verdicts(&seeds)) {
         let (fault, wear, _) = case(seed);
-        for row in [wear, "all"] {
+        for row in [wear.into(), format!("{fault:?}"), "all".into()] {
             counts.entry((row, fault == Fault::None)).or_default()[verdict as usize] += 1;
         }
     }
-    println!("(recording, faithful): [agrees, inconclusive, differs]");
+    println!("(recording or fault, faithful): [agrees, inconclusive, differs]");
     counts.iter().for_each(|(row, counts)| println!("{row:?}: {counts:?}"));
     let [faulty, faithful] =
-        [false, true].map(|it| counts.get(&("all", it)).copied().unwrap_or_default());
+        [false, true].map(|it| counts.get(&("all".into(), it)).copied().unwrap_or_default());
     assert_eq!(faulty[CaptureVerdict::Agrees as usize], 0);
     assert!(50 * faithful[CaptureVerdict::Differs as usize] <= faithful.iter().sum());
 }
