@@ -37,7 +37,7 @@ pub(crate) struct Batch {
     new_folders: Vec<PathBuf>,
     names: Mutex<BTreeSet<String>>,
     /// Locked, to keep a second run out.
-    _claim: File,
+    claim: Option<File>,
 }
 
 /// What a commit does, once nothing stands in its way.
@@ -74,7 +74,7 @@ impl Batch {
             folder: folder.into(),
             new_folders,
             names: Mutex::default(),
-            _claim: claim,
+            claim: Some(claim),
         };
         let _ = fs::remove_dir_all(batch.gathered(""));
         Ok(batch)
@@ -210,7 +210,10 @@ impl Drop for Batch {
     fn drop(&mut self) {
         let workshop = self.folder.join(WORKSHOP);
         lock(&WORKSHOPS).retain(|it| *it != workshop);
-        let _ = fs::remove_dir_all(workshop);
+        let _ = fs::remove_dir_all(&workshop);
+        // Windows may keep the lock's file, and so its folder, for as long as it is open.
+        drop(self.claim.take());
+        let _ = fs::remove_dir(workshop);
         for folder in &self.new_folders {
             // It stays unless it is empty.
             let _ = fs::remove_dir(folder);
