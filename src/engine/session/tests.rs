@@ -348,3 +348,13 @@ fn a_glimpse_is_the_frame_that_a_seek_would_show_and_moves_nothing() {
     let sought = sofa.order(Order::SeekTo(Retrace(1000))).picture.frame.to_rgb8();
     assert!(view.glimpse.unwrap().1.to_rgb8() == sought && view.picture.frame.to_rgb8() != sought);
 }
+
+#[test]
+fn outside_a_story_the_scene_after_a_flight_keeps_its_own_title() {
+    let script = InputScript::parse("a script", "result miss_val=2").unwrap();
+    let (game, settings) = (game(), Settings::new("campaign"));
+    let music = Music::new(&game, MusicDevice::Off, None);
+    let mut sofa = Sofa::of(Session::new(Timeline::new(&game, &settings, script, music).unwrap()));
+    let view = sofa.watch(2000);
+    assert_eq!(view.title_at(view.picture.retrace), "PROMOTED");
+}

@@ -52,7 +52,7 @@ impl<T> Lane<T> {
     }
 }
 
-/// One showing of a scene or a menu. A flight takes no time, so it names the chapter that follows it.
+/// One showing of a scene or a menu. A story's flight takes no time, so it names the chapter that follows it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Chapter {
     pub(crate) node: Node,
@@ -66,8 +66,8 @@ impl Chapter {
     const LONGEST_TITLE: usize = 80;
 
     fn of(machine: &Machine) -> Self {
-        let flight = machine.flights().last().map(|number| format!("Mission {number}"));
-        let title = flight.unwrap_or_else(|| machine.scene_title());
+        let flight = machine.flights().last().filter(|_| machine.is_unattended());
+        let title = flight.map_or_else(|| machine.scene_title(), |it| format!("Mission {it}"));
         let title: String = title.chars().take(Self::LONGEST_TITLE).collect();
         let node = machine.innermost().node();
         Self { node, title: title.into(), number: machine.scenes_started() }
@@ -97,7 +97,8 @@ impl Lanes {
         for number in machine.flights() {
             Arc::make_mut(lanes).flights.0.push((at, number.into()));
         }
-        let has_flown = machine.flights().next().is_some() && !machine.has_ended();
+        let has_flown =
+            machine.flights().next().is_some() && machine.is_unattended() && !machine.has_ended();
         let scenes_marked = lanes.chapters.last().map_or(0, |chapter| chapter.number);
         if has_flown || scenes_marked != machine.scenes_started() {
             Arc::make_mut(lanes).chapters.0.push((at, Chapter::of(machine)));
