@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, TouchPhase};
 
-use super::App;
+use super::{App, AppScreen};
 use crate::engine::machine::Button;
 use crate::ui::action::Action;
 use crate::ui::bindings::{Focus, action_of};
@@ -67,6 +67,10 @@ impl App {
 
     /// Tells whether the widgets should have the key.
     fn key(&mut self, key: Key, modifiers: Modifiers) -> bool {
+        // A mouse that was left lying on a card would otherwise keep its tooltip up.
+        if matches!(self.screen, AppScreen::Library) {
+            self.devices.for_egui.push(Event::PointerGone);
+        }
         let (is_repeat, focus) = (!self.devices.held_keys.insert(key), self.focus());
         match Trigger::of(key, modifiers).into_iter().find_map(|it| action_of(it, focus)) {
             // A key still held from skipping the scenes must not also choose on the next screen.

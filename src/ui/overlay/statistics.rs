@@ -33,7 +33,8 @@ pub(crate) fn ui(ctx: &Context, space: Rect, view: &View, stats: Stats, motion: 
         ("Audio underruns", stats.audio_underruns.to_string()),
     ];
     let area = Area::new(Id::new("statistics")).interactable(false).fade_in(false);
-    let corner = space.right_top() + vec2(-12.0, 12.0);
+    // Below the sign of a pause.
+    let corner = space.right_top() + vec2(-12.0, 64.0);
     area.pivot(Align2::RIGHT_TOP).fixed_pos(corner).show(ctx, |ui| {
         plate().show(ui, |ui| {
             Grid::new("figures").show(ui, |ui| {

@@ -78,3 +78,11 @@ fn a_welcome_leads_to_the_library_and_so_does_its_key() {
     desk.shows("Settings");
     assert!(!desk.app.is_closed());
 }
+
+#[test]
+fn the_help_has_room_for_its_last_rows_at_720p() {
+    let mut desk = Desk::playing("stills");
+    desk.press(Key::F1);
+    assert!(desk.place_of("F10   Shift+F10").y < desk.place_of("Ctrl+Q").y);
+    assert!(desk.place_of("Ctrl+Q").y < 700.0);
+}
