@@ -15,7 +15,7 @@ pub fn report(baseline: &Path, size: Size) {
     let outputs = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let (film, capture) = (film.path(), outputs.path().join("capture.avi"));
     let video = outputs.path().join("film.mp4");
-    let (limit, retraces) = ("--max-retraces", (size.retraces / 10).to_string());
+    let (limit, retraces) = ("--max-retraces", size.retraces.to_string());
 
     let programs = [Path::new(PROGRAM), baseline];
     ratio(programs, "trace cdintro", &[&"trace", &game, &"cdintro"]);

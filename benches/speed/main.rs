@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` runs them all, and `cargo bench -- WORD` those whose names hold the word.
 //! `cargo bench -- once` gives only the figures that are taken from a single run, such as peak memory.
+//! `cargo bench -- compare` gives only those of `compare`.
 //! `RETRACE_BASELINE=PROGRAM cargo bench` gives only the times of commands beside those of another build.
 //! `cargo test --bench speed` runs each at a small size, to show that it works.
 
@@ -49,5 +50,7 @@ fn main() {
 
     if has("once") || arguments.iter().all(|argument| argument == "--bench") {
         once::report(size);
+    } else if has("compare") {
+        once::export_and_compare(&games::Folder::long_film(), size);
     }
 }

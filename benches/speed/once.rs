@@ -94,7 +94,7 @@ fn chd(size: Size) {
     line(&format!("{name}: play {retraces} retraces of track 15"), &cost);
 }
 
-fn export_and_compare(film: &Folder, size: Size) {
+pub fn export_and_compare(film: &Folder, size: Size) {
     let outputs = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let (game, capture) = (film.path(), outputs.path().join("capture.avi"));
     let (limit, retraces) = ("--max-retraces", size.retraces.to_string());
@@ -124,8 +124,8 @@ fn compare_video(game: &Path, capture: &Path, retraces: u64) {
     let start = Instant::now();
     ffmpeg(&video, &[&"-f", &"null", &"-"]);
     line("FFmpeg decoding it as 1080p video", &format!("{:7.3} s", start.elapsed().as_secs_f64()));
-    let cost =
-        measure(&[&"compare", &game, &"long", &video, &"--max-retraces", &retraces.to_string()]);
+    let minute = retraces.min(4205).to_string();
+    let cost = measure(&[&"compare", &game, &"long", &video, &"--max-retraces", &minute]);
     line("compare with that video", &cost);
 }
 
