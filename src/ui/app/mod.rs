@@ -216,7 +216,8 @@ impl App {
     }
 
     fn ui(&mut self, ctx: &Context, now: Duration) {
-        kit::scale_to_window(ctx);
+        let is_browsing = matches!(self.screen, AppScreen::Browser(_));
+        kit::scale_to_window(ctx, is_browsing || self.viewer().is_some_and(Viewer::is_debugging));
         self.take_dropped_finding(ctx);
         self.follow_game();
         self.keep_place_if_due(now);

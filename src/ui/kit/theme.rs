@@ -62,11 +62,18 @@ pub(crate) fn set_style(ctx: &Context) {
 }
 
 /// Enlarges everything in a large window, which may be watched from across a room.
-pub(crate) fn scale_to_window(ctx: &Context) {
+/// On a phone it shrinks everything, and more so for a screen that `has_panels`.
+pub(crate) fn scale_to_window(ctx: &Context, has_panels: bool) {
     const COMFORTABLE: egui::Vec2 = egui::vec2(1400.0, 900.0);
+    const LEAST_FOR_PANELS: egui::Vec2 = egui::vec2(700.0, 440.0);
     let size = ctx.content_rect().size() * ctx.zoom_factor();
-    // A phone is narrower than any screen is laid out for, and is held close.
-    let least = if cfg!(target_family = "wasm") && size.x < 440.0 { 0.8 } else { 1.0 };
     // In steps, so that dragging the window's corner does not rebuild the fonts at every pixel.
-    ctx.set_zoom_factor((((size / COMFORTABLE).min_elem() * 8.0).floor() / 8.0).max(least));
+    let fitting = |room: egui::Vec2| ((size / room).min_elem() * 8.0).floor() / 8.0;
+    // A phone is narrower than any screen is laid out for, and is held close.
+    let least = match cfg!(target_family = "wasm") {
+        true if has_panels => fitting(LEAST_FOR_PANELS).clamp(0.5, 1.0),
+        true if size.x < 440.0 => 0.8,
+        _ => 1.0,
+    };
+    ctx.set_zoom_factor(fitting(COMFORTABLE).max(least));
 }
