@@ -114,10 +114,14 @@ impl ForeignVideo {
             command.arg("-ss").arg(format!("{:.6}", (frame as f64 - 0.25) / hertz));
         }
         let (scale, format) = if self.fidelity == Fidelity::Lossy {
+            // Where that leaves two for each of the game's rows, every other row will do, at half the work.
+            let halving = if height >= 4 * HEIGHT { "field," } else { "" };
             // With one matrix on both sides, the values stay as they were coded.
             let coding = "in_color_matrix=bt601:out_color_matrix=bt601:out_range=tv";
             (
-                format!("scale={WIDTH}:{HEIGHT}:flags=area+accurate_rnd:{coding},format=yuv420p"),
+                format!(
+                    "{halving}scale={WIDTH}:{HEIGHT}:flags=area+accurate_rnd:{coding},format=yuv420p"
+                ),
                 "yuv420p",
             )
         } else {
@@ -129,6 +133,8 @@ impl ForeignVideo {
             )
         };
         let filters = format!("crop={width}:{height}:{x}:{y}:exact=1,{scale},fps={hertz}");
+        // So small a picture is not worth sharing out.
+        command.args(["-filter_threads", "1"]);
         input(&mut command, &self.path).args(["-map", "0:v:0", "-vf", &filters]);
         Process::start(command.args(["-pix_fmt", format, "-f", "rawvideo", "pipe:1"]))
     }

@@ -190,8 +190,12 @@ impl CaptureFile {
         let [width, height] = self.size;
         let rows = self.decoder.pixels().as_chunks().0.chunks_exact(width).step_by(height / HEIGHT);
         for (row, target) in rows.zip(image.colours_mut().chunks_exact_mut(WIDTH)) {
-            for (pixels, target) in row.chunks_exact(width / WIDTH).zip(target) {
-                *target = colour(pixels[0]);
+            // A step that the compiler knows makes the usual case much quicker.
+            if width == WIDTH {
+                row.iter().zip(target).for_each(|(&pixel, target)| *target = colour(pixel));
+            } else {
+                let pixels = row.chunks_exact(width / WIDTH);
+                pixels.zip(target).for_each(|(pixels, target)| *target = colour(pixels[0]));
             }
         }
     }
