@@ -93,6 +93,10 @@ pub(super) fn timelines(findings: &Findings) -> String {
     body += r#"<text x="0" y="25">Ours</text><text x="0" y="103">Captured</text>"#;
     body += &bar(extent(0, findings.capture.retraces), 84, "pause");
     body.extend(findings.scenes.iter().enumerate().map(scene));
+    for unknown in &findings.unknown_scenes {
+        let shape = bar(extent(unknown.start, unknown.retraces), 84, "bar");
+        body += &format!(r#"<g class="differs"><title>An unknown scene</title>{shape}</g>"#);
+    }
     let key = [
         ("same", "same"),
         ("timing", "another length"),
