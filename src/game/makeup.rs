@@ -12,9 +12,13 @@ pub(crate) struct Ingredient {
     pub(crate) remedy: Option<&'static str>,
 }
 
-/// It holds for a command line and for the window alike.
-pub(crate) const ADD_THE_DISC: &str = "put the disc's image or its numbered tracks beside the game, \
-                                       or use --disc, or \"Add a disc\" on the library's Games page";
+/// On a desktop it holds for a command line and for the window alike.
+pub(crate) const ADD_THE_DISC: &str = if cfg!(target_family = "wasm") {
+    "open the disc's image or its numbered tracks together with the game"
+} else {
+    "put the disc's image or its numbered tracks beside the game, or use --disc, or \"Add a disc\" \
+     on the library's Games page"
+};
 const ADD_THE_FONTS: &str =
     "put the 2.05 disc beside the game, or that version's TFX.DAT in its folder";
 
