@@ -1,9 +1,6 @@
 //! A CHD, read a hunk at a time.
 
 use std::io::{self, BufReader};
-use std::panic::AssertUnwindSafe;
-#[cfg(not(target_family = "wasm"))]
-use std::panic::catch_unwind;
 use std::sync::Mutex;
 
 use chd::Chd;
@@ -12,7 +9,6 @@ use chd::map::{CompressionTypeLegacy, CompressionTypeV5, MapEntry};
 use chd::metadata::MetadataTag;
 
 use super::blob::{Blob, BlobReader, Store, lock};
-#[cfg(target_family = "wasm")]
 use super::file_system::catch_unwind;
 use super::sectors::{COPY_AGAIN, payloads};
 use crate::formats::chd::{self as track_list, ChdTrack, FRAME_SIZE};
@@ -30,13 +26,13 @@ const CACHED_HUNKS: usize = 8;
 /// All that a CHD holds, and the sectors of each track if it is of a CD.
 pub(super) fn open(file: &Blob) -> Result<(Blob, Vec<(ChdTrack, Blob)>)> {
     let damaged = |cause| Error::io(file.name(), fault(cause)).with_hint(COPY_AGAIN);
-    check_header(file, &Header::try_read_header(&mut file.reader()).map_err(damaged)?)?;
-    let mut chd = Chd::open(file.reader(), None).map_err(damaged)?;
-    let entries: Result<Vec<_>, _> = chd.metadata_refs().take(MAX_METADATA).collect();
+    check_header(file, &guarded(|| Header::try_read_header(&mut file.reader())).map_err(damaged)?)?;
+    let mut chd = guarded(|| Chd::open(file.reader(), None)).map_err(damaged)?;
+    let entries: Result<Vec<_>, _> = guarded(|| chd.metadata_refs().take(MAX_METADATA).collect());
     let (mut lines, mut reader) = (Vec::new(), BufReader::new(file.reader()));
     for entry in entries.map_err(damaged)? {
         if matches!(&entry.metatag().to_be_bytes(), b"CHT2" | b"CHTR") {
-            let mut line = entry.read(&mut reader).map_err(damaged)?.value;
+            let mut line = guarded(|| entry.read(&mut reader)).map_err(damaged)?.value;
             line.truncate(256);
             lines.push(line.to_vec());
         }
@@ -76,6 +72,11 @@ fn check_header(file: &Blob, header: &Header) -> Result<()> {
     Ok(())
 }
 
+/// The library trusts the lengths in the map and in a hunk, and panics if they are damaged.
+fn guarded<T>(call: impl FnOnce() -> Result<T, chd::Error>) -> Result<T, chd::Error> {
+    catch_unwind(call).unwrap_or(Err(chd::Error::InvalidData))
+}
+
 fn fault(cause: chd::Error) -> io::Error {
     let cause = format!("the CHD is damaged or cut short ({cause})");
     io::Error::new(io::ErrorKind::InvalidData, cause)
@@ -94,9 +95,7 @@ impl Hunks {
             Some(position) => self.cache.remove(position),
             None => {
                 let mut bytes = self.chd.get_hunksized_buffer();
-                let read = || self.chd.hunk(number)?.read_hunk_in(&mut Vec::new(), &mut bytes);
-                // The library trusts the lengths inside a hunk, and panics if they are damaged.
-                catch_unwind(AssertUnwindSafe(read)).unwrap_or(Err(chd::Error::InvalidData))?;
+                guarded(|| self.chd.hunk(number)?.read_hunk_in(&mut Vec::new(), &mut bytes))?;
                 (number, bytes)
             }
         };

@@ -1,9 +1,11 @@
-//! All that a game asks of the file system. The rest reads through [`Store`], which needs none.
+//! All that a game asks of the system: files, and the catching of a panic. The rest reads through [`Store`].
 
+use std::cell::Cell;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
+use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, Once};
 use std::thread;
 use std::time::Duration;
 
@@ -87,4 +89,22 @@ pub(super) fn is_absent(path: &Path) -> bool {
 /// The absolute path, with its links followed.
 pub(super) fn resolve(path: &Path) -> Option<PathBuf> {
     path.canonicalize().ok()
+}
+
+/// For a library that panics on damaged data. The caller words the error, so the panic prints nothing.
+pub(super) fn catch_unwind<T>(work: impl FnOnce() -> T) -> Result<T, ()> {
+    thread_local!(static IS_EXPECTED: Cell<bool> = const { Cell::new(false) });
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let report = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if !IS_EXPECTED.get() {
+                report(panic);
+            }
+        }));
+    });
+    let before = IS_EXPECTED.replace(true);
+    let result = panic::catch_unwind(AssertUnwindSafe(work));
+    IS_EXPECTED.set(before);
+    result.map_err(drop)
 }

@@ -113,3 +113,10 @@ fn battle_isle_extracts_from_an_archive_as_from_its_folder() {
         assert!(extracted(&layout.path(name), output) == expected, "{name}");
     }
 }
+
+#[test]
+fn a_chd_whose_map_is_damaged_gets_an_error_and_no_word_of_a_panic() {
+    let run = retrace(&[&"list", &data("fuzz/container/damaged-map.chd")]);
+    assert!(!run.stderr.contains("panicked"), "{}", run.stderr);
+    run.fails_with(&["damaged-map.chd", "the CHD is damaged"]);
+}
