@@ -16,7 +16,14 @@ pub(super) fn is_named_as_sheet(name: &str) -> bool {
 
 pub(super) fn is_sheet(blob: &Blob) -> Result<bool> {
     let is_known = |bytes: Vec<u8>| CueSheet::recognise(&bytes) || ccd::recognise(&bytes);
-    Ok(blob.len() <= MAX_SHEET_SIZE && is_known(blob.read_all()?))
+    Ok(blob.len() <= MAX_SHEET_SIZE
+        && starts_as_text(&blob.head(16)?)
+        && is_known(blob.read_all()?))
+}
+
+/// An installation has hundreds of small files, which this spares from being read. UTF-16 has zeros.
+fn starts_as_text(head: &[u8]) -> bool {
+    head.iter().all(|&byte| !byte.is_ascii_control() || byte.is_ascii_whitespace() || byte == 0)
 }
 
 pub(super) fn read(blob: &Blob) -> Result<CueSheet> {
