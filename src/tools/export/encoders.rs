@@ -16,7 +16,9 @@ pub(crate) enum Container {
 type EncoderArguments = &'static str;
 
 /// With frames of uneven length, B-frames would give an MP4 a wrong duration.
-const X264: EncoderArguments = "libx264 -preset superfast -crf 18 -bf 0";
+/// Enlarged pixels move by whole steps, so the finer searches find nothing.
+const X264: EncoderArguments =
+    "libx264 -preset superfast -crf 18 -bf 0 -x264-params subme=0:weightp=0:scenecut=0:aq-mode=0";
 const OPEN_H264: EncoderArguments = "libopenh264 -b:v 12M";
 const VP9: EncoderArguments = "libvpx-vp9 -deadline realtime -cpu-used 7 -row-mt 1 -crf 24 -b:v 0";
 const VP8: EncoderArguments = "libvpx -deadline realtime -cpu-used 7 -crf 8 -b:v 12M";
@@ -37,9 +39,12 @@ impl Container {
         let usual = [X264, OPEN_H264, VP9, MPEG4];
         // Captions are copied where they can be, since converting them reads them as markup.
         let (video, sound, captions, format) = match self {
-            Self::Mp4 => {
-                (best(&usual)?, best(&["aac"])?, best(&["mov_text"])?, "mp4 -movflags +faststart")
-            }
+            Self::Mp4 => (
+                best(&usual)?,
+                best(&["aac -aac_coder fast"])?,
+                best(&["mov_text"])?,
+                "mp4 -movflags +faststart",
+            ),
             Self::Matroska => (best(&usual)?, best(&["flac"])?, "copy", "matroska"),
             Self::WebM => (best(&[VP9, VP8])?, best(&["libopus", "libvorbis"])?, "copy", "webm"),
         };
