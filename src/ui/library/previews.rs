@@ -24,6 +24,12 @@ pub(super) struct Preview {
     pub(super) thumbnail: Option<TextureHandle>,
 }
 
+impl Preview {
+    pub(super) fn retraces(&self) -> Option<u64> {
+        self.viewing.as_ref().ok()?.length.retraces()
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Previews {
     /// With the settings that each was played under, since a change of language makes it stale.

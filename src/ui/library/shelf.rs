@@ -175,15 +175,17 @@ impl ShelfPage<'_> {
     }
 
     fn retraces(&mut self, item: &PlaylistItem) -> Option<u64> {
-        self.preview(item)?.viewing.as_ref().ok()?.length.retraces()
+        self.preview(item)?.retraces()
     }
 
     /// Once every item has been timed. One that fails is left out, and makes this a lower bound.
     fn total(&mut self, items: &[PlaylistItem]) -> Option<Length> {
-        let waiting = items.iter().filter(|item| self.preview(item).is_none()).count();
-        let known: Vec<_> = items.iter().filter_map(|item| self.retraces(item)).collect();
-        let length = if known.len() == items.len() { Length::Retraces } else { Length::Over };
-        (waiting == 0).then(|| length(known.iter().sum()))
+        // All are asked for, even if the first is not ready.
+        let ready: Vec<_> =
+            items.iter().map(|it| self.preview(it).map(Preview::retraces)).collect();
+        let lengths: Vec<_> = ready.into_iter().collect::<Option<_>>()?;
+        let length = if lengths.contains(&None) { Length::Over } else { Length::Retraces };
+        Some(length(lengths.into_iter().flatten().sum()))
     }
 
     fn progress(&mut self, item: &PlaylistItem) -> Option<f32> {
