@@ -14,7 +14,7 @@ use crate::host::desktop::{Display, Journal, WindowPlan};
 use crate::tools::export;
 use crate::tools::output::{self, Draft};
 use crate::ui::picture::{Aspect, Filter, Motion};
-use crate::ui::platform::{AudioOptions, PlayRequest};
+use crate::ui::platform::{AudioOptions, PlayRequest, ReportKind};
 use crate::ui::preferences::{GameLocation, PreferencesFile};
 use crate::ui::{Launch, OpenedPath, Opening, PendingPath};
 use crate::{Error, Game, Result};
@@ -117,7 +117,10 @@ impl WindowArgs {
     ) -> Result<()> {
         let present_delay = Duration::from_millis(self.present_delay.into());
         let plan = WindowPlan { fullscreen: self.fullscreen, present_delay, epoch };
-        display.run(launch, plan, journal, |text| super::warn(text))
+        display.run(launch, plan, journal, |kind, text| match kind {
+            ReportKind::Note => super::note(text),
+            ReportKind::Warning => super::warn(text),
+        })
     }
 }
 
@@ -205,13 +208,11 @@ fn open_named(location: GameLocation, preferences: &mut PreferencesFile) -> Resu
             None => std::thread::sleep(Duration::from_millis(1)),
         }
     };
+    opened.remember(&location, preferences);
     match opened {
         OpenedPath::Media(path) => Ok(Opening::Browse(path)),
         OpenedPath::Game(game) => {
             game.warnings().iter().for_each(super::warn);
-            if !game.is_demo() {
-                preferences.update(|it| it.remember(&location.path, location.disc.as_deref()));
-            }
             Ok(Opening::Library(game))
         }
     }

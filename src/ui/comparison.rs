@@ -194,6 +194,7 @@ mod tests {
             comparison.view = Arrangement::SideBySide;
         }
         assert_eq!(comparison.next_difference(Retrace(0)), None);
-        assert!(notices.iter().any(|it| it.message().contains("our playback of fadetest")));
+        assert!(comparison.feed.verdict.unwrap().contains("our playback of fadetest"));
+        assert_eq!(notices, []);
     }
 }

@@ -68,8 +68,14 @@ pub(crate) trait Platform {
         output::write(&path, bytes).map(|()| path.display().to_string())
     }
 
-    /// Repeats a warning outside the window.
-    fn warn(&self, text: &str);
+    /// Repeats a message outside the window.
+    fn report(&self, kind: ReportKind, text: &str);
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum ReportKind {
+    Note,
+    Warning,
 }
 
 /// Gives the latest build once, if there has been one since the last call.

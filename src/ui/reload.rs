@@ -3,7 +3,7 @@
 use egui::{Align2, Area, Context, Id, Rect, RichText, vec2};
 
 use super::kit::{ACCENT, GAP, TROUBLE, plate};
-use super::platform::{Platform, Rebuilds};
+use super::platform::{Platform, Rebuilds, ReportKind};
 use crate::Game;
 use crate::error::printable;
 
@@ -36,7 +36,7 @@ impl Reloader {
             }
             Err(error) => vec![format!("{error}\nThe last good version plays on.")],
         };
-        messages.iter().for_each(|message| platform.warn(message));
+        messages.iter().for_each(|message| platform.report(ReportKind::Warning, message));
         let lines = Vec::from_iter(messages.iter().flat_map(|message| message.lines()));
         let more = lines.get(MOST_LINES).map(|_| "…");
         let shown = Vec::from_iter(lines.into_iter().take(MOST_LINES).chain(more));

@@ -128,6 +128,10 @@ impl Viewer {
         notices
     }
 
+    pub(super) fn take_verdict(&mut self) -> Option<String> {
+        self.comparison.as_mut()?.feed.verdict.take()
+    }
+
     pub(super) fn wording(&self, notice: &Notice) -> Option<String> {
         let view = self.view()?;
         let has_bar = !self.is_debugging && view.activity != Activity::AtCard;

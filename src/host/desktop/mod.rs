@@ -20,7 +20,7 @@ pub(crate) use super::window::WindowPlan;
 use super::window::{Startup, WindowHost, WindowSignal};
 use crate::engine::sound::tune_playback::TunePlayback;
 use crate::ui::platform::{
-    AudioOptions, PathKind, Platform, PlayRequest, Player, PlayingTune, Rebuilds,
+    AudioOptions, PathKind, Platform, PlayRequest, Player, PlayingTune, Rebuilds, ReportKind,
 };
 use crate::ui::preferences::{KeptText, kept_file};
 use crate::ui::task::Task;
@@ -45,15 +45,26 @@ impl Display {
         })
     }
 
-    /// Runs the window until it closes. `journal` keeps the first presentation, and `warn` repeats
-    /// warnings outside the window.
+    /// Runs the window until it closes. `journal` keeps the first presentation, and `report` repeats
+    /// messages outside the window.
     pub(crate) fn run(
         self,
         launch: Launch,
         plan: WindowPlan,
         journal: Option<Journal>,
-        warn: fn(&str),
+        report: fn(ReportKind, &str),
     ) -> Result<()> {
+        let host = self.host(launch, plan, journal, report);
+        closing::run_to_the_end(self.0, host)
+    }
+
+    fn host(
+        &self,
+        launch: Launch,
+        plan: WindowPlan,
+        journal: Option<Journal>,
+        report: fn(ReportKind, &str),
+    ) -> WindowHost {
         WINDOW.get_or_init(|| self.0.create_proxy());
         gamepad::listen(|event| signal(WindowSignal::Pad(event)));
         let (ctx, epoch) = (egui::Context::default(), plan.epoch);
@@ -62,9 +73,9 @@ impl Display {
         });
         let startup = Arc::default();
         let desktop =
-            Desktop { epoch, startup: Arc::clone(&startup), journal: journal.into(), warn };
+            Desktop { epoch, startup: Arc::clone(&startup), journal: journal.into(), report };
         let app = App::new(&ctx, Rc::new(desktop), launch);
-        closing::run_to_the_end(self.0, WindowHost::new(app, ctx, plan, startup))
+        WindowHost::new(app, ctx, plan, startup)
     }
 }
 
@@ -81,7 +92,7 @@ struct Desktop {
     epoch: Instant,
     startup: Arc<OnceLock<Option<Startup>>>,
     journal: Cell<Option<Journal>>,
-    warn: fn(&str),
+    report: fn(ReportKind, &str),
 }
 
 impl Platform for Desktop {
@@ -132,7 +143,7 @@ impl Platform for Desktop {
         rebuilding::start(game, || _ = signal(WindowSignal::Redraw(Default::default())))
     }
 
-    fn warn(&self, text: &str) {
-        (self.warn)(text);
+    fn report(&self, kind: ReportKind, text: &str) {
+        (self.report)(kind, text);
     }
 }

@@ -9,7 +9,9 @@ use super::page::{self, StoredText};
 use super::player::{LiveSession, PagePlayer};
 use crate::engine::sound::tune_playback::TunePlayback;
 use crate::host::audio::TuneRun;
-use crate::ui::platform::{AudioOptions, PathKind, Platform, PlayRequest, Player, PlayingTune};
+use crate::ui::platform::{
+    AudioOptions, PathKind, Platform, PlayRequest, Player, PlayingTune, ReportKind,
+};
 use crate::ui::preferences::KeptText;
 use crate::ui::task::Task;
 use crate::{Game, Result};
@@ -79,7 +81,7 @@ impl Platform for WebPlatform {
         Some(StoredText::named(name))
     }
 
-    fn warn(&self, text: &str) {
+    fn report(&self, _: ReportKind, text: &str) {
         page::announce(text);
     }
 }

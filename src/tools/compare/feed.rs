@@ -29,10 +29,13 @@ enum FeedMessage {
     Status(FeedStatus),
     Picture(u64, Option<Image>),
     Notice(Error),
+    Verdict(String),
 }
 
 pub(crate) struct CaptureFeed {
     pub(crate) status: FeedStatus,
+    /// As a sentence, from when it has come until it is taken.
+    pub(crate) verdict: Option<String>,
     wanted: Sender<u64>,
     deliveries: Receiver<FeedMessage>,
     pictures: BTreeMap<u64, Option<Image>>,
@@ -63,7 +66,7 @@ impl CaptureFeed {
                 wake();
             }
         });
-        Self { status, wanted, deliveries, pictures: BTreeMap::new() }
+        Self { status, verdict: None, wanted, deliveries, pictures: BTreeMap::new() }
     }
 
     #[cfg(target_family = "wasm")]
@@ -82,10 +85,17 @@ impl CaptureFeed {
             let image = comparison.captured_at(recording, retrace).map(Option::<&Image>::cloned);
             image.map_err(|error| send(FeedMessage::Notice(error))).ok()
         });
-        Self { status: FeedStatus::Failed, wanted, deliveries, pictures: BTreeMap::new(), decode }
+        Self {
+            status: FeedStatus::Failed,
+            verdict: None,
+            wanted,
+            deliveries,
+            pictures: BTreeMap::new(),
+            decode,
+        }
     }
 
-    /// Takes in what the thread has done. It gives the warnings, and then the verdict or the reason that there is none.
+    /// Takes in what the thread has done. It gives the warnings, and the reason if there is to be no verdict.
     pub(crate) fn poll(&mut self) -> Vec<Error> {
         let mut notices = Vec::new();
         for delivery in self.deliveries.try_iter() {
@@ -95,6 +105,7 @@ impl CaptureFeed {
                 FeedMessage::Status(status) => self.status = status,
                 FeedMessage::Picture(retrace, image) => _ = self.pictures.insert(retrace, image),
                 FeedMessage::Notice(notice) => notices.push(notice),
+                FeedMessage::Verdict(verdict) => self.verdict = Some(verdict),
             }
         }
         notices
@@ -120,14 +131,14 @@ fn is_near(retrace: u64, shown: u64) -> bool {
 
 /// Sends the warnings, the verdict and the runs that differ.
 fn announce(comparison: &mut CaptureComparison, recording: &Recording, send: &dyn Fn(FeedMessage)) {
-    let verdict = comparison.findings.summary.first().cloned();
+    let verdict = comparison.findings.summary.first().cloned().map(FeedMessage::Verdict);
     comparison
         .warnings
         .drain(..)
         .chain(recording.warnings())
-        .chain(verdict)
         .map(Error::refused)
         .map(FeedMessage::Notice)
+        .chain(verdict)
         .for_each(send);
     let fidelity = comparison.findings.capture.colour;
     send(FeedMessage::Status(FeedStatus::Aligned(

@@ -25,7 +25,7 @@ use super::library::{LibraryRequest, LibraryScreen};
 use super::overlay::toasts::Toasts;
 use super::overlay::{help, statistics};
 use super::picture::PictureOptions;
-use super::platform::{AudioOptions, Platform, PlayRequest, Purpose};
+use super::platform::{AudioOptions, Platform, PlayRequest, Purpose, ReportKind};
 use super::playlist::Playlist;
 use super::preferences::PreferencesFile;
 use super::reload::Reloader;
@@ -216,8 +216,7 @@ impl App {
     }
 
     fn ui(&mut self, ctx: &Context, now: Duration) {
-        let is_browsing = matches!(self.screen, AppScreen::Browser(_));
-        kit::scale_to_window(ctx, is_browsing || self.viewer().is_some_and(Viewer::is_debugging));
+        kit::scale_to_window(ctx);
         self.take_dropped_finding(ctx);
         self.follow_game();
         self.keep_place_if_due(now);
@@ -302,6 +301,9 @@ impl App {
                 }
             }
         }
+        if let Some(verdict) = self.viewer_mut().and_then(Viewer::take_verdict) {
+            self.announce(ReportKind::Note, verdict);
+        }
         match self.viewer().filter(|viewer| viewer.is_over()).map(|viewer| viewer.at_end) {
             Some(_) if self.play_on() => {}
             Some(AtEnd::Close) => self.show(AppScreen::Closed),
@@ -324,8 +326,12 @@ impl App {
     }
 
     fn complain(&mut self, text: String) {
-        self.platform.warn(&text);
-        self.toasts.warning(text);
+        self.announce(ReportKind::Warning, text);
+    }
+
+    fn announce(&mut self, kind: ReportKind, text: String) {
+        self.platform.report(kind, &text);
+        self.toasts.report(text);
         self.ctx.request_repaint();
     }
 

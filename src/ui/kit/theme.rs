@@ -21,6 +21,8 @@ pub(crate) const BREAKPOINT: Color32 = Color32::from_rgb(0xeb, 0x50, 0x46);
 
 pub(crate) const RADIUS: u8 = 6;
 pub(crate) const GAP: f32 = 12.0;
+/// The height of a small button on what may be a touch screen.
+pub(crate) const FINGER: f32 = 30.0;
 /// Lists of plain rows are hard to read across a wide screen.
 pub(crate) const WIDEST_LIST: f32 = 760.0;
 
@@ -62,18 +64,12 @@ pub(crate) fn set_style(ctx: &Context) {
 }
 
 /// Enlarges everything in a large window, which may be watched from across a room.
-/// On a phone it shrinks everything, and more so for a screen that `has_panels`.
-pub(crate) fn scale_to_window(ctx: &Context, has_panels: bool) {
+/// On a phone, which is held close, it shrinks everything a little.
+pub(crate) fn scale_to_window(ctx: &Context) {
     const COMFORTABLE: egui::Vec2 = egui::vec2(1400.0, 900.0);
-    const LEAST_FOR_PANELS: egui::Vec2 = egui::vec2(700.0, 440.0);
     let size = ctx.content_rect().size() * ctx.zoom_factor();
     // In steps, so that dragging the window's corner does not rebuild the fonts at every pixel.
-    let fitting = |room: egui::Vec2| ((size / room).min_elem() * 8.0).floor() / 8.0;
-    // A phone is narrower than any screen is laid out for, and is held close.
-    let least = match cfg!(target_family = "wasm") {
-        true if has_panels => fitting(LEAST_FOR_PANELS).clamp(0.5, 1.0),
-        true if size.x < 440.0 => 0.8,
-        _ => 1.0,
-    };
-    ctx.set_zoom_factor(fitting(COMFORTABLE).max(least));
+    let fitting = ((size / COMFORTABLE).min_elem() * 8.0).floor() / 8.0;
+    let is_phone = cfg!(target_family = "wasm") && size.min_elem() < 440.0;
+    ctx.set_zoom_factor(fitting.max(if is_phone { 0.8 } else { 1.0 }));
 }

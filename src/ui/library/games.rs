@@ -61,11 +61,7 @@ impl Games {
         let opened = self.opening.poll(ctx)?;
         self.focus.index = 0;
         let opened = opened.map_err(|failure| self.failure = Some(failure)).ok()?;
-        if let (OpenedPath::Game(_), Some(GameLocation { path, disc })) =
-            (&opened, self.asked_for.take())
-        {
-            preferences.update(|preferences| preferences.remember(&path, disc.as_deref()));
-        }
+        self.asked_for.take().iter().for_each(|location| opened.remember(location, preferences));
         Some(opened)
     }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::Game;
 use crate::tools::media::Collection;
-use crate::ui::preferences::GameLocation;
+use crate::ui::preferences::{GameLocation, PreferencesFile};
 use crate::ui::task::Task;
 
 /// What a path turned out to be.
@@ -12,6 +12,15 @@ pub(crate) enum OpenedPath {
     Game(Game),
     /// No game, but something for the media browser.
     Media(PathBuf),
+}
+
+impl OpenedPath {
+    /// Puts it among the recent games, if it is a game that has a place.
+    pub(crate) fn remember(&self, location: &GameLocation, preferences: &mut PreferencesFile) {
+        if matches!(self, Self::Game(game) if !game.is_demo()) {
+            preferences.update(|it| it.remember(&location.path, location.disc.as_deref()));
+        }
+    }
 }
 
 pub(crate) struct PendingPath {

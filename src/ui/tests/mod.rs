@@ -17,7 +17,7 @@ use egui::{
 };
 
 use super::platform::{
-    AudioOptions, PathKind, Platform, PlayRequest, Player, PlayingTune, Purpose, Stats,
+    AudioOptions, PathKind, Platform, PlayRequest, Player, PlayingTune, Purpose, ReportKind, Stats,
 };
 use super::playlist::{Playlist, PlaylistItem};
 use super::preferences::KeptText;
@@ -77,7 +77,7 @@ impl Platform for Workbench {
         Some(Box::new(self.2.get()?.join(name)))
     }
 
-    fn warn(&self, _: &str) {}
+    fn report(&self, _: ReportKind, _: &str) {}
 }
 
 impl PlayingTune for Workbench {
