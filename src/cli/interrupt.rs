@@ -46,8 +46,7 @@ fn interrupt() -> impl FnMut() {
             }
             crate::host::desktop::close_ports();
         }
-        crate::tools::ledger::discard_batches();
-        crate::tools::output::discard_drafts();
+        crate::tools::ledger::discard_unfinished();
         std::process::exit(INTERRUPTED);
     }
 }

@@ -38,6 +38,28 @@ pub fn installed(program: &str) -> bool {
     found
 }
 
+/// Runs the current test again in a process of its own, under `wrapper`, and there does `work` in a new
+/// folder. Gives that folder to the first process, once the second has succeeded.
+#[allow(dead_code, reason = "only the window's host needs it")]
+pub fn in_own_process(wrapper: &[&str], work: impl FnOnce()) -> Option<tempfile::TempDir> {
+    const IS_SECOND: &str = "RETRACE_TEST_IN_OWN_PROCESS";
+    if std::env::var_os(IS_SECOND).is_some() {
+        work();
+        return None;
+    }
+    installed(wrapper[0]).then_some(())?;
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = std::process::Command::new(wrapper[0]);
+    command.args(&wrapper[1..]).arg(std::env::current_exe().unwrap());
+    command.args(["--exact", std::thread::current().name().unwrap()]).current_dir(&folder);
+    command.env(IS_SECOND, "").env("XDG_CONFIG_HOME", folder.path()).env_remove("WAYLAND_DISPLAY");
+    // An empty configuration is a machine with no sound device.
+    let output = command.env("ALSA_CONFIG_PATH", "/dev/null").output().unwrap();
+    let printed = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success() && printed.contains("running 1 test"), "{output:?}");
+    Some(folder)
+}
+
 /// Says that the current test was skipped for want of something that `scripts/test` installs. In CI it fails.
 pub fn skipped(reason: &str) {
     assert!(!std::env::var("CI").is_ok_and(|it| it == "true"), "CI may skip no test, but {reason}");

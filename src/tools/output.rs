@@ -83,8 +83,7 @@ pub(crate) fn cannot_write(path: &Path, cause: impl std::fmt::Display) -> Error 
     crate::ErrorKind::Io.error(format_args!("cannot write it: {cause}")).within(path.display())
 }
 
-/// Removes unfinished files. For a process that is about to exit without dropping them.
-pub(crate) fn discard_drafts() {
+pub(super) fn discard_drafts() {
     for draft in drafts().drain(..) {
         // One that was dropped is already gone.
         let _ = std::fs::remove_file(draft);

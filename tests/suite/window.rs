@@ -2,9 +2,10 @@
 #![cfg(all(feature = "player", target_os = "linux"))]
 
 mod translating;
+mod wayland;
 
 use std::io::{BufRead, BufReader};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -80,11 +81,8 @@ impl Desktop {
     }
 
     fn play(&self, args: &[&str]) -> Process {
-        let mut player = command();
-        player.env("DISPLAY", &self.display).env("XDG_CONFIG_HOME", self.path("config"));
-        // An empty configuration is a machine with no sound device.
-        player.env("ALSA_CONFIG_PATH", "/dev/null").current_dir(&self.folder);
-        let player = Process(player.arg("play").args(args).stderr(Stdio::null()).spawn().unwrap());
+        let mut player = player_in(self.folder.path());
+        let player = Process(player.args(args).env("DISPLAY", &self.display).spawn().unwrap());
         wait_for("the window", || self.tool("xdotool", &["getactivewindow"]).is_some());
         player
     }
@@ -120,6 +118,19 @@ impl Desktop {
         let pairs = shot.as_chunks().0.iter().zip(expected);
         pairs.filter(|&(shown, at)| *shown != colours[usize::from(screen.pixels[at])]).count()
     }
+}
+
+/// `retrace play`, with its files and settings in `folder`.
+fn player_in(folder: &Path) -> Command {
+    let mut player = command();
+    player.arg("play").current_dir(folder).env("XDG_CONFIG_HOME", folder.join("config"));
+    // An empty configuration is a machine with no sound device.
+    player.env("ALSA_CONFIG_PATH", "/dev/null").stderr(Stdio::null());
+    player
+}
+
+fn stats_in(folder: &Path) -> serde_json::Value {
+    serde_json::from_slice(&std::fs::read(folder.join("stats.json")).unwrap()).unwrap()
 }
 
 fn wait_for(what: &str, mut condition: impl FnMut() -> bool) {
@@ -188,8 +199,7 @@ fn keys_drive_the_real_window_and_its_pixels_are_exact() {
         &desktop.path("run.input"),
     ])
     .succeeds();
-    let stats: serde_json::Value =
-        serde_json::from_slice(&std::fs::read(desktop.path("stats.json")).unwrap()).unwrap();
+    let stats = stats_in(desktop.folder.path());
     assert_eq!(
         stats["retraces"],
         trace.lines().count() - 1,
@@ -221,8 +231,7 @@ fn keys_take_a_saved_pilot_to_a_court_martial_and_the_recording_needs_no_save() 
     desktop.press("ctrl+q");
     assert_eq!(exit_status(&mut player), Some(0));
 
-    let stats: serde_json::Value =
-        serde_json::from_slice(&std::fs::read(desktop.path("stats.json")).unwrap()).unwrap();
+    let stats = stats_in(desktop.folder.path());
     assert_eq!(stats["tick"], "launcher");
     std::fs::remove_file(game.join("tfxsav.3")).unwrap();
     let (input, limit) = (desktop.path("run.input"), stats["retraces"].as_u64().unwrap() + 1);

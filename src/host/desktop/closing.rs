@@ -7,7 +7,7 @@ use winit::window::WindowId;
 
 use crate::host::midi::close_ports;
 use crate::host::window::{WindowHost, WindowSignal};
-use crate::tools::{ledger, output};
+use crate::tools::ledger::discard_unfinished;
 use crate::{Error, Result};
 
 /// Runs the window until it closes, and tells how its presentation went.
@@ -31,8 +31,7 @@ impl Closing {
         self.outcome = host.finish();
         // Threads that play a tune or write a file will not get to tidy up after themselves.
         close_ports();
-        ledger::discard_batches();
-        output::discard_drafts();
+        discard_unfinished();
     }
 }
 
@@ -62,3 +61,6 @@ impl ApplicationHandler<WindowSignal> for Closing {
         self.close();
     }
 }
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests;

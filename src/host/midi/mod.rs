@@ -74,7 +74,7 @@ impl Port {
         Ok(Self::sending_with(move |message| connection.send(message).is_ok()))
     }
 
-    fn sending_with(send: impl FnMut(&[u8]) -> bool + Send + 'static) -> Self {
+    pub fn sending_with(send: impl FnMut(&[u8]) -> bool + Send + 'static) -> Self {
         Self {
             scheduler: MidiScheduler::new(send),
             initialised: false,

@@ -22,8 +22,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Removes unfinished files. For a process that is about to exit without dropping them.
-pub(crate) fn discard_batches() {
+pub(super) fn discard_batches() {
     for workshop in lock(&WORKSHOPS).drain(..) {
         let _ = fs::remove_dir_all(workshop);
     }

@@ -15,13 +15,20 @@ use std::path::{Component, Path};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-pub(crate) use batch::{Batch, discard_batches};
+pub(crate) use batch::Batch;
 
 use crate::tools::output;
 use crate::{Error, Result};
 
 /// The note that tells a built game from somebody's only copy of the real one.
 pub(crate) const BUILD_NOTE: &str = "RETRACE.TXT";
+
+/// Removes every unfinished batch and draft. For a process that is about to exit without dropping them.
+#[cfg(not(target_family = "wasm"))]
+pub(crate) fn discard_unfinished() {
+    batch::discard_batches();
+    output::discard_drafts();
+}
 
 /// A command that fills a folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

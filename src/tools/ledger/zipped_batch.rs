@@ -16,9 +16,6 @@ pub(crate) struct Batch {
     zip: Mutex<ZipWriter<Cursor<Vec<u8>>>>,
 }
 
-/// Nothing outlasts the page.
-pub(crate) fn discard_batches() {}
-
 impl Batch {
     pub(crate) fn new(_: Maker, folder: &Path) -> Result<Self> {
         Ok(Self { folder: folder.into(), zip: ZipWriter::new(Cursor::default()).into() })
