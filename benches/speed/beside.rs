@@ -39,11 +39,13 @@ fn ratio(programs: [&Path; 2], name: &str, arguments: Arguments) {
             times.push(start.elapsed().as_secs_f64());
         }
     }
-    let [ours, theirs] = times.map(|mut times| {
-        times.sort_by(f64::total_cmp);
-        times[times.len() / 2]
-    });
+    let [ours, theirs] = times.map(median);
     println!("beside/{name:<20} {ours:7.3} s / {theirs:7.3} s = {:.2}", ours / theirs);
+}
+
+pub fn median(mut figures: Vec<f64>) -> f64 {
+    figures.sort_by(f64::total_cmp);
+    figures[figures.len() / 2]
 }
 
 /// Those of the options that a command has. A build without one plays as if it were given.

@@ -4,6 +4,7 @@
 //! `cargo bench -- once` gives only the figures that are taken from a single run, such as peak memory.
 //! `cargo bench -- compare` gives only those of `compare`.
 //! `RETRACE_BASELINE=PROGRAM cargo bench` gives only the times of commands beside those of another build.
+//! `cargo bench -- window` plays in a real window instead, in turn with that other build if there is one.
 //! `cargo test --bench speed` runs each at a small size, to show that it works.
 
 mod beside;
@@ -14,6 +15,7 @@ mod discs;
 mod games;
 mod once;
 mod playback;
+mod window;
 
 /// The video codec is no part of the library's interface, so it is compiled here once more.
 #[path = "../../src/formats"]
@@ -24,6 +26,7 @@ mod formats {
     pub use error::FormatError;
 }
 
+use std::path::Path;
 use std::time::Duration;
 
 use criterion::Criterion;
@@ -34,8 +37,15 @@ fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let has = |word: &str| arguments.iter().any(|argument| argument == word);
     let size = if has("--bench") { Size::REAL } else { Size::SMALL };
-    if let Some(baseline) = std::env::var_os("RETRACE_BASELINE") {
-        return beside::report(baseline.as_ref(), size);
+    let baseline = std::env::var_os("RETRACE_BASELINE");
+    let baseline = baseline.as_deref().map(Path::new);
+    if has("window") {
+        return window::report(&Vec::from_iter(
+            [Path::new(commands::PROGRAM)].into_iter().chain(baseline),
+        ));
+    }
+    if let Some(baseline) = baseline {
+        return beside::report(baseline, size);
     }
 
     let mut criterion = Criterion::default()

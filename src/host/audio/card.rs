@@ -12,7 +12,9 @@ use std::time::Duration;
 use rodio::cpal::{self, BufferSize, ErrorKind};
 use rodio::{ChannelCount, DeviceSinkBuilder, DeviceSinkError, MixerDeviceSink, SampleRate};
 
+use super::feed::Feed;
 use super::ring::{Inlet, Outlet, ring};
+use crate::engine::sound::Mixer;
 #[cfg(target_family = "wasm")]
 pub(in crate::host) use in_page::allow_sound;
 
@@ -27,7 +29,7 @@ const STEREO: ChannelCount = NonZero::new(2).unwrap();
 
 /// An open card. Dropping this closes it.
 pub(super) struct SoundCard {
-    pub rate: u32,
+    rate: u32,
     /// The seconds of sound that it takes at a time.
     pub period: f64,
     errors: Arc<Errors>,
@@ -51,8 +53,8 @@ impl Errors {
     }
 }
 
-/// The card and the ring that leads to it, or why there is none.
-pub(super) type Opened = Result<(SoundCard, Inlet), String>;
+/// The card and the feed that leads to it, or why there is none.
+pub(super) type Opened = Result<(SoundCard, Box<Feed>), String>;
 
 impl SoundCard {
     /// Starts opening the system's default card.
@@ -63,6 +65,12 @@ impl SoundCard {
         #[cfg(target_family = "wasm")]
         in_page::open_when_allowed(sender);
         receiver
+    }
+
+    /// Its filter takes a millisecond or two to work out, so it is best made where the card is opened.
+    pub fn with_feed(self, inlet: Inlet) -> (Self, Box<Feed>) {
+        let feed = Feed::new(inlet, Mixer::FM_RATE, self.rate, self.period);
+        (self, feed.into())
     }
 
     /// Whether the system has ended the stream, as Windows does when the default device changes.
@@ -98,7 +106,9 @@ fn hold_open(result: &Sender<Opened>) {
 
     let (keep_open, closed) = mpsc::channel();
     let period = f64::from(period) / f64::from(rate);
-    drop(result.send(Ok((SoundCard { rate, period, errors, _keep_open: keep_open }, inlet))));
+    drop(
+        result.send(Ok(SoundCard { rate, period, errors, _keep_open: keep_open }.with_feed(inlet))),
+    );
     let _ = closed.recv();
 }
 

@@ -172,10 +172,9 @@ impl Speakers {
 
     fn connect(&mut self, answer: Option<Opened>) {
         match answer.unwrap_or_else(|| Err("the sound driver failed".into())) {
-            Ok((card, inlet)) => {
-                inlet.set_volume(self.volume);
-                let feed = Feed::new(inlet, Mixer::FM_RATE, card.rate, card.period);
-                self.link = Link::Open(card, Box::new(feed));
+            Ok((card, feed)) => {
+                feed.inlet.set_volume(self.volume);
+                self.link = Link::Open(card, feed);
             }
             Err(fault) => self.give_up(fault),
         }

@@ -18,6 +18,7 @@ use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::keyboard::NamedKey;
+use winit::monitor::MonitorHandle;
 use winit::window::{Fullscreen, Window, WindowAttributes, WindowId};
 
 use super::gamepad::PadEvent;
@@ -70,7 +71,6 @@ struct OpenWindow {
     surface: Surface,
     egui: egui_winit::State,
     exchange: Exchange,
-    viewport: ViewportInfo,
     window: Arc<Window>,
     graphics_start: Duration,
 }
@@ -114,8 +114,7 @@ impl WindowHost {
     fn open_window(&self, event_loop: &ActiveEventLoop) -> Result<OpenWindow> {
         let monitor =
             event_loop.primary_monitor().or_else(|| event_loop.available_monitors().next());
-        let screen = monitor.map(|it| it.size().to_logical::<f32>(it.scale_factor()));
-        let size = self.app.size_on(screen.map(|it| egui::vec2(it.width, it.height)));
+        let size = self.app.size_on(monitor.map(points_of));
         let attributes = Window::default_attributes()
             .with_title("retrace")
             .with_inner_size(LogicalSize::new(size.x, size.y))
@@ -139,7 +138,6 @@ impl WindowHost {
                 largest,
             ),
             exchange: Exchange::new(&window),
-            viewport: ViewportInfo::default(),
             surface,
             window,
         })
@@ -148,11 +146,11 @@ impl WindowHost {
     fn redraw(&mut self) {
         let Some(open) = &mut self.open else { return };
         let is_first = self.startup.get().is_none();
-        let (size, is_minimised) = (open.window.inner_size().into(), open.window.is_minimized());
-        if self.app.is_closed() || !(is_first || self.presence.is_visible(size, is_minimised)) {
+        let is_minimised = || open.window.is_minimized() == Some(true);
+        if self.app.is_closed() || !(is_first || self.presence.is_visible(is_minimised)) {
             return;
         }
-        let overlay = open.lay_out(&mut self.app, &self.ctx, self.plan.epoch.elapsed(), is_first);
+        let overlay = open.lay_out(&mut self.app, &self.ctx, self.plan.epoch.elapsed());
         let start = Instant::now();
         let drawn = open.surface.draw(self.app.layer(), &overlay, self.app.picture());
         #[cfg(not(target_family = "wasm"))]
@@ -183,10 +181,10 @@ impl WindowHost {
 }
 
 impl OpenWindow {
-    fn lay_out(&mut self, app: &mut App, ctx: &Context, now: Duration, is_first: bool) -> UiPaint {
-        let Self { surface, egui, exchange, viewport, window, .. } = self;
-        egui_winit::update_viewport_info(viewport, ctx, window, is_first);
-        let mut input = egui.take_egui_input(window);
+    fn lay_out(&mut self, app: &mut App, ctx: &Context, now: Duration) -> UiPaint {
+        let Self { surface, egui, exchange, window, .. } = self;
+        // egui-winit's own way of filling these in waits for X11 a dozen times a frame.
+        let (mut input, mut viewport) = (egui.egui_input_mut().take(), viewport_of(window));
         input.viewports.insert(ViewportId::ROOT, viewport.clone());
         let size = egui::Vec2::from(surface.size().map(|side| side as f32));
         let points = size / egui_winit::pixels_per_point(ctx, window);
@@ -196,13 +194,34 @@ impl OpenWindow {
         exchange.after_frame(&output.platform_output);
         egui.handle_platform_output(window, output.platform_output);
         let commands = output.viewport_output.into_values().flat_map(|output| output.commands);
-        egui_winit::process_viewport_commands(ctx, viewport, commands, window, &mut Vec::new());
+        egui_winit::process_viewport_commands(
+            ctx,
+            &mut viewport,
+            commands,
+            window,
+            &mut Vec::new(),
+        );
         UiPaint {
             shapes: ctx.tessellate(output.shapes, output.pixels_per_point),
             textures: output.textures_delta,
             pixels_per_point: output.pixels_per_point,
         }
     }
+}
+
+/// What the screens ask about their window. winit knows all of it without asking the system.
+fn viewport_of(window: &Window) -> ViewportInfo {
+    ViewportInfo {
+        native_pixels_per_point: Some(window.scale_factor() as f32),
+        monitor_size: window.current_monitor().map(points_of),
+        fullscreen: Some(window.fullscreen().is_some()),
+        ..ViewportInfo::default()
+    }
+}
+
+fn points_of(monitor: MonitorHandle) -> egui::Vec2 {
+    let size = monitor.size().to_logical(monitor.scale_factor());
+    egui::vec2(size.width, size.height)
 }
 
 impl ApplicationHandler<WindowSignal> for WindowHost {

@@ -11,8 +11,9 @@ const MOST_FAILED_FRAMES: u32 = 100;
 #[derive(Default)]
 pub(super) struct Presence {
     is_occluded: bool,
-    /// Not the same as never having had it: with no window manager, nobody hands out the focus.
-    has_lost_focus: bool,
+    has_no_area: bool,
+    /// None until it is told: with no window manager, nobody hands out the focus.
+    has_focus: Option<bool>,
     failed_frames: u32,
     redraw_at: Option<Duration>,
 }
@@ -21,19 +22,21 @@ impl Presence {
     pub(super) fn note(&mut self, event: &WindowEvent) {
         match *event {
             WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
-            WindowEvent::Focused(has_focus) => self.has_lost_focus = !has_focus,
+            WindowEvent::Focused(has_focus) => self.has_focus = Some(has_focus),
+            WindowEvent::Resized(size) => self.has_no_area = size.width == 0 || size.height == 0,
             _ => {}
         }
     }
 
-    /// Each system tells in another way that a window is hidden: Windows by a size of zero.
-    pub(super) fn is_visible(&self, size: [u32; 2], is_minimised: Option<bool>) -> bool {
-        !self.is_occluded && !size.contains(&0) && is_minimised != Some(true)
+    /// Each system tells in another way that a window is hidden: Windows by a size of zero, and X11 only
+    /// when asked. Asking is slow, so it is spared a window that has the focus.
+    pub(super) fn is_visible(&self, is_minimised: impl FnOnce() -> bool) -> bool {
+        !self.is_occluded && !self.has_no_area && (self.has_focus == Some(true) || !is_minimised())
     }
 
     /// Every program hears a gamepad, whichever of them its user is looking at.
     pub(super) fn heeds_gamepads(&self) -> bool {
-        !self.has_lost_focus
+        self.has_focus != Some(false)
     }
 
     /// Counts a frame, and tells whether another is worth trying.
@@ -65,13 +68,24 @@ mod tests {
     #[test]
     fn every_systems_way_of_hiding_a_window_stops_the_drawing() {
         let mut presence = Presence::default();
-        assert!(presence.is_visible([640, 480], None));
-        assert!(!presence.is_visible([0, 0], Some(false)));
-        assert!(!presence.is_visible([640, 480], Some(true)));
-        for is_occluded in [true, false] {
-            presence.note(&WindowEvent::Occluded(is_occluded));
-            assert_eq!(presence.is_visible([640, 480], Some(false)), !is_occluded);
+        assert!(presence.is_visible(|| false) && !presence.is_visible(|| true));
+        for is_hidden in [true, false] {
+            presence.note(&WindowEvent::Occluded(is_hidden));
+            assert_eq!(presence.is_visible(|| false), !is_hidden);
         }
+        for side in [0, 480] {
+            presence.note(&WindowEvent::Resized([side, side].into()));
+            assert_eq!(presence.is_visible(|| false), side > 0);
+        }
+    }
+
+    #[test]
+    fn only_a_window_without_the_focus_is_asked_whether_it_is_minimised() {
+        let mut presence = Presence::default();
+        presence.note(&WindowEvent::Focused(true));
+        assert!(presence.is_visible(|| unreachable!()));
+        presence.note(&WindowEvent::Focused(false));
+        assert!(!presence.is_visible(|| true));
     }
 
     #[test]

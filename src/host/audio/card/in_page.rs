@@ -26,7 +26,7 @@ fn open(result: &Sender<Opened>) {
     let errors = Arc::default();
     let opened = start(&errors).map(|(sink, inlet, rate, period)| {
         let period = f64::from(period) / f64::from(rate);
-        (SoundCard { rate, period, errors, _keep_open: sink }, inlet)
+        SoundCard { rate, period, errors, _keep_open: sink }.with_feed(inlet)
     });
     // A playback that is over has no use for it.
     _ = result.send(opened);

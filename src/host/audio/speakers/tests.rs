@@ -45,7 +45,7 @@ impl Room {
 
     fn plug_in(&self, rate: u32, period: f64) -> (Outlet, impl Fn(CardError) + use<>) {
         let ((card, fail), (inlet, outlet)) = (SoundCard::made_up(rate, period), ring(1 << 16));
-        self.answer(Ok((card, inlet)));
+        self.answer(Ok(card.with_feed(inlet)));
         (outlet, fail)
     }
 }
