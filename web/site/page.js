@@ -18,6 +18,16 @@ export function canvas() {
   return element("canvas", HTMLCanvasElement);
 }
 
+/**
+ * What to multiply the canvas's count of pixels by. That count is exact at any zoom, but it leaves out the
+ * ratio of an emulated screen, which the pointer's places include.
+ * @param {number} countedWidth
+ */
+export function uncountedRatio(countedWidth) {
+  const width = canvas().getBoundingClientRect().width * devicePixelRatio;
+  return countedWidth > 0 && Math.abs(width - countedWidth) > 2 ? width / countedWidth : 1;
+}
+
 /** @param {boolean} folder */
 export function pick(folder) {
   element(folder ? "#folder" : "#files", HTMLInputElement).click();

@@ -169,18 +169,24 @@ test("a setting outlasts a reload", async () => {
   await tab.leave();
 });
 
-test("a phone's screen holds the page, a tap reaches the game, and full-screen works", async () => {
-  const phone = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true };
+test("a phone's screen holds the page, taps reach the game and the library, and full-screen works", async () => {
+  const phone = { viewport: { width: 360, height: 640 }, deviceScaleFactor: 2, isMobile: true, hasTouch: true };
   const tab = await visit("#program=film&at=700", phone);
   await tab.playback((it) => it.retrace === 700);
   await tab.shoot("phone");
   assert.equal(await tab.page.evaluate(() => document.documentElement.scrollWidth), 360);
+  assert.equal(await tab.page.locator("canvas").getAttribute("width"), "720");
   await tab.page.getByRole("button", { name: "Play with sound" }).tap();
   await tab.playback((it) => it.is_playing);
   // A tap just after the picture has gained the focus is not for the game.
   await tab.eventually(() => tab.page.touchscreen.tap(180, 330).then(() => sleep(600, tab.page.url().includes("&input="))));
   await tab.press("Library");
   await tab.shoot("phone-library");
+  await tab.eventually(async () => !(await tab.status()).playback);
+  await tab.eventually(async () => {
+    await tab.page.locator("canvas").tap({ position: { x: 90, y: 160 } });
+    return sleep(600).then(async () => (await tab.status()).playback);
+  });
   await tab.press("Full-screen");
   await tab.page.waitForFunction(() => document.fullscreenElement?.tagName === "CANVAS");
   await tab.leave();

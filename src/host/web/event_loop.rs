@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::WindowId;
@@ -210,7 +211,11 @@ impl ApplicationHandler<WindowSignal> for PageHost {
         self.window.resumed(event_loop);
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, mut event: WindowEvent) {
+        if let WindowEvent::Resized(size) = &mut event {
+            let ratio = page::uncounted_ratio(size.width);
+            *size = LogicalSize::new(size.width, size.height).to_physical(ratio);
+        }
         self.window.window_event(event_loop, id, event);
     }
 

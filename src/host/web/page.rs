@@ -17,6 +17,8 @@ extern "C" {
     pub(in crate::host) fn visit(address: &str);
     #[wasm_bindgen(js_name = stayAwake)]
     pub(in crate::host) fn stay_awake(is_wanted: bool);
+    #[wasm_bindgen(js_name = uncountedRatio)]
+    pub(super) fn uncounted_ratio(counted_width: u32) -> f64;
     /// Shows a dialog, and later calls `hand`.
     pub(super) fn pick(folder: bool);
     pub(super) fn download(name: &str, bytes: &[u8]);

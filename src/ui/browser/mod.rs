@@ -28,7 +28,7 @@ use crate::error::printable;
 use crate::game::Game;
 use crate::tools::media::{CREDIT, CREDIT_LINK, Collection, Decoded, MediaInput};
 use crate::ui::bindings::{Focus, hints};
-use crate::ui::kit::{self, Moves, RowForm};
+use crate::ui::kit::{self, Moves, Room, RowForm};
 use crate::ui::platform::{AudioOptions, Platform};
 use crate::ui::task::Task;
 
@@ -146,23 +146,33 @@ impl Browsing {
         let has_list = self.collection.items.len() != 1;
         let mut moves = self.take_keys(ctx, has_list);
         let enter = std::mem::take(&mut moves.enter);
-        let width = ctx.content_rect().width();
+        let (room, width) = (Room::of(ctx), ctx.content_rect().width());
         kit::bar(ctx, TopBottomPanel::bottom("browser help"), |ui| self.footer(ui));
-        if has_list {
-            let panel = SidePanel::left("browser list")
-                .resizable(false)
-                .exact_width((width * 0.25).clamp(150.0, 340.0));
-            if panel.show(ctx, |ui| self.list.ui(ui, moves)).inner {
-                self.controls.leave();
+        let list = |ui: &mut Ui| self.list.ui(ui, moves);
+        let is_list_used = match room {
+            _ if !has_list => false,
+            Room::Narrow => room.panel(ctx, "browser list", 0.33, list),
+            Room::Ample | Room::Low => {
+                let panel = SidePanel::left("browser list").resizable(false);
+                panel.exact_width((width * 0.25).clamp(150.0, 340.0)).show(ctx, list).inner
             }
+        };
+        if is_list_used {
+            self.controls.leave();
         }
         // After the list, since the text typed before this Enter may come in the same frame.
         if enter && self.list.selected().is_some() {
             self.controls.enter(0);
         }
         self.follow_selection(ctx);
-        let panel = TopBottomPanel::bottom("browser settings").exact_height(SETTINGS_HEIGHT);
-        let request = panel.show(ctx, |ui| self.settings(ui, platform, audio)).inner;
+        let settings = |ui: &mut Ui| self.settings(ui, platform, audio);
+        let request = match room {
+            Room::Ample => {
+                let panel = TopBottomPanel::bottom("browser settings");
+                panel.exact_height(SETTINGS_HEIGHT).show(ctx, settings).inner
+            }
+            _ => room.panel(ctx, "browser settings", 0.36, settings),
+        };
         let backdrop = egui::Frame::new().fill(ctx.style().visuals.extreme_bg_color);
         CentralPanel::default().frame(backdrop).show(ctx, |ui| match &mut self.view {
             Some(view) => stage::show(ui, view, &self.shown_as),
@@ -223,16 +233,29 @@ impl Browsing {
         controls.begin();
         ui.add_space(6.0);
         ui.set_max_width(ui.available_width().min(WIDEST_SETTINGS));
-        ui.columns_const(|[about, showing, saving]| {
-            column(showing, "showing", |ui| view.controls(ui, controls, shown_as, platform, audio));
-            column(saving, "saving", |ui| {
+        let mut fill = |ui: &mut Ui, group| match group {
+            SettingGroup::Showing => view.controls(ui, controls, shown_as, platform, audio),
+            SettingGroup::Saving => {
                 self.saver.controls(ui, controls, view, self.list.shown(), shown_as, platform)
-            });
-            column(about, "about", |ui| {
+            }
+            SettingGroup::About => {
                 facts::summary(ui, view);
                 user = facts::users(ui, controls, view.item());
+            }
+        };
+        const GROUPS: [SettingGroup; 3] =
+            [SettingGroup::Showing, SettingGroup::Saving, SettingGroup::About];
+        if Room::of(ui.ctx()) == Room::Ample {
+            ui.columns_const(|[about, showing, saving]| {
+                for (ui, group) in [showing, saving, about].into_iter().zip(GROUPS) {
+                    column(ui, group, |ui| fill(ui, group));
+                }
             });
-        });
+        } else {
+            column(ui, GROUPS, |ui| {
+                GROUPS.into_iter().for_each(|group| _ = ui.push_id(group, |ui| fill(ui, group)))
+            });
+        }
         let MediaInput::Game(game) = &self.collection.input else { return None };
         Some(BrowserRequest::Statement(game.clone(), statement_named(game, &user?).ok()?))
     }
@@ -248,7 +271,15 @@ impl Browsing {
     }
 }
 
-fn column(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+/// A part of an item's settings.
+#[derive(Clone, Copy, Hash)]
+enum SettingGroup {
+    Showing,
+    Saving,
+    About,
+}
+
+fn column(ui: &mut Ui, name: impl std::hash::Hash, contents: impl FnOnce(&mut Ui)) {
     let area = ScrollArea::vertical().id_salt(name).auto_shrink(false);
     area.show(ui, |ui| ui.vertical(contents));
 }

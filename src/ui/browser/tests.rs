@@ -219,3 +219,17 @@ fn only_the_rows_in_sight_of_3500_are_laid_out() {
     assert_eq!(rig.count(&last), 2, "as a row and as the heading");
     assert!(rig.count("#") < 50);
 }
+
+#[test]
+fn a_phone_has_the_list_and_the_settings_within_reach_whichever_way_it_is_held() {
+    for size in [egui::vec2(450.0, 760.0), egui::vec2(900.0, 380.0)] {
+        let mut rig = BrowserRig::new(Browser::of_game(Game::demo().unwrap()));
+        rig.0.set_size(size);
+        rig.settle();
+        let screen = egui::Rect::from_min_size(egui::Pos2::ZERO, size);
+        for label in ["anim\\dawn.256", "Save"] {
+            let place = rig.0.get_by_role_and_label(Role::Button, label).rect();
+            assert!(screen.contains_rect(place) && place.width() > 180.0, "{label}: {place}");
+        }
+    }
+}

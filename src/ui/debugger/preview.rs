@@ -29,7 +29,7 @@ fn lit(mut machine: Machine) -> ColorImage {
     while machine.phase() == Phase::FadeIn && machine.advance().is_ok() {}
     let mut pixels = *machine.frame().pixels();
     if let Some(scene) = machine.scene() {
-        scene.draw_caption(machine.game().typeface(), scene.total(), &mut pixels);
+        scene.draw_caption(scene.total(), &mut pixels);
     }
     let colours = machine.frame().source_palette().rgb8();
     let rgb: Vec<_> = pixels.iter().flat_map(|&index| colours[usize::from(index)]).collect();

@@ -1,7 +1,7 @@
 //! The debugger and the campaign's card, driven as a user would, over a session.
 
-use egui::Key;
 use egui::accesskit::Role;
+use egui::{Key, Pos2, Rect, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
@@ -18,6 +18,7 @@ struct DebuggerRig {
     session: Session,
     debugger: Debugger,
     card: Option<QuestionCard>,
+    left_free: Rect,
 }
 
 fn bench(program: &str) -> Harness<'static, DebuggerRig> {
@@ -27,7 +28,12 @@ fn bench(program: &str) -> Harness<'static, DebuggerRig> {
 fn rig(mut session: Session) -> Harness<'static, DebuggerRig> {
     session.handle(Order::Inspect(true));
     session.handle(Order::TogglePause);
-    let bench = DebuggerRig { session, debugger: Debugger::default(), card: None };
+    let bench = DebuggerRig {
+        session,
+        debugger: Debugger::default(),
+        card: None,
+        left_free: Rect::NOTHING,
+    };
     Harness::builder().with_size([1280.0, 1400.0]).build_state(
         |ctx, bench: &mut DebuggerRig| {
             while bench.session.view().activity == Activity::Searching {
@@ -41,6 +47,7 @@ fn rig(mut session: Session) -> Harness<'static, DebuggerRig> {
                 actions: &mut actions,
             };
             bench.debugger.ui(ctx, &mut scope);
+            bench.left_free = ctx.available_rect();
             let card = bench.card.take().or_else(|| QuestionCard::new(&view.machine));
             bench.card = card.filter(|_| view.activity == Activity::AtCard);
             let answer = bench
@@ -214,4 +221,30 @@ fn a_click_on_the_timeline_seeks() {
     user.get_by_label("Timeline").click();
     user.run_steps(3);
     assert!((450..500).contains(&user.machine().retrace().0), "{}", user.machine().retrace());
+}
+
+#[test]
+fn a_phone_shows_one_pane_at_a_time_and_leaves_room_for_the_picture() {
+    for size in [vec2(450.0, 640.0), vec2(900.0, 380.0)] {
+        let mut user = bench("cdintro");
+        user.set_size(size);
+        user.click("Scene forward");
+        let screen = Rect::from_min_size(Pos2::ZERO, size);
+        let widgets = ["Take me there", "Break on", "Save finding"];
+        for (tab, own) in ["Graph", "State", "Colours"].into_iter().zip(widgets) {
+            user.click(tab);
+            for label in widgets {
+                let shown = user.query_all_by_label(label).next().map(|it| it.rect());
+                assert_eq!(
+                    shown.is_some_and(|it| screen.contains_rect(it)),
+                    label == own,
+                    "{label}"
+                );
+            }
+            let picture = user.state().left_free.size();
+            assert!(picture.x >= 280.0 && picture.y >= 200.0, "{picture} of {size}");
+        }
+        user.click("Timeline");
+        user.get_by_role_and_label(Role::Slider, "Timeline");
+    }
 }

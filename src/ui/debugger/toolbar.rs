@@ -1,12 +1,13 @@
 //! The buttons that step.
 
-use egui::{Button, Ui, WidgetInfo, WidgetType};
+use egui::{Button, TextStyle, TextWrapMode, Ui, WidgetInfo, WidgetText, WidgetType};
 
 use super::DebugScope;
 use crate::engine::session::{Activity, Order};
 use crate::engine::timeline::Direction::{self, Back, Forward};
 use crate::engine::timeline::Goal;
 use crate::ui::bindings::key_for;
+use crate::ui::kit::{FINGER, Room};
 
 const STEPS: [(&str, Goal); 6] = [
     ("Retrace", Goal::Retrace),
@@ -17,8 +18,14 @@ const STEPS: [(&str, Goal); 6] = [
     ("Scene", Goal::Scene),
 ];
 
+/// What a step takes beside its name.
+const BUTTONS_WIDTH: f32 = 76.0;
+
 pub(super) fn ui(ui: &mut Ui, shows_map: &mut bool, scope: &mut DebugScope) {
     ui.add_space(2.0);
+    if Room::of(ui.ctx()) != Room::Ample {
+        ui.spacing_mut().interact_size.y = FINGER;
+    }
     ui.horizontal_wrapped(|ui| {
         let label = if scope.view.activity == Activity::Paused { "Play" } else { "Pause" };
         let pause = ui.add(Button::new(label).min_size([56.0, 0.0].into()));
@@ -59,9 +66,16 @@ fn pair(ui: &mut Ui, name: &str, [back_key, forward_key]: [String; 2]) -> Option
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, &label));
         response.on_hover_text(format!("{label} ({key})")).clicked()
     };
-    ui.separator();
+    // Left to itself, the row would wrap between a name and its buttons.
+    let label =
+        WidgetText::from(name).into_galley(ui, Some(TextWrapMode::Extend), 0.0, TextStyle::Body);
+    if ui.available_size_before_wrap().x < label.size().x + BUTTONS_WIDTH {
+        ui.end_row();
+    } else {
+        ui.separator();
+    }
     let back = arrow(ui, "⏴", "back", back_key);
-    ui.label(name);
+    ui.label(label);
     let forward = arrow(ui, "⏵", "forward", forward_key);
     back.then_some(Back).or(forward.then_some(Forward))
 }

@@ -7,6 +7,7 @@ mod editor;
 mod focus;
 mod form;
 mod grid;
+mod room;
 mod theme;
 mod widgets;
 
@@ -14,5 +15,6 @@ pub(super) use editor::Editor;
 pub(super) use focus::{Moves, RowFocus, escaped, wrap};
 pub(super) use form::RowForm;
 pub(super) use grid::{CellGrid, GridCell};
+pub(super) use room::Room;
 pub(super) use theme::*;
 pub(super) use widgets::*;
