@@ -110,22 +110,17 @@ impl Glyph {
 
     /// The painted pixels, from the left edge of the letter and the top of the line.
     pub(crate) fn pixels(&self) -> impl Iterator<Item = (i64, i64)> {
-        let width = i64::from(self.width);
-        let rows = self.rows.chunks(usize::from(self.width.div_ceil(8).max(1)));
-        (-i64::from(self.rise)..).zip(rows).flat_map(move |(y, row)| {
-            let columns = row.iter().enumerate().flat_map(|(number, &byte)| {
-                set_bits(byte).map(move |bit| 8 * number as i64 + 7 - bit)
-            });
-            columns.filter(move |&x| x < width).map(move |x| (x, y))
-        })
+        let row_bytes = usize::from(self.width.div_ceil(8).max(1));
+        let (mut bytes, mut bits, mut left, mut y) = (self.rows.iter().enumerate(), 0u8, 0, 0);
+        let set_bits = std::iter::from_fn(move || {
+            while bits == 0 {
+                let (at, &byte) = bytes.next()?;
+                (bits, left, y) = (byte, 8 * (at % row_bytes) as i64, (at / row_bytes) as i64);
+            }
+            let x = left + 7 - i64::from(bits.trailing_zeros());
+            bits &= bits - 1;
+            Some((x, y - i64::from(self.rise)))
+        });
+        set_bits.filter(|&(x, _)| x < i64::from(self.width))
     }
-}
-
-/// The places of the bits that are set, without a look at those that are not.
-fn set_bits(mut byte: u8) -> impl Iterator<Item = i64> {
-    std::iter::from_fn(move || {
-        let lowest = (byte != 0).then(|| byte.trailing_zeros().into());
-        byte &= byte.wrapping_sub(1);
-        lowest
-    })
 }

@@ -121,10 +121,10 @@ fn is_text(bytes: &[u8]) -> bool {
     let length =
         bytes.iter().rposition(|&byte| byte != 0 && byte != END_OF_FILE).map_or(0, |last| last + 1);
     let text = &bytes[..length];
-    let controls =
-        text.iter().filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()).count();
-    let accents = text.iter().filter(|byte| !byte.is_ascii()).count();
-    length > 0 && controls <= length / 50 && accents <= length / 3
+    let mut controls =
+        text.iter().filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
+    let mut accents = text.iter().filter(|byte| !byte.is_ascii());
+    length > 0 && controls.nth(length / 50).is_none() && accents.nth(length / 3).is_none()
 }
 
 #[cfg(test)]

@@ -71,14 +71,22 @@ impl Palette {
 
     /// Every colour, widened to eight bits.
     pub fn rgb8(&self) -> [[u8; 3]; 256] {
-        std::array::from_fn(|index| self.colour(index as u8).map(Level::widen))
+        let mut colours = [[0; 3]; 256];
+        for (wide, &level) in colours.as_flattened_mut().iter_mut().zip(&self.0) {
+            *wide = Level(level).widen();
+        }
+        colours
     }
 
     /// The palette at `step` of a fade of `steps` from black.
     pub(crate) fn faded(&self, step: u8, steps: u8) -> Self {
-        let scale: [u8; 64] =
-            std::array::from_fn(|level| (level * usize::from(step) / usize::from(steps)) as u8);
-        Self(self.0.map(|level| scale[usize::from(level & 63)]))
+        let mut scale = [0; 64];
+        for (level, scaled) in scale.iter_mut().enumerate() {
+            *scaled = (level * usize::from(step) / usize::from(steps)) as u8;
+        }
+        let mut faded = self.clone();
+        faded.0.iter_mut().for_each(|level| *level = scale[usize::from(*level & 63)]);
+        faded
     }
 
     /// The same colours but for index 0.

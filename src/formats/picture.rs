@@ -33,16 +33,14 @@ impl Picture {
 pub(crate) fn planes_to_rows(planes: &[u8], rows: &mut [u8]) {
     let size = planes.len() / 4;
     let planes = [0, 1, 2, 3].map(|plane| planes[plane * size..][..size].as_chunks::<16>());
-    let (blocks, rest) = rows[..4 * size].as_chunks_mut::<64>();
+    let (whole, rest) = rows[..4 * size].split_at_mut(size / 16 * 64);
     // Every frame of an animation passes here, and the compiler's own vectors take twice as long.
     let zip = |first, second| [u8x16::unpack_low(first, second), u8x16::unpack_high(first, second)];
-    for (at, block) in blocks.iter_mut().enumerate() {
-        let [a, b, c, d] = planes.map(|(blocks, _)| u8x16::new(blocks[at]));
-        let (even, odd) = (zip(a, c), zip(b, d));
-        let quarters = [zip(even[0], odd[0]), zip(even[1], odd[1])];
-        for (to, from) in block.as_chunks_mut().0.iter_mut().zip(quarters.as_flattened()) {
-            *to = from.to_array();
-        }
+    for (at, block) in whole.as_chunks_mut().0.as_chunks_mut().0.iter_mut().enumerate() {
+        let plane = |number: usize| u8x16::new(planes[number].0[at]);
+        let (even, odd) = (zip(plane(0), plane(2)), zip(plane(1), plane(3)));
+        let ([a, b], [c, d]) = (zip(even[0], odd[0]), zip(even[1], odd[1]));
+        *block = [a.to_array(), b.to_array(), c.to_array(), d.to_array()];
     }
     for (at, group) in rest.as_chunks_mut().0.iter_mut().enumerate() {
         *group = planes.map(|(_, rest)| rest[at]);

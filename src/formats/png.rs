@@ -91,7 +91,7 @@ pub fn write(
 ) -> Result<Vec<u8>, FormatError> {
     let unwritable = |cause| FormatError::invalid(format!("it cannot be made a PNG: {cause}"));
     // PNG wants a colour for every index in use.
-    let highest = pixels.iter().copied().chain(transparent).max().unwrap_or_default();
+    let highest = pixels.iter().fold(transparent.unwrap_or_default(), |most, &it| most.max(it));
     let mut palette = colours.to_vec();
     palette.resize(colours.len().clamp(usize::from(highest) + 1, 256), [0; 3]);
 

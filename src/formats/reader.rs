@@ -49,9 +49,7 @@ impl<'a> Reader<'a> {
 
     #[inline]
     pub(crate) fn array<const N: usize>(&mut self) -> Result<[u8; N], FormatError> {
-        let mut array = [0; N];
-        array.copy_from_slice(self.take(N)?);
-        Ok(array)
+        Ok(*self.take(N)?.first_chunk().expect("N bytes were taken"))
     }
 
     #[inline]

@@ -32,6 +32,11 @@ impl Unpacked {
     }
 
     #[inline(always)]
+    fn room_at<const N: usize>(&mut self, start: usize) -> &mut [u8; N] {
+        self.bytes[start..].first_chunk_mut().expect("it has been reserved")
+    }
+
+    #[inline(always)]
     pub(super) fn extend(&mut self, bytes: &[u8]) {
         self.reserve(bytes.len());
         self.bytes[self.end..][..bytes.len()].copy_from_slice(bytes);
@@ -52,7 +57,7 @@ impl Unpacked {
         self.reserve(length + USUAL);
         let (mut end, goal) = (self.end, self.end + length);
         if length <= USUAL.min(distance) {
-            self.bytes.copy_within(start..start + USUAL, end);
+            *self.room_at::<USUAL>(end) = *self.room_at(start);
         } else if distance == 1 {
             let byte = self.bytes[start];
             self.bytes[end..goal].fill(byte);
@@ -83,9 +88,9 @@ impl Unpacked {
             return self.copy::<8>(copy, input);
         }
         self.reserve(8);
-        let earlier = self.bytes[self.end - distance..].first_chunk().expect("there is room");
+        let earlier = self.room_at(self.end - distance);
         let word = select_unpredictable(is_literal, literal.into(), u64::from_le_bytes(*earlier));
-        self.bytes[self.end..][..8].copy_from_slice(&word.to_le_bytes());
+        *self.room_at(self.end) = word.to_le_bytes();
         self.end += length;
         Ok(())
     }

@@ -1,11 +1,11 @@
 //! From a caption's text to lines on the screen.
 
-use super::frame::offset;
+use super::ink::Ink;
 use super::{Locale, Variables, Warnings};
 use crate::formats::font::{Glyph, Shape, Style};
 use crate::formats::graph::{Alignment, Caption};
 use crate::formats::text::plain_text;
-use crate::formats::{HEIGHT, Pixels, Typeface, WIDTH, cp437};
+use crate::formats::{HEIGHT, Pixels, WIDTH, cp437};
 use crate::{ErrorKind, Game, Result};
 
 /// No glyph reaches further than this from its line's corner.
@@ -18,10 +18,7 @@ pub(crate) struct CaptionLayout {
     as_written: String,
     total: usize,
     style: usize,
-    colour: u8,
-    shadow: bool,
-    /// The pixels of the whole caption, which an animation draws again at every frame.
-    ink: Box<[(u16, u8)]>,
+    ink: Ink,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -36,7 +33,7 @@ pub(crate) struct CaptionLine {
 impl CaptionLine {
     /// An edge of the screen beyond which it has some pixel.
     pub(crate) fn edge_crossed(&self, font: &Style) -> Option<&'static str> {
-        glyphs(font, &self.text, self.left).find_map(|(left, glyph)| {
+        glyphs(font, &self.text, self.left).find_map(|(_, left, glyph)| {
             glyph.pixels().find_map(|(x, y)| match (left + x, self.top + y) {
                 (..0, _) => Some("left"),
                 (_, ..0) => Some("top"),
@@ -83,19 +80,9 @@ impl CaptionLayout {
         let lines: Vec<_> = lines.collect();
         let total = lines.iter().map(|line| line.text.len()).sum();
         let as_written = plain_text(&as_written.join("\n"));
-        let mut layout = Self {
-            lines,
-            as_written,
-            total,
-            style,
-            colour: caption.colour,
-            shadow: caption.shadow,
-            ink: Box::default(),
-        };
+        let ink = ink_of(&lines, font, caption);
+        let layout = Self { lines, as_written, total, style, ink };
         layout.report_faults(font, warnings);
-        let mut ink = Vec::new();
-        layout.trace(game.typeface(), total, |at, colour| ink.push((at as u16, colour)));
-        layout.ink = ink.into();
         Ok(layout)
     }
 
@@ -128,7 +115,7 @@ impl CaptionLayout {
 
     /// About how much memory it takes.
     pub(super) fn weight(&self) -> usize {
-        2 * self.total + size_of_val(&*self.ink)
+        2 * self.total + self.ink.weight()
     }
 
     /// The number of characters to reveal.
@@ -148,44 +135,40 @@ impl CaptionLayout {
     }
 
     /// Draws the first `visible` characters.
-    pub(crate) fn draw(&self, typeface: &Typeface, visible: usize, pixels: &mut Pixels) {
-        if visible < self.total {
-            return self.trace(typeface, visible, |at, colour| pixels[at] = colour);
-        }
-        self.ink.iter().for_each(|&(at, colour)| pixels[usize::from(at)] = colour);
-    }
-
-    /// Gives the place and the colour of each pixel on the screen, in the order of drawing.
-    fn trace(&self, typeface: &Typeface, mut visible: usize, mut plot: impl FnMut(usize, u8)) {
-        let font = &typeface.styles[self.style];
-        let passes = [(1, 0), (0, self.colour)];
-        for CaptionLine { text, left, top, .. } in &self.lines {
-            let text = &text[..visible.min(text.len())];
-            visible -= text.len();
-            if !(-REACH..HEIGHT as i64 + REACH).contains(top) {
-                continue;
-            }
-            for &(shift, colour) in &passes[usize::from(!self.shadow)..] {
-                let glyphs = glyphs(font, text, left + shift);
-                for (left, glyph) in glyphs.filter(|it| (-REACH..WIDTH as i64).contains(&it.0)) {
-                    let places =
-                        glyph.pixels().filter_map(|(x, y)| offset(left + x, top + shift + y));
-                    places.for_each(|at| plot(at, colour));
-                }
-            }
-        }
+    pub(crate) fn draw(&self, visible: usize, pixels: &mut Pixels) {
+        self.ink.draw(visible, pixels);
     }
 }
 
-/// The glyphs of a line that starts at `left`, each with its own left edge.
+/// Line by line, the shadow and then the letters.
+fn ink_of(lines: &[CaptionLine], font: &Style, caption: &Caption) -> Ink {
+    let passes = &[(1, 0), (0, caption.colour)][usize::from(!caption.shadow)..];
+    let (mut ink, mut first) = (Ink::default(), 0);
+    for CaptionLine { text, left, top, .. } in lines {
+        let is_near = (-REACH..HEIGHT as i64 + REACH).contains(top);
+        for &(shift, colour) in passes.iter().filter(|_| is_near) {
+            for (position, left, glyph) in glyphs(font, text, left + shift) {
+                if (-REACH..WIDTH as i64).contains(&left) {
+                    ink.add(first + position, glyph, (left, top + shift), colour);
+                }
+            }
+        }
+        first += text.len();
+    }
+    ink
+}
+
+/// The glyphs of a line that starts at `left`, each with its position in the line and its own left edge.
 fn glyphs<'a>(
     font: &'a Style,
     text: &'a [u8],
     left: i64,
-) -> impl Iterator<Item = (i64, &'a Glyph)> {
-    font.place(text).filter_map(move |(offset, letter)| match &letter.shape {
-        Shape::Drawn(glyph) => Some((left + offset, glyph)),
-        _ => None,
+) -> impl Iterator<Item = (usize, i64, &'a Glyph)> {
+    font.place(text).enumerate().filter_map(move |(position, (offset, letter))| {
+        match &letter.shape {
+            Shape::Drawn(glyph) => Some((position, left + offset, glyph)),
+            _ => None,
+        }
     })
 }
 

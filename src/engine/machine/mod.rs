@@ -11,6 +11,7 @@ mod clock;
 mod controls;
 mod event;
 mod frame;
+mod ink;
 mod interpreter;
 mod locale;
 mod loop_detection;

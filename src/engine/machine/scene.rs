@@ -9,7 +9,7 @@ use super::unattended::reading_time;
 use super::{BiosTick, CaptionLayout, FastTick, Key, Phase, World};
 use crate::Result;
 use crate::formats::graph::{Backdrop, Scene};
-use crate::formats::{Palette, Pixels, Typeface};
+use crate::formats::{Palette, Pixels};
 
 const STANDARD_PALETTE: &str = "colours\\standard.col";
 /// The most ticks that one reveal step takes, however late it is.
@@ -190,14 +190,14 @@ impl RunningScene {
     fn compose(&self, world: &mut World) {
         let canvas = world.frame.compose(&self.background);
         if self.caption.is_some() {
-            self.draw_caption(world.game.typeface(), self.visible(), canvas.0);
+            self.draw_caption(self.visible(), canvas.0);
         }
     }
 
     /// Draws the caption's first `visible` characters, if there is a caption.
-    pub(crate) fn draw_caption(&self, typeface: &Typeface, visible: usize, pixels: &mut Pixels) {
+    pub(crate) fn draw_caption(&self, visible: usize, pixels: &mut Pixels) {
         if let Some(caption) = &self.caption {
-            caption.draw(typeface, visible, pixels);
+            caption.draw(visible, pixels);
         }
     }
 

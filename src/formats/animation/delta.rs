@@ -82,9 +82,9 @@ fn copy_run(to: &mut [u8], from: &[u8]) {
     /// Copies `N` to 2 × `N` bytes as two pieces, which may overlap.
     #[inline(always)]
     fn both_ends<const N: usize>(to: &mut [u8], from: &[u8]) {
-        let last = from.len() - N;
-        to[..N].copy_from_slice(&from[..N]);
-        to[last..][..N].copy_from_slice(&from[last..][..N]);
+        const FITS: &str = "both have at least N bytes";
+        *to.first_chunk_mut::<N>().expect(FITS) = *from.first_chunk().expect(FITS);
+        *to.last_chunk_mut::<N>().expect(FITS) = *from.last_chunk().expect(FITS);
     }
     match from.len() {
         2..=4 => both_ends::<2>(to, from),

@@ -46,10 +46,11 @@ impl Loudness {
     pub(super) fn add_pcm(&mut self, bytes: &[u8], channels: u16) {
         let scale = 1.0 / (32768.0 * f32::from(channels));
         for frame in bytes.as_chunks().0.chunks_exact(channels.into()) {
-            self.add(
-                frame.iter().map(|&sample| f32::from(i16::from_le_bytes(sample))).sum::<f32>()
-                    * scale,
-            );
+            let mut sum = 0.0;
+            for &sample in frame {
+                sum += f32::from(i16::from_le_bytes(sample));
+            }
+            self.add(sum * scale);
         }
     }
 

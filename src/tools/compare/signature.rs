@@ -39,9 +39,11 @@ impl Signature {
         let bytes = image.colours().as_flattened();
         let sums = cell_sums(image);
         let black = sums.iter().all(|sum| *sum == [0; 4]);
-        let cells = sums.map(|sum| {
-            ((luma(sum.map(u32::from)) as usize + SIDE * SIDE / 2) / (SIDE * SIDE)) as u8
-        });
+        let mut cells = [0; CELLS];
+        for (cell, &[red, green, blue, _]) in cells.iter_mut().zip(&sums) {
+            let sum = luma([red.into(), green.into(), blue.into(), 0]) as usize;
+            *cell = ((sum + SIDE * SIDE / 2) / (SIDE * SIDE)) as u8;
+        }
         let brightness = cells.iter().copied().map(u32::from).sum();
         Self {
             checksum: crc32fast::hash(bytes),
@@ -185,8 +187,8 @@ fn cell_sums(image: &Image) -> [[u16; 4]; CELLS] {
             columns.iter_mut().zip(row).for_each(|(sum, &value)| *sum += u16::from(value));
         }
         for (sum, columns) in sums.iter_mut().zip(columns.as_chunks::<4>().0.chunks_exact(SIDE)) {
-            for column in columns {
-                sum.iter_mut().zip(column).for_each(|(sum, value)| *sum += value);
+            for &[red, green, blue, pad] in columns {
+                *sum = [sum[0] + red, sum[1] + green, sum[2] + blue, sum[3] + pad];
             }
         }
     }

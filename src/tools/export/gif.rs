@@ -32,9 +32,9 @@ impl ShotWriter for Gif {
     ) -> io::Result<()> {
         let unchanged = |at| before.is_some_and(|before| before.colour(at) == shot.colour(at));
         let mut needed = [false; 256];
-        area.places()
-            .filter(|&at| !unchanged(at))
-            .for_each(|at| needed[usize::from(shot.pixels[at])] = true);
+        for at in area.places() {
+            needed[usize::from(shot.pixels[at])] |= !unchanged(at);
+        }
         // Unchanged pixels pack best as one transparent index, if one is free.
         let transparent = before.and((0..=u8::MAX).find(|&index| !needed[usize::from(index)]));
         let index = |at| transparent.filter(|_| unchanged(at)).unwrap_or(shot.pixels[at]);

@@ -14,7 +14,7 @@ use lru::LruCache;
 use crate::Result;
 use crate::engine::machine::{CaptionLayout, Machine};
 use crate::formats::graph::{Backdrop, Caption};
-use crate::formats::{Animation, HEIGHT, PIXELS, Palette, Pixels, Typeface, WIDTH};
+use crate::formats::{Animation, HEIGHT, PIXELS, Palette, Pixels, WIDTH};
 use crate::tools::compare::expected::{Pose, is_all_substitute, scene_statement};
 use crate::tools::compare::image::{Fidelity, PaddedRgb, Region};
 
@@ -59,7 +59,7 @@ impl SceneModel {
                 _ => Reel::still(&running.background()),
             };
             if let (Some(layout), Some(caption)) = (running.caption(), &scene.caption) {
-                stage.lettering = Lettering::new(layout, caption, game.typeface());
+                stage.lettering = Lettering::new(layout, caption);
                 stage.lettering.masked = game.has_substitute_font();
             }
         }
@@ -150,7 +150,7 @@ pub(super) struct Lettering {
 }
 
 impl Lettering {
-    fn new(layout: &CaptionLayout, caption: &Caption, typeface: &Typeface) -> Self {
+    fn new(layout: &CaptionLayout, caption: &Caption) -> Self {
         let mut lettering =
             Self { reveals: caption.reveal, colour: caption.colour, ..Self::default() };
         // An index that neither the letters nor their shadow have.
@@ -160,7 +160,7 @@ impl Lettering {
         let partial = if caption.reveal { 1..total.min(MOST_CHARACTERS) } else { 0..0 };
         for visible in partial.chain([total]) {
             let mut after = Box::new([bare; PIXELS]);
-            layout.draw(typeface, visible, &mut after);
+            layout.draw(visible, &mut after);
             let rows = (0..PIXELS).step_by(WIDTH).map(|start| start..start + WIDTH);
             let places = rows.filter(|row| before[row.clone()] != after[row.clone()]).flatten();
             let changed = places.filter(|&place| before[place] != after[place]);
