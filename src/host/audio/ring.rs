@@ -97,7 +97,8 @@ impl Outlet {
             return [0.0; 2];
         };
         self.taken += 1;
-        frame.map(|sample| (sample * self.gain).clamp(-1.0, 1.0))
+        let scaled = |sample: f32| (sample * self.gain).clamp(-1.0, 1.0);
+        [scaled(frame[0]), scaled(frame[1])]
     }
 }
 

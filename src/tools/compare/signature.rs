@@ -1,5 +1,7 @@
 //! A frame in a few hundred bytes, from which to tell how alike two frames are.
 
+use wide::{u8x16, u16x8};
+
 use super::align::{Cost, FOREIGN, RELATED, UNLIKE};
 use super::image::{Fidelity, Image, luma};
 use crate::formats::{HEIGHT, WIDTH};
@@ -30,6 +32,7 @@ pub(super) struct Signature {
     cells: [u8; CELLS],
     /// One bit for each cell that is clearly darker than the next, and one for each that is clearly brighter.
     slopes: [[u64; CELLS / 64]; 2],
+    is_plain: bool,
     /// Whether next to nothing is known of how the frame should look.
     is_vague: bool,
 }
@@ -51,6 +54,7 @@ impl Signature {
             brightness,
             cells,
             slopes: slopes(&cells),
+            is_plain: is_plain(&cells),
             is_vague: false,
         }
     }
@@ -126,16 +130,9 @@ impl Signature {
         match other.is_lit(fidelity) {
             false => doubt,
             // To linger here must cost more than to wait in a gap, or any footage nearby would become this scene.
-            true if other.is_plain() => UNLIKE - 10 + doubt,
+            true if other.is_plain => UNLIKE - 10 + doubt,
             true => UNLIKE + 1,
         }
-    }
-
-    /// Whether much of it is of one brightness, as behind text.
-    fn is_plain(&self) -> bool {
-        let mut counts = [0usize; 256];
-        self.cells.iter().for_each(|&cell| counts[usize::from(cell)] += 1);
-        counts.windows(3).any(|near| 3 * near.iter().sum::<usize>() > CELLS)
     }
 
     /// Whether brightness rises and falls in the same places.
@@ -166,6 +163,13 @@ impl Signature {
     }
 }
 
+/// Whether much of it is of one brightness, as behind text.
+fn is_plain(cells: &[u8; CELLS]) -> bool {
+    let mut counts = [0usize; 256];
+    cells.iter().for_each(|&cell| counts[usize::from(cell)] += 1);
+    counts.array_windows().any(|[darker, same, brighter]| 3 * (darker + same + brighter) > CELLS)
+}
+
 fn slopes(cells: &[u8; CELLS]) -> [[u64; CELLS / 64]; 2] {
     let mut slopes = [[0; CELLS / 64]; 2];
     for (at, pair) in
@@ -179,17 +183,21 @@ fn slopes(cells: &[u8; CELLS]) -> [[u64; CELLS / 64]; 2] {
 /// The sum of red, of green and of blue in each cell.
 fn cell_sums(image: &Image) -> [[u16; 4]; CELLS] {
     let mut sums = [[0u16; 4]; CELLS];
-    let bands = image.colours().as_flattened().chunks_exact(4 * WIDTH * SIDE);
-    for (band, sums) in bands.zip(sums.chunks_exact_mut(WIDTH / SIDE)) {
-        // Summing down the columns first is what the compiler can vectorise.
-        let mut columns = [0u16; 4 * WIDTH];
-        for row in band.chunks_exact(4 * WIDTH) {
-            columns.iter_mut().zip(row).for_each(|(sum, &value)| *sum += u16::from(value));
-        }
-        for (sum, columns) in sums.iter_mut().zip(columns.as_chunks::<4>().0.chunks_exact(SIDE)) {
-            for &[red, green, blue, pad] in columns {
-                *sum = [sum[0] + red, sum[1] + green, sum[2] + blue, sum[3] + pad];
+    // Fours of pixels, which are summed down a band and then as pairs across a cell.
+    let rows = image.colours().as_flattened().as_chunks::<16>().0.as_chunks::<{ WIDTH / 4 }>().0;
+    for (band, sums) in rows.as_chunks::<SIDE>().0.iter().zip(sums.chunks_exact_mut(WIDTH / SIDE)) {
+        let mut columns = [[u16x8::ZERO; 2]; WIDTH / 4];
+        for (at, [left, right]) in columns.iter_mut().enumerate() {
+            for row in band {
+                *left += u16x8::from_u8x16_low(u8x16::new(row[at]));
+                *right += u16x8::from_u8x16_high(u8x16::new(row[at]));
             }
+        }
+        for (sum, &[a, b, c, d, e]) in
+            sums.iter_mut().zip(columns.as_flattened().as_chunks::<{ SIDE / 2 }>().0)
+        {
+            let pair = (a + b + c + d + e).to_array();
+            *sum = [pair[0] + pair[4], pair[1] + pair[5], pair[2] + pair[6], pair[3] + pair[7]];
         }
     }
     sums
