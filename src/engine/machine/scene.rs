@@ -189,9 +189,7 @@ impl RunningScene {
 
     fn compose(&self, world: &mut World) {
         let canvas = world.frame.compose(&self.background);
-        if self.caption.is_some() {
-            self.draw_caption(self.visible(), canvas.0);
-        }
+        self.draw_caption(self.visible(), canvas.0);
     }
 
     /// Draws the caption's first `visible` characters, if there is a caption.

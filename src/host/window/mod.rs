@@ -183,7 +183,7 @@ impl WindowHost {
 impl OpenWindow {
     fn lay_out(&mut self, app: &mut App, ctx: &Context, now: Duration) -> UiPaint {
         let Self { surface, egui, exchange, window, .. } = self;
-        // egui-winit's own way of filling these in waits for X11 a dozen times a frame.
+        // egui-winit's own way of filling these in waits for X11 many times a frame.
         let (mut input, mut viewport) = (egui.egui_input_mut().take(), viewport_of(window));
         input.viewports.insert(ViewportId::ROOT, viewport.clone());
         let size = egui::Vec2::from(surface.size().map(|side| side as f32));
@@ -209,7 +209,7 @@ impl OpenWindow {
     }
 }
 
-/// What the screens ask about their window. winit knows all of it without asking the system.
+/// What the screens ask about their window. On X11, winit knows all of it without asking the server.
 fn viewport_of(window: &Window) -> ViewportInfo {
     ViewportInfo {
         native_pixels_per_point: Some(window.scale_factor() as f32),
